@@ -1,0 +1,182 @@
+/* Union-find on runs of pore along x, of which there are about ten times fewer than voxels. */
+#include "geometry/clusters.h"
+
+#include <stdlib.h>
+
+#include "src/base/machine.h"
+
+enum { TOUCHES_INLET = 1, TOUCHES_OUTLET = 2, TOUCHES_BOX = 4, WINDS = 8 };
+
+typedef struct {
+  int32_t begin, end;
+  uint32_t parent;
+  int32_t turns; /* how many periods along the flow this run lies beyond its parent */
+} Run;
+
+typedef struct {
+  const Mask *pore;
+  int64_t lines;
+  int64_t *first; /* each row's first run, and then the number of runs */
+  Run *runs;
+  uint8_t *marks; /* of a cluster, kept at its root */
+} Labels;
+
+static void labels_release(Labels *labels) {
+  free(labels->first);
+  free(labels->runs);
+  free(labels->marks);
+}
+
+static int64_t count_runs(const uint64_t *row, int64_t words) {
+  int64_t count = 0;
+  for (int64_t i = 0; i < words; i++)
+    count += __builtin_popcountll(row[i] & ~(row[i] << 1 | (i > 0 ? row[i - 1] >> 63 : 0)));
+  return count;
+}
+
+static void list_runs(Labels *labels, int64_t line, int axis) {
+  const Mask *pore = labels->pore;
+  const uint64_t *row = pore->words + line * pore->row_words;
+  int64_t low[3] = {0, line % pore->size[1], line / pore->size[1]}, high[3] = {0, low[1] + 1, low[2] + 1};
+  for (int64_t run = labels->first[line]; run < labels->first[line + 1]; run++) {
+    low[0] = mask_row_find(pore, row, high[0], true);
+    high[0] = mask_row_find(pore, row, low[0], false);
+    labels->runs[run] = (Run){(int32_t)low[0], (int32_t)high[0], (uint32_t)run, 0};
+    unsigned marks =
+        (low[axis] == 0 ? TOUCHES_INLET : 0) | (high[axis] == pore->size[axis] ? TOUCHES_OUTLET : 0);
+    for (int d = 0; d < 3; d++)
+      if (low[d] == 0 || high[d] == pore->size[d]) marks |= TOUCHES_BOX;
+    labels->marks[run] = (uint8_t)marks;
+  }
+}
+
+/* The root of a run's cluster; adds the run's turns from it to *turns. Halves the path on the way. */
+static uint32_t find_root(Run *runs, uint32_t run, int32_t *turns) {
+  while (runs[run].parent != run) {
+    const Run parent = runs[runs[run].parent];
+    runs[run].turns += parent.turns;
+    runs[run].parent = parent.parent;
+    *turns += runs[run].turns;
+    run = parent.parent;
+  }
+  return run;
+}
+
+/* Joins two runs, of which `to` is reached from `from` after `turns` periods along the flow. */
+static void join(Labels *labels, int64_t from, int64_t to, int32_t turns) {
+  int32_t to_turns = 0;
+  const uint32_t a = find_root(labels->runs, (uint32_t)from, &turns);
+  const uint32_t b = find_root(labels->runs, (uint32_t)to, &to_turns);
+  turns -= to_turns; /* now of b beyond a */
+  if (a == b) {
+    if (turns != 0) labels->marks[a] |= WINDS;
+    return;
+  }
+  const uint32_t root = a < b ? a : b, child = a < b ? b : a;
+  labels->runs[child].parent = root;
+  labels->runs[child].turns = a < b ? turns : -turns;
+  labels->marks[root] |= labels->marks[child];
+}
+
+static void join_rows(Labels *labels, int64_t from_line, int64_t to_line, int32_t turns) {
+  const Run *runs = labels->runs;
+  int64_t from = labels->first[from_line], to = labels->first[to_line];
+  while (from < labels->first[from_line + 1] && to < labels->first[to_line + 1]) {
+    if (runs[from].begin < runs[to].end && runs[to].begin < runs[from].end) join(labels, from, to, turns);
+    if (runs[from].end < runs[to].end) from++;
+    else to++;
+  }
+}
+
+/* Joins page z to the next, or, for the last page, to the first if z is periodic. */
+static void join_pages(Labels *labels, int64_t z, const bool periodic[3], int axis) {
+  const int64_t *size = labels->pore->size;
+  const bool wraps = z + 1 == size[2];
+  for (int64_t y = 0; y < size[1] && (!wraps || periodic[2]); y++)
+    join_rows(labels, z * size[1] + y, (wraps ? 0 : z + 1) * size[1] + y, wraps && axis == 2);
+}
+
+static void join_within_page(Labels *labels, int64_t z, const bool periodic[3], int axis) {
+  const int64_t *size = labels->pore->size, top = z * size[1], bottom = top + size[1] - 1;
+  for (int64_t line = top; line <= bottom; line++) {
+    const int64_t first = labels->first[line], last = labels->first[line + 1] - 1;
+    if (periodic[0] && first <= last && labels->runs[first].begin == 0 && labels->runs[last].end == size[0])
+      join(labels, last, first, axis == 0);
+    if (line < bottom) join_rows(labels, line, line + 1, 0);
+  }
+  if (periodic[1]) join_rows(labels, bottom, top, axis == 1);
+}
+
+/* Threads label slabs of pages, whose runs are theirs alone; the slabs are then joined in turn. */
+static void join_all(Labels *labels, const bool periodic[3], int axis) {
+  enum { SLAB = 32 };
+  const int64_t pages = labels->pore->size[2];
+#pragma omp parallel for schedule(dynamic)
+  for (int64_t begin = 0; begin < pages; begin += SLAB)
+    for (int64_t z = begin; z < begin + SLAB && z < pages; z++) {
+      join_within_page(labels, z, periodic, axis);
+      if (z > begin) join_pages(labels, z - 1, periodic, axis);
+    }
+  for (int64_t z = SLAB - 1; z < pages - 1; z += SLAB) join_pages(labels, z, periodic, axis);
+  join_pages(labels, pages - 1, periodic, axis);
+  /* A parent precedes its child, so one pass hands each root's marks to its whole cluster. */
+  for (int64_t run = 0; run < labels->first[labels->lines]; run++)
+    labels->marks[run] = labels->marks[labels->runs[run].parent];
+}
+
+/* Leaves every run with the marks of its cluster. The caller releases `labels` even on failure. */
+static Status label(const Mask *pore, Faces faces, Labels *labels, Error *err) {
+  const int64_t lines = pore->size[1] * pore->size[2];
+  *labels = (Labels){pore, lines, calloc((size_t)lines + 1, sizeof(int64_t)), NULL, NULL};
+  if (!labels->first) return error_memory(err, "the pore clusters");
+#pragma omp parallel for
+  for (int64_t line = 0; line < lines; line++)
+    labels->first[line + 1] = count_runs(pore->words + line * pore->row_words, pore->row_words);
+  for (int64_t line = 0; line < lines; line++) labels->first[line + 1] += labels->first[line];
+  const size_t count = (size_t)labels->first[lines];
+  if (count >= UINT32_MAX)
+    return error_set(err, STATUS_INPUT, "the pore space has over 4e9 separate runs of voxels; use --crop");
+  TRY(machine_require((double)count * (sizeof(Run) + 1), "finding the pore clusters", "use --crop", err));
+  labels->runs = calloc(count + 1, sizeof(Run));
+  labels->marks = calloc(count + 1, 1);
+  if (!labels->runs || !labels->marks) return error_memory(err, "the pore clusters");
+#pragma omp parallel for
+  for (int64_t line = 0; line < lines; line++) list_runs(labels, line, faces.axis);
+  bool periodic[3];
+  for (int d = 0; d < 3; d++) periodic[d] = (d == faces.axis ? faces.ends : faces.sides) == FACE_PERIODIC;
+  join_all(labels, periodic, faces.axis);
+  return STATUS_OK;
+}
+
+/* Writes each run to `mask`: as pore if its cluster has all the `wanted` marks. Counts the other voxels. */
+static int64_t keep_marked(const Labels *labels, unsigned wanted, Mask *mask) {
+  int64_t dropped = 0;
+#pragma omp parallel for reduction(+ : dropped)
+  for (int64_t line = 0; line < labels->lines; line++)
+    for (int64_t i = labels->first[line]; i < labels->first[line + 1]; i++) {
+      const Run run = labels->runs[i];
+      const bool kept = (labels->marks[i] & wanted) == wanted;
+      mask_row_fill(mask->words + line * mask->row_words, run.begin, run.end, kept);
+      if (!kept) dropped += run.end - run.begin;
+    }
+  return dropped;
+}
+
+Status clusters_spanning(const Mask *pore, Faces faces, Mask **out, Error *err) {
+  *out = NULL;
+  Labels labels;
+  Status status = label(pore, faces, &labels, err);
+  if (status == STATUS_OK) status = mask_create(pore->size, out, err);
+  if (status == STATUS_OK)
+    keep_marked(&labels, faces.ends == FACE_PERIODIC ? WINDS : TOUCHES_INLET | TOUCHES_OUTLET, *out);
+  labels_release(&labels);
+  return status;
+}
+
+Status clusters_fill_enclosed(Mask *pore, int64_t *filled, Error *err) {
+  Labels labels;
+  const Status status = label(pore, (Faces){0, FACE_PRESSURE, FACE_SEALED}, &labels, err);
+  if (status == STATUS_OK) *filled = keep_marked(&labels, TOUCHES_BOX, pore);
+  labels_release(&labels);
+  return status;
+}

@@ -1,0 +1,15 @@
+/* Clusters of pore voxels, which connect through voxel faces. */
+#ifndef PERMEA_GEOMETRY_CLUSTERS_H
+#define PERMEA_GEOMETRY_CLUSTERS_H
+
+#include "geometry/mask.h"
+#include "src/base/faces.h"
+
+/* A new mask of the clusters that carry flow: those that touch both end faces or, with periodic ends, wind
+ * along the axis. Connectivity follows periodic faces. */
+Status clusters_spanning(const Mask *pore, Faces faces, Mask **out, Error *err);
+
+/* Makes solid every cluster that touches no face of the box, and counts the voxels so filled. */
+Status clusters_fill_enclosed(Mask *pore, int64_t *filled, Error *err);
+
+#endif

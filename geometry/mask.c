@@ -1,0 +1,83 @@
+#include "geometry/mask.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "src/base/machine.h"
+
+Status mask_create(const int64_t size[3], Mask **out, Error *err) {
+  *out = NULL;
+  for (int axis = 0; axis < 3; axis++)
+    if (size[axis] < 1 || size[axis] > SIDE_LIMIT)
+      return error_set(err, STATUS_INPUT,
+                       "the sample would be %" PRId64 " voxels along %c; the range is 1 to %d", size[axis],
+                       "xyz"[axis], SIDE_LIMIT);
+  const Mask shape = {{size[0], size[1], size[2]}, (size[0] + 63) / 64, NULL};
+  TRY(machine_require(8 * (double)mask_word_count(&shape), "the sample, at one bit a voxel,",
+                      "use fewer voxels", err));
+  Mask *mask = malloc(sizeof *mask);
+  if (!mask) return error_memory(err, "the sample");
+  *mask = shape;
+  mask->words = calloc((size_t)mask_word_count(mask), sizeof *mask->words);
+  if (!mask->words) {
+    free(mask);
+    return error_memory(err, "the sample");
+  }
+  *out = mask;
+  return STATUS_OK;
+}
+
+void mask_destroy(Mask *mask) {
+  if (mask) free(mask->words);
+  free(mask);
+}
+
+Status mask_refine(const Mask *mask, int factor, Mask **out, Error *err) {
+  const int64_t size[3] = {mask->size[0] * factor, mask->size[1] * factor, mask->size[2] * factor};
+  TRY(mask_create(size, out, err));
+  const Mask *fine = *out;
+#pragma omp parallel for
+  for (int64_t line = 0; line < size[1] * size[2]; line++) {
+    const int64_t y = line % size[1], z = line / size[1];
+    const uint64_t *row = mask_row(mask, y / factor, z / factor);
+    for (int64_t begin = 0, end = 0; (begin = mask_row_find(mask, row, end, true)) < mask->size[0];) {
+      end = mask_row_find(mask, row, begin, false);
+      mask_row_fill(mask_row(fine, y, z), begin * factor, end * factor, true);
+    }
+  }
+  return STATUS_OK;
+}
+
+int64_t mask_count(const Mask *mask) {
+  const int64_t words = mask_word_count(mask);
+  int64_t count = 0;
+#pragma omp parallel for reduction(+ : count)
+  for (int64_t i = 0; i < words; i++) count += __builtin_popcountll(mask->words[i]);
+  return count;
+}
+
+void mask_invert(Mask *mask) {
+#pragma omp parallel for
+  for (int64_t line = 0; line < mask->size[1] * mask->size[2]; line++) {
+    uint64_t *row = mask->words + line * mask->row_words;
+    for (int64_t i = 0; i < mask->row_words; i++) row[i] = ~row[i];
+    mask_row_fill(row, mask->size[0], 64 * mask->row_words, false);
+  }
+}
+
+void mask_row_fill(uint64_t *row, int64_t begin, int64_t end, bool pore) {
+  while (begin < end) {
+    const int64_t offset = begin & 63, count = end - begin < 64 - offset ? end - begin : 64 - offset;
+    const uint64_t bits = ~0ULL >> (64 - count) << offset;
+    row[begin >> 6] = pore ? row[begin >> 6] | bits : row[begin >> 6] & ~bits;
+    begin += count;
+  }
+}
+
+int64_t mask_row_find(const Mask *mask, const uint64_t *row, int64_t from, bool pore) {
+  for (; from < mask->size[0]; from = (from | 63) + 1) {
+    const uint64_t bits = (pore ? row[from >> 6] : ~row[from >> 6]) >> (from & 63);
+    if (bits) return from + __builtin_ctzll(bits); /* the zero padding makes this at most the length */
+  }
+  return mask->size[0];
+}

@@ -1,0 +1,59 @@
+/* A volume of one bit a voxel, set where there is pore. */
+#ifndef PERMEA_GEOMETRY_MASK_H
+#define PERMEA_GEOMETRY_MASK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "src/base/box.h"
+#include "src/base/error.h"
+
+/* Each row along x starts a new word, so threads may write different rows at once. Voxel x is bit x % 64 of
+ * word x / 64. The bits past the end of a row are always zero. */
+typedef struct {
+  int64_t size[3];
+  int64_t row_words;
+  uint64_t *words;
+} Mask;
+
+/* An all-solid mask, which the caller releases with mask_destroy. Refuses a side that is not in
+ * 1 ... SIDE_LIMIT, and a mask that free memory cannot hold. */
+Status mask_create(const int64_t size[3], Mask **out, Error *err);
+void mask_destroy(Mask *mask);
+
+/* A new mask with each voxel split `factor` ways along each axis; a factor of 1 copies. */
+Status mask_refine(const Mask *mask, int factor, Mask **out, Error *err);
+
+int64_t mask_count(const Mask *mask);
+
+/* Swaps pore and solid. */
+void mask_invert(Mask *mask);
+
+/* Sets voxels begin ... end - 1 of a row to `pore`. */
+void mask_row_fill(uint64_t *row, int64_t begin, int64_t end, bool pore);
+
+/* The first x at or after `from` where the row holds `pore`, or the row's length if there is none. */
+int64_t mask_row_find(const Mask *mask, const uint64_t *row, int64_t from, bool pore);
+
+static inline int64_t mask_voxels(const Mask *mask) {
+  return mask->size[0] * mask->size[1] * mask->size[2];
+}
+
+static inline int64_t mask_word_count(const Mask *mask) {
+  return mask->row_words * mask->size[1] * mask->size[2];
+}
+
+static inline uint64_t *mask_row(const Mask *mask, int64_t y, int64_t z) {
+  return mask->words + (z * mask->size[1] + y) * mask->row_words;
+}
+
+static inline bool mask_get(const Mask *mask, int64_t x, int64_t y, int64_t z) {
+  return mask_row(mask, y, z)[x >> 6] >> (x & 63) & 1;
+}
+
+static inline void mask_set(Mask *mask, int64_t x, int64_t y, int64_t z, bool pore) {
+  uint64_t *word = &mask_row(mask, y, z)[x >> 6];
+  *word = (*word & ~(1ULL << (x & 63))) | (uint64_t)pore << (x & 63);
+}
+
+#endif

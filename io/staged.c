@@ -1,0 +1,53 @@
+#include "io/staged.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Status write_error(const char *path, int code, Error *err) {
+  const bool misplaced = code == ENOENT || code == ENOTDIR || code == EISDIR || code == EACCES ||
+                         code == EROFS || code == ENAMETOOLONG;
+  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+  return error_set(err, misplaced ? STATUS_INPUT : STATUS_MACHINE, "cannot write %s: %s; %s", path,
+                   strerror(code ? code : EIO),
+                   full ? "free some disk space or write elsewhere" : "choose another place");
+}
+
+Status staged_begin(Staged *staged, const char *path, Error *err) {
+  if (snprintf(staged->temporary, PATH_MAX, "%s.%ld.part", path, (long)getpid()) >= PATH_MAX)
+    return write_error(path, ENAMETOOLONG, err);
+  snprintf(staged->path, PATH_MAX, "%s", path);
+  struct stat existing; /* renaming would replace a device or a pipe instead of writing to it */
+  if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+    return error_set(err, STATUS_INPUT, "cannot write %s: it is not a regular file; choose another name",
+                     path);
+  const int file = open(staged->temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666);
+  if (file < 0) return write_error(path, errno, err);
+  return close(file) == 0 ? STATUS_OK : staged_finish(staged, write_error(path, errno, err), err);
+}
+
+Status staged_finish(Staged *staged, Status written, Error *err) {
+  if (written == STATUS_OK && rename(staged->temporary, staged->path) != 0)
+    written = write_error(staged->path, errno, err);
+  if (written != STATUS_OK) unlink(staged->temporary);
+  return written;
+}
+
+Status folder_create(const char *path, Error *err) {
+  char part[PATH_MAX];
+  const size_t length = strlen(path);
+  if (length >= sizeof part) return write_error(path, ENAMETOOLONG, err);
+  for (size_t end = 1; end <= length; end++) {
+    if (end < length && path[end] != '/') continue;
+    snprintf(part, end + 1, "%s", path);
+    if (mkdir(part, 0777) != 0 && errno != EEXIST) return write_error(path, errno, err);
+  }
+  struct stat folder;
+  if (stat(path, &folder) != 0) return write_error(path, errno, err);
+  if (!S_ISDIR(folder.st_mode)) return write_error(path, ENOTDIR, err);
+  return access(path, W_OK | X_OK) == 0 ? STATUS_OK : write_error(path, errno, err);
+}

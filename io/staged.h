@@ -1,0 +1,28 @@
+/* Whole files or none: a file is written under a temporary name beside its place, then renamed. */
+#ifndef PERMEA_IO_STAGED_H
+#define PERMEA_IO_STAGED_H
+
+#include <limits.h>
+
+#include "src/base/error.h"
+
+typedef struct {
+  char path[PATH_MAX];      /* where the file belongs; the name to use in messages */
+  char temporary[PATH_MAX]; /* where to write it */
+} Staged;
+
+/* Creates the empty temporary file, which proves that the place can be written. On success the caller must
+ * call staged_finish. */
+Status staged_begin(Staged *staged, const char *path, Error *err);
+
+/* If `written` is STATUS_OK, moves the file into place; otherwise removes it and returns `written`. */
+Status staged_finish(Staged *staged, Status written, Error *err);
+
+/* The error for a failed write to `path`, from an errno value: a wrong place is the user's to change, while
+ * a full disk is the machine's failure. */
+Status write_error(const char *path, int code, Error *err);
+
+/* Creates a folder and its parents, if they are missing, and checks that it can be written. */
+Status folder_create(const char *path, Error *err);
+
+#endif

@@ -1,0 +1,18 @@
+/* What the flow meets at the faces of the sample's box. */
+#ifndef PERMEA_BASE_FACES_H
+#define PERMEA_BASE_FACES_H
+
+typedef enum {
+  FACE_SEALED,   /* a no-slip wall */
+  FACE_PERIODIC, /* joined to the opposite face */
+  FACE_MIRROR,   /* free slip */
+  FACE_PRESSURE, /* open to the flow, at a uniform pressure */
+} Face;
+
+typedef struct {
+  int axis;   /* of the flow: 0, 1 or 2 */
+  Face ends;  /* the two faces across the axis: pressure or periodic */
+  Face sides; /* the other four: sealed, periodic or mirror */
+} Faces;
+
+#endif

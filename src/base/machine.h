@@ -1,0 +1,19 @@
+/* The host's clock and memory. */
+#ifndef PERMEA_BASE_MACHINE_H
+#define PERMEA_BASE_MACHINE_H
+
+#include "src/base/error.h"
+
+/* Seconds on a clock that never steps back. */
+double machine_seconds(void);
+
+/* Bytes that this process can still take, given free memory, its control group and its address limit. */
+double machine_free_bytes(void);
+
+/* The most that this process has held at once. */
+double machine_peak_bytes(void);
+
+/* Fails if `bytes` are not free. `what` needs them; `advice` tells the user how to need fewer. */
+Status machine_require(double bytes, const char *what, const char *advice, Error *err);
+
+#endif
