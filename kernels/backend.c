@@ -1,0 +1,100 @@
+#include "kernels/backend.h"
+
+#include <stdlib.h>
+
+struct Allocation {
+  Allocation *older;
+  void *memory;
+  size_t bytes;
+};
+
+#ifndef PERMEA_CUDA
+Status cuda_open(Backend *backend, Error *err) {
+  (void)backend;
+  return error_set(err, STATUS_MACHINE, "this program was built without CUDA");
+}
+#endif
+
+Status backend_create(BackendKind kind, Backend **out, Error *err) {
+  *out = NULL;
+  Backend *backend = calloc(1, sizeof *backend);
+  if (!backend) return error_memory(err, "the back end");
+  Status status = kind == BACKEND_CPU ? STATUS_MACHINE : cuda_open(backend, &backend->why_not_cuda);
+  if (status != STATUS_OK && kind == BACKEND_CUDA)
+    error_format(err, "cannot use a GPU: %s; use --backend cpu", backend->why_not_cuda.message);
+  else if (status != STATUS_OK) status = cpu_open(backend, err);
+  if (status == STATUS_OK) *out = backend;
+  else free(backend);
+  return status;
+}
+
+void backend_destroy(Backend *backend) {
+  if (backend) backend->calls->close(backend);
+  free(backend);
+}
+
+Status backend_status(Backend *backend, Error *err) {
+  if (backend->status == STATUS_OK) backend->calls->wait(backend);
+  if (backend->status != STATUS_OK) *err = backend->error;
+  return backend->status;
+}
+
+void backend_fail(Backend *backend, const char *what, const char *why) {
+  if (backend->status == STATUS_OK)
+    backend->status = error_set(&backend->error, STATUS_MACHINE, "%s: %s", what, why);
+}
+
+double backend_free_bytes(Backend *backend) {
+  return backend->calls->free_bytes(backend);
+}
+
+void backend_copy(Backend *backend, void *to, const void *from, size_t bytes) {
+  if (backend->status == STATUS_OK && bytes > 0) backend->calls->copy(backend, to, from, bytes);
+}
+
+void backend_clear(Backend *backend, void *memory, size_t bytes) {
+  if (backend->status == STATUS_OK && bytes > 0) backend->calls->clear(backend, memory, bytes);
+}
+
+uint32_t backend_scan(Backend *backend, uint32_t *values, int64_t count) {
+  uint32_t total = 0;
+  if (backend->status != STATUS_OK) return 0;
+  backend_clear(backend, values + count, sizeof *values);
+  backend->calls->scan(backend, values, count + 1);
+  backend_copy(backend, &total, values + count, sizeof total);
+  return total;
+}
+
+void *pool_take(Pool *pool, int64_t count, size_t item_bytes) {
+  Backend *backend = pool->backend;
+  if (backend->status != STATUS_OK) return NULL;
+  const size_t bytes = (size_t)(count > 0 ? count : 1) * item_bytes;
+  Allocation *allocation = malloc(sizeof *allocation);
+  void *memory = allocation ? backend->calls->allocate(backend, bytes) : NULL;
+  if (!memory) {
+    free(allocation);
+    backend_fail(backend, "out of memory for the solver", "use --crop to solve a smaller part");
+    return NULL;
+  }
+  *allocation = (Allocation){pool->newest, memory, bytes};
+  pool->newest = allocation;
+  backend->held_bytes += bytes;
+  if (backend->held_bytes > backend->peak_bytes) backend->peak_bytes = backend->held_bytes;
+  return memory;
+}
+
+void *pool_copy(Pool *pool, const void *host, int64_t count, size_t item_bytes) {
+  void *memory = pool_take(pool, count, item_bytes);
+  backend_copy(pool->backend, memory, host, (size_t)count * item_bytes);
+  return memory;
+}
+
+void pool_release(Pool *pool) {
+  while (pool->newest) {
+    Allocation *allocation = pool->newest;
+    pool->newest = allocation->older;
+    pool->backend->calls->release(pool->backend, allocation->memory);
+    pool->backend->held_bytes -= allocation->bytes;
+    free(allocation);
+  }
+}

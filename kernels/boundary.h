@@ -1,0 +1,28 @@
+/* The pass before each step that turns wall links on the faces of the box into periodic, mirror and pressure
+ * links. Each of these only sends what left through one link back in through another, so the pass swaps two
+ * wall slots. At a pressure face the image of the flow runs backwards, so both also change sign. */
+#ifndef PERMEA_KERNELS_BOUNDARY_H
+#define PERMEA_KERNELS_BOUNDARY_H
+
+#include "kernels/portable.h"
+
+typedef struct {
+  int64_t slot;
+  int64_t partner; /* complemented (~) where the sign changes; it may be the slot itself */
+} Swap;
+
+typedef struct {
+  void *values;
+  const Swap *swaps;
+} SwapArgs;
+
+PORTABLE void boundary_swap(const SwapArgs *a, int64_t index) {
+  real *values = (real *)a->values;
+  const Swap swap = a->swaps[index];
+  const int64_t partner = swap.partner < 0 ? ~swap.partner : swap.partner;
+  const real sign = swap.partner < 0 ? -1 : 1, mine = values[swap.slot], theirs = values[partner];
+  values[swap.slot] = sign * theirs;
+  values[partner] = sign * mine;
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* Every kernel, once. A kernel is a function of its arguments and one index, which the launchers run for all
+ * indices in any order. MAP(name, arguments) writes results; TILED does so for up to TILE_NODES indices a
+ * call; SUM(name, arguments, n) also adds to n sums, which come out the same on every run. */
+#ifndef PERMEA_KERNELS_CATALOG_H
+#define PERMEA_KERNELS_CATALOG_H
+
+#include "kernels/boundary.h"
+#include "kernels/graph.h"
+#include "kernels/measure.h"
+#include "kernels/mixing.h"
+#include "kernels/mobility.h"
+#include "kernels/pieces.h"
+#include "kernels/step.h"
+#include "kernels/table.h"
+
+#define KERNEL_CATALOG(MAP, TILED, SUM)        \
+  MAP(table_build, TableArgs)                  \
+  SUM(table_count_walls, Table, 1)             \
+  MAP(boundary_swap, SwapArgs)                 \
+  TILED(step_start, StepArgs)                  \
+  TILED(step_even, StepArgs)                   \
+  TILED(step_odd, StepArgs)                    \
+  TILED(step_even_recording, StepArgs)         \
+  TILED(step_odd_recording, StepArgs)          \
+  SUM(measure_totals, TotalsArgs, TOTAL_COUNT) \
+  MAP(measure_line, PlaneArgs)                 \
+  MAP(measure_plane, PlaneArgs)                \
+  MAP(measure_blend, BlendArgs)                \
+  MAP(mobility_sweep, MobilityArgs)            \
+  MAP(pieces_count, Pieces)                    \
+  MAP(pieces_list, Pieces)                     \
+  MAP(pieces_sum, PieceSumArgs)                \
+  SUM(pieces_connect, ConnectArgs, 1)          \
+  MAP(level_prepare, LevelArgs)                \
+  MAP(level_residual, LevelArgs)               \
+  MAP(level_restrict, LevelArgs)               \
+  MAP(level_finish, LevelArgs)                 \
+  MAP(gradient_begin, GradientArgs)            \
+  SUM(gradient_energy, GradientArgs, 1)        \
+  MAP(gradient_turn, GradientArgs)             \
+  SUM(gradient_curvature, GradientArgs, 1)     \
+  MAP(gradient_advance, GradientArgs)          \
+  MAP(graph_centre, CentreArgs)                \
+  MAP(mix_seed, MixArgs)                       \
+  SUM(mix_compare, MixArgs, MIXING_DEPTH + 1)  \
+  TILED(mix_after_even, MixArgs)               \
+  TILED(mix_after_odd, MixArgs)
+
+enum { SUM_LIMIT = 8 }; /* the most sums that one kernel may have */
+
+typedef struct Backend Backend;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types */
+#define KERNEL_MAP_MEMBER(name, Args) void (*name)(Backend * backend, const Args *args, int64_t count);
+#define KERNEL_SUM_MEMBER(name, Args, sums) \
+  void (*name)(Backend * backend, const Args *args, int64_t count, double *totals);
+#define KERNEL_MAP_ENTRY(name, Args) launch_##name,
+#define KERNEL_SUM_ENTRY(name, Args, sums) launch_##name,
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* One back end's launchers in one precision. After a failure they do nothing, and their sums are NaN. */
+typedef struct {
+  KERNEL_CATALOG(KERNEL_MAP_MEMBER, KERNEL_MAP_MEMBER, KERNEL_SUM_MEMBER)
+} Kernels;
+
+#endif

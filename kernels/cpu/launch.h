@@ -1,0 +1,13 @@
+/* The OpenMP launchers. */
+#ifndef PERMEA_KERNELS_CPU_LAUNCH_H
+#define PERMEA_KERNELS_CPU_LAUNCH_H
+
+#include "kernels/backend.h"
+
+/* Work is cut into at most this many chunks. The cut depends on the count alone, so that sums come out the
+ * same with any number of threads. */
+enum { CPU_CHUNK_LIMIT = 1024 };
+
+extern const Kernels cpu_kernels_single, cpu_kernels_double;
+
+#endif

@@ -1,0 +1,71 @@
+/* Compiled once for each precision. */
+#include <cub/block/block_reduce.cuh>
+
+#include "kernels/cuda/launch.cuh"
+
+#ifndef MAP_THREADS
+#define MAP_THREADS 128
+#endif
+enum { SUM_THREADS = 256 };
+
+template <typename Args, void (*kernel)(const Args *, int64_t)>
+static __global__ void __launch_bounds__(MAP_THREADS)
+    map_all(const __grid_constant__ Args args, int64_t count) {
+  const int64_t i = (int64_t)blockIdx.x * MAP_THREADS + threadIdx.x;
+  if (i < count) kernel(&args, i);
+}
+
+template <typename Args, void (*kernel)(const Args *, int64_t, double *), int sums>
+static __global__ void __launch_bounds__(SUM_THREADS)
+    sum_all(const __grid_constant__ Args args, int64_t count, double *partial_sums) {
+  using Reduce = cub::BlockReduce<double, SUM_THREADS>;
+  __shared__ typename Reduce::TempStorage scratch[sums];
+  double sum[sums] = {0};
+  for (int64_t i = (int64_t)blockIdx.x * SUM_THREADS + threadIdx.x; i < count;
+       i += (int64_t)gridDim.x * SUM_THREADS)
+    kernel(&args, i, sum);
+  UNROLL
+  for (int k = 0; k < sums; k++) {
+    const double total = Reduce(scratch[k]).Sum(sum[k]);
+    if (threadIdx.x == 0) partial_sums[blockIdx.x * sums + k] = total;
+  }
+}
+
+static void add_partial_sums(Backend *backend, unsigned blocks, int sums, double *totals) {
+  const bool healthy =
+      cuda_check(backend, cudaGetLastError()) && cuda_check(backend, cudaStreamSynchronize(0));
+  for (int k = 0; k < sums; k++) {
+    totals[k] = healthy ? 0 : NAN;
+    for (size_t block = 0; block < blocks; block++)
+      totals[k] += backend->partial_sums[block * (size_t)sums + (size_t)k];
+  }
+}
+
+template <typename Args, void (*kernel)(const Args *, int64_t)>
+static void launch_map(Backend *backend, const Args *args, int64_t count) {
+  if (backend->status != STATUS_OK || count == 0) return;
+  map_all<Args, kernel><<<(unsigned)((count + MAP_THREADS - 1) / MAP_THREADS), MAP_THREADS>>>(*args, count);
+  cuda_check(backend, cudaGetLastError());
+}
+
+#define DEFINE_MAP(name, Args) static constexpr auto launch_##name = launch_map<Args, name>;
+
+#define DEFINE_TILED(name, Args)                               \
+  PORTABLE void name##_alone(const Args *args, int64_t node) { \
+    name(args, node, 1);                                       \
+  }                                                            \
+  static constexpr auto launch_##name = launch_map<Args, name##_alone>;
+
+#define DEFINE_SUM(name, Args, sums)                                                             \
+  static void launch_##name(Backend *backend, const Args *args, int64_t count, double *totals) { \
+    static_assert((sums) <= (int)SUM_LIMIT, "too many sums");                                    \
+    const unsigned blocks = (unsigned)min(count / SUM_THREADS + 1, (int64_t)CUDA_SUM_BLOCKS);    \
+    if (backend->status == STATUS_OK)                                                            \
+      sum_all<Args, name, sums><<<blocks, SUM_THREADS>>>(*args, count, backend->partial_sums);   \
+    add_partial_sums(backend, blocks, sums, totals);                                             \
+  }
+
+KERNEL_CATALOG(DEFINE_MAP, DEFINE_TILED, DEFINE_SUM)
+
+const Kernels WITH_PRECISION(cuda_kernels) = {
+    KERNEL_CATALOG(KERNEL_MAP_ENTRY, KERNEL_MAP_ENTRY, KERNEL_SUM_ENTRY)};

@@ -1,0 +1,83 @@
+/* The D3Q19 lattice. Direction 0 is at rest, and each odd direction is followed by its opposite. */
+#ifndef PERMEA_KERNELS_D3Q19_H
+#define PERMEA_KERNELS_D3Q19_H
+
+#include "kernels/portable.h"
+
+enum { Q = 19, AXIAL_DIRECTIONS = 6 /* directions 1 to 6 cross voxel faces: +x, -x, +y, -y, +z, -z */ };
+
+PORTABLE int lattice_c(int i, int axis) {
+  const signed char c[Q][3] = {{0, 0, 0},  {1, 0, 0},   {-1, 0, 0},  {0, 1, 0},   {0, -1, 0},
+                               {0, 0, 1},  {0, 0, -1},  {1, 1, 0},   {-1, -1, 0}, {1, -1, 0},
+                               {-1, 1, 0}, {1, 0, 1},   {-1, 0, -1}, {1, 0, -1},  {-1, 0, 1},
+                               {0, 1, 1},  {0, -1, -1}, {0, 1, -1},  {0, -1, 1}};
+  return (int)c[i][axis];
+}
+
+/* The direction with velocity c, which must be one of the lattice's. */
+PORTABLE int lattice_direction(const int c[3]) {
+  int i = 0;
+  while (i < Q - 1 && (lattice_c(i, 0) != c[0] || lattice_c(i, 1) != c[1] || lattice_c(i, 2) != c[2])) i++;
+  return i;
+}
+
+PORTABLE int lattice_opposite(int i) {
+  return i == 0 ? 0 : (i % 2 == 1 ? i + 1 : i - 1);
+}
+
+PORTABLE real lattice_weight(int i) {
+  return (real)(i == 0 ? 1.0 / 3 : (i <= AXIAL_DIRECTIONS ? 1.0 / 18 : 1.0 / 36));
+}
+
+/* sum + c * value for c of -1, 0 or 1. A compiler may not drop a product with zero; it does drop this. */
+PORTABLE real add_signed(real sum, int c, real value) {
+  return c == 0 ? sum : (c > 0 ? sum + value : sum - value);
+}
+
+/* The start of a sum. Unlike +0, adding -0 changes no number, so the addition compiles to nothing. */
+#define EMPTY_SUM ((real)-0.0)
+
+PORTABLE real lattice_dot(int i, const real v[3]) {
+  real sum = EMPTY_SUM;
+  UNROLL
+  for (int axis = 0; axis < 3; axis++) sum = add_signed(sum, lattice_c(i, axis), v[axis]);
+  return sum;
+}
+
+/* Density, as a departure from the fluid at rest, and momentum. In memory: four arrays in this order. */
+enum { MOMENT_COUNT = 4 };
+typedef struct {
+  real density, momentum[3];
+} Moments;
+
+PORTABLE Moments lattice_moments(const real f[Q]) {
+  Moments m = {f[0], {EMPTY_SUM, EMPTY_SUM, EMPTY_SUM}};
+  UNROLL
+  for (int i = 1; i < Q; i += 2) {
+    m.density += f[i] + f[i + 1];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+      m.momentum[axis] = add_signed(m.momentum[axis], lattice_c(i, axis), f[i] - f[i + 1]);
+  }
+  return m;
+}
+
+/* The population of direction i that carries these moments and no stress. */
+PORTABLE real lattice_lift(int i, Moments m) {
+  return lattice_weight(i) * (m.density + 3 * lattice_dot(i, m.momentum));
+}
+
+PORTABLE Moments moments_load(const void *arrays, int64_t stride, int64_t node) {
+  const real *at = (const real *)arrays + node;
+  const Moments m = {at[0], {at[stride], at[2 * stride], at[3 * stride]}};
+  return m;
+}
+
+PORTABLE void moments_store(void *arrays, int64_t stride, int64_t node, Moments m) {
+  real *at = (real *)arrays + node;
+  at[0] = m.density;
+  UNROLL
+  for (int axis = 0; axis < 3; axis++) at[(axis + 1) * stride] = m.momentum[axis];
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* The fluid nodes, numbered in raster order, and the way from a voxel to its node. */
+#ifndef PERMEA_KERNELS_GRID_H
+#define PERMEA_KERNELS_GRID_H
+
+#include "kernels/portable.h"
+#include "src/base/faces.h"
+
+typedef struct {
+  int x[3];
+} Voxel;
+
+typedef struct {
+  int size[3];
+  int row_words;
+  Face faces[3];          /* across each axis */
+  const uint64_t *bits;   /* one bit a voxel, laid out as in a Mask, set at nodes */
+  const uint32_t *before; /* for each word of bits, the number of nodes ahead of it */
+} Grid;
+
+PORTABLE bool grid_contains(const Grid *grid, Voxel v) {
+  return v.x[0] >= 0 && v.x[0] < grid->size[0] && v.x[1] >= 0 && v.x[1] < grid->size[1] && v.x[2] >= 0 &&
+         v.x[2] < grid->size[2];
+}
+
+PORTABLE int64_t grid_word(const Grid *grid, Voxel v) {
+  return ((int64_t)v.x[2] * grid->size[1] + v.x[1]) * grid->row_words + (v.x[0] >> 6);
+}
+
+/* The first voxel of a word. */
+PORTABLE Voxel grid_word_start(const Grid *grid, int64_t word) {
+  const int64_t line = word / grid->row_words;
+  const Voxel v = {
+      {(int)(word % grid->row_words) * 64, (int)(line % grid->size[1]), (int)(line / grid->size[1])}};
+  return v;
+}
+
+/* False outside the box. */
+PORTABLE bool grid_has_node(const Grid *grid, Voxel v) {
+  return grid_contains(grid, v) && (grid->bits[grid_word(grid, v)] >> (v.x[0] & 63) & 1) != 0;
+}
+
+/* The number of nodes ahead of a voxel in the box: its own node number, if it is a node. */
+PORTABLE uint32_t grid_rank(const Grid *grid, Voxel v) {
+  const int64_t word = grid_word(grid, v);
+  return grid->before[word] + (uint32_t)count_bits(grid->bits[word] & ((1ULL << (v.x[0] & 63)) - 1));
+}
+
+/* The voxel whose image lies at v, which may be one step outside the box. Beyond a sealed face there is no
+ * image, and v stays outside. */
+PORTABLE Voxel grid_fold(const Grid *grid, Voxel v) {
+  UNROLL
+  for (int axis = 0; axis < 3; axis++) {
+    const int last = grid->size[axis] - 1;
+    if ((v.x[axis] >= 0 && v.x[axis] <= last) || grid->faces[axis] == FACE_SEALED) continue;
+    v.x[axis] = (v.x[axis] < 0) == (grid->faces[axis] == FACE_PERIODIC) ? last : 0;
+  }
+  return v;
+}
+
+#endif

@@ -1,0 +1,191 @@
+/* Pieces: the connected parts of blocks of 4 x 4 x 4 voxels. They are the points of the Darcy network.
+ * A block's voxels fit one word, as bit x + 4 y + 16 z, and a piece is a subset of that word. */
+#ifndef PERMEA_KERNELS_PIECES_H
+#define PERMEA_KERNELS_PIECES_H
+
+#include "kernels/graph.h"
+#include "kernels/grid.h"
+
+enum { BLOCK_SIDE = 4 };
+
+typedef struct {
+  Grid grid;
+  int blocks[3];
+  uint32_t *first;    /* each block's first piece, and then the number of pieces */
+  uint64_t *voxels;   /* of each piece */
+  Voxel *block;       /* of each piece, counted in blocks */
+  uint32_t *piece_of; /* each node */
+} Pieces;
+
+/* The voxels of a block whose coordinate along `axis` is 0. */
+PORTABLE uint64_t block_layer(int axis) {
+  return axis == 0 ? 0x1111111111111111ULL : (axis == 1 ? 0x000f000f000f000fULL : 0xffffULL);
+}
+
+/* How many bits lie between one layer along `axis` and the next. */
+PORTABLE int block_pitch(int axis) {
+  return 1 << 2 * axis;
+}
+
+/* The last block along an axis may be thinner than the rest. */
+PORTABLE int block_thickness(const Pieces *p, Voxel block, int axis) {
+  const int left = p->grid.size[axis] - BLOCK_SIDE * block.x[axis];
+  return left < BLOCK_SIDE ? left : BLOCK_SIDE;
+}
+
+PORTABLE Voxel block_at(const Pieces *p, int64_t index) {
+  const int64_t line = index / p->blocks[0];
+  const Voxel block = {{(int)(index % p->blocks[0]), (int)(line % p->blocks[1]), (int)(line / p->blocks[1])}};
+  return block;
+}
+
+PORTABLE Voxel block_voxel(Voxel block, int bit) {
+  const Voxel v = {{BLOCK_SIDE * block.x[0] + (bit & 3), BLOCK_SIDE * block.x[1] + (bit >> 2 & 3),
+                    BLOCK_SIDE * block.x[2] + (bit >> 4)}};
+  return v;
+}
+
+PORTABLE uint32_t block_node(const Pieces *p, Voxel block, int bit) {
+  return grid_rank(&p->grid, block_voxel(block, bit));
+}
+
+PORTABLE uint64_t block_fluid(const Pieces *p, Voxel block) {
+  uint64_t fluid = 0;
+  for (int bit = 0; bit < 64; bit += BLOCK_SIDE) {
+    const Voxel v = block_voxel(block, bit);
+    if (grid_contains(&p->grid, v))
+      fluid |= (p->grid.bits[grid_word(&p->grid, v)] >> (v.x[0] & 63) & 15) << bit;
+  }
+  return fluid;
+}
+
+/* The piece that holds the lowest voxel of `fluid`, by flooding. */
+PORTABLE uint64_t block_first_piece(uint64_t fluid) {
+  uint64_t piece = 0, grown = fluid & (~fluid + 1);
+  while (grown != piece) {
+    piece = grown;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+      grown |= (piece << block_pitch(axis) & ~block_layer(axis)) |
+               (piece & ~block_layer(axis)) >> block_pitch(axis);
+    grown &= fluid;
+  }
+  return piece;
+}
+
+/* For each block: the number of its pieces, which a scan then turns into `first`. */
+PORTABLE void pieces_count(const Pieces *p, int64_t index) {
+  uint32_t count = 0;
+  for (uint64_t left = block_fluid(p, block_at(p, index)); left; left &= ~block_first_piece(left)) count++;
+  p->first[index] = count;
+}
+
+/* For each block. */
+PORTABLE void pieces_list(const Pieces *p, int64_t index) {
+  const Voxel block = block_at(p, index);
+  uint64_t left = block_fluid(p, block);
+  for (uint32_t piece = p->first[index]; left; piece++) {
+    const uint64_t voxels = block_first_piece(left);
+    p->voxels[piece] = voxels;
+    p->block[piece] = block;
+    for (uint64_t bits = voxels; bits; bits &= bits - 1)
+      p->piece_of[block_node(p, block, lowest_bit(bits))] = piece;
+    left &= ~voxels;
+  }
+}
+
+typedef struct {
+  Pieces pieces;
+  const void *values; /* one real a node */
+  double *sums;       /* one a piece: becomes keep * sum + weight * the piece's total */
+  double keep, weight;
+} PieceSumArgs;
+
+PORTABLE void pieces_sum(const PieceSumArgs *a, int64_t piece) {
+  const Voxel block = a->pieces.block[piece];
+  double total = 0;
+  for (uint64_t bits = a->pieces.voxels[piece]; bits; bits &= bits - 1)
+    total += (double)((const real *)a->values)[block_node(&a->pieces, block, lowest_bit(bits))];
+  a->sums[piece] = (a->keep != 0 ? a->keep * a->sums[piece] : 0) + a->weight * total;
+}
+
+typedef struct {
+  Pieces pieces;
+  int axis;              /* of the flow */
+  const float *mobility; /* at each node */
+  Graph graph;           /* with no arrays but `first`, the edges are only counted */
+  double *inflow;        /* to each piece, if the driving gradient alone moved the fluid */
+} ConnectArgs;
+
+/* The sum of the mobility over `contact`, a set of voxels in layer 0, moved to another layer. */
+PORTABLE float contact_mobility(const ConnectArgs *a, Voxel block, uint64_t contact, int shift) {
+  float sum = 0;
+  for (; contact; contact &= contact - 1)
+    sum += a->mobility[block_node(&a->pieces, block, lowest_bit(contact) + shift)];
+  return sum;
+}
+
+/* What a piece has gathered from its faces so far. */
+typedef struct {
+  uint32_t edges;
+  float ground;
+  double inflow, free_flow;
+} Contacts;
+
+/* Takes in `width`, the mobility summed over an area of contact, on the piece's low or high face. */
+PORTABLE void contacts_add_flow(Contacts *c, bool high, int thickness, float width) {
+  c->inflow += high ? -(double)width : (double)width;
+  c->free_flow += (double)width * thickness / 2;
+}
+
+PORTABLE void connect_face(const ConnectArgs *a, uint32_t piece, int axis, bool high, Contacts *c) {
+  const Pieces *p = &a->pieces;
+  const Voxel block = p->block[piece];
+  const int thickness = block_thickness(p, block, axis),
+            shift = high ? (thickness - 1) * block_pitch(axis) : 0;
+  const uint64_t face = p->voxels[piece] >> shift & block_layer(axis);
+  Voxel next = block;
+  next.x[axis] += high ? 1 : -1;
+  if (next.x[axis] < 0 || next.x[axis] == p->blocks[axis]) {
+    if (p->grid.faces[axis] == FACE_PRESSURE) {
+      const float width = contact_mobility(a, block, face, shift);
+      c->ground += 2 * width / (float)thickness;
+      contacts_add_flow(c, high, thickness, width);
+    }
+    if (p->grid.faces[axis] != FACE_PERIODIC) return;
+    next.x[axis] = high ? 0 : p->blocks[axis] - 1;
+  }
+  const int next_thickness = block_thickness(p, next, axis);
+  const int next_shift = high ? 0 : (next_thickness - 1) * block_pitch(axis);
+  const int64_t index = ((int64_t)next.x[2] * p->blocks[1] + next.x[1]) * p->blocks[0] + next.x[0];
+  for (uint32_t other = p->first[index]; face && other < p->first[index + 1]; other++) {
+    const uint64_t contact = face & p->voxels[other] >> next_shift;
+    if (!contact) continue;
+    if (a->graph.to) {
+      const float width =
+          (contact_mobility(a, block, contact, shift) + contact_mobility(a, next, contact, next_shift)) / 2;
+      if (axis == a->axis) contacts_add_flow(c, high, thickness, width);
+      if (other == piece) continue;
+      a->graph.to[a->graph.first[piece] + c->edges] = other;
+      a->graph.conductance[a->graph.first[piece] + c->edges] =
+          2 * width / (float)(thickness + next_thickness);
+    }
+    if (other != piece) c->edges++;
+  }
+}
+
+/* For each piece. The sum is the volume integral of the flow that the driving gradient alone would move. */
+PORTABLE void pieces_connect(const ConnectArgs *a, int64_t piece, double sum[1]) {
+  Contacts c = {0, 0, 0, 0};
+  UNROLL
+  for (int side = 0; side < 6; side++) connect_face(a, (uint32_t)piece, side / 2, side % 2 == 1, &c);
+  if (!a->graph.to) {
+    a->graph.first[piece] = c.edges;
+    return;
+  }
+  a->graph.ground[piece] = c.ground;
+  a->inflow[piece] = c.inflow;
+  sum[0] += c.free_flow;
+}
+
+#endif
