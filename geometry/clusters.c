@@ -143,7 +143,7 @@ static Status label(const Mask *pore, Faces faces, Labels *labels, Error *err) {
 #pragma omp parallel for
   for (int64_t line = 0; line < lines; line++) list_runs(labels, line, faces.axis);
   bool periodic[3];
-  for (int d = 0; d < 3; d++) periodic[d] = (d == faces.axis ? faces.ends : faces.sides) == FACE_PERIODIC;
+  for (int d = 0; d < 3; d++) periodic[d] = faces_across(faces, d) == FACE_PERIODIC;
   join_all(labels, periodic, faces.axis);
   return STATUS_OK;
 }
@@ -175,7 +175,7 @@ Status clusters_spanning(const Mask *pore, Faces faces, Mask **out, Error *err) 
 
 Status clusters_fill_enclosed(Mask *pore, int64_t *filled, Error *err) {
   Labels labels;
-  const Status status = label(pore, (Faces){0, FACE_PRESSURE, FACE_SEALED}, &labels, err);
+  const Status status = label(pore, (Faces){.ends = FACE_PRESSURE}, &labels, err);
   if (status == STATUS_OK) *filled = keep_marked(&labels, TOUCHES_BOX, pore);
   labels_release(&labels);
   return status;

@@ -24,7 +24,7 @@ typedef struct {
 void error_format(Error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Sets the message and yields `status`. A macro, so that static analysis sees which status is returned. */
-#define error_set(err, status, ...) (error_format((err), __VA_ARGS__), (status))
+#define error_set(err, status, ...) (error_format((err), __VA_ARGS__), (Status)(status))
 
 /* For a failed allocation; `what` completes "out of memory for ...". */
 #define error_memory(err, what) error_set((err), STATUS_MACHINE, "out of memory for %s", (what))

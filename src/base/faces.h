@@ -9,10 +9,21 @@ typedef enum {
   FACE_PRESSURE, /* open to the flow, at a uniform pressure */
 } Face;
 
+/* A one-page image has faces across z of its own, whatever the other sides are. */
+typedef enum { DEPTH_NONE, DEPTH_WALLED, DEPTH_INFINITE } Depth;
+
 typedef struct {
   int axis;   /* of the flow: 0, 1 or 2 */
   Face ends;  /* the two faces across the axis: pressure or periodic */
   Face sides; /* the other four: sealed, periodic or mirror */
+  Depth depth;
 } Faces;
+
+static inline Face faces_across(Faces faces, int axis) {
+  if (axis == faces.axis) return faces.ends;
+  if (axis == 2 && faces.depth != DEPTH_NONE)
+    return faces.depth == DEPTH_WALLED ? FACE_SEALED : FACE_PERIODIC;
+  return faces.sides;
+}
 
 #endif

@@ -1,0 +1,122 @@
+#include "geometry/lattice.h"
+
+#include <stdlib.h>
+
+static Status number_nodes(Lattice *lattice, const Mask *fluid, Error *err) {
+  const int64_t words = mask_word_count(fluid);
+  uint32_t *before = malloc((size_t)words * sizeof *before);
+  if (!before) return error_memory(err, "the node list");
+#pragma omp parallel for
+  for (int64_t i = 0; i < words; i++) before[i] = (uint32_t)count_bits(fluid->words[i]);
+  for (int64_t i = 0; i < words; i++) {
+    const uint32_t count = before[i];
+    before[i] = (uint32_t)lattice->nodes;
+    lattice->nodes += count;
+  }
+  lattice->host = (Grid){.row_words = (int)fluid->row_words, .bits = fluid->words, .before = before};
+  for (int axis = 0; axis < 3; axis++) {
+    lattice->host.size[axis] = (int)fluid->size[axis];
+    lattice->host.faces[axis] = faces_across(lattice->faces, axis);
+  }
+  if (lattice->nodes > LATTICE_NODE_LIMIT)
+    return error_set(err, STATUS_INPUT, "the sample has %.3g fluid voxels and the limit is %.3g; use --crop",
+                     (double)lattice->nodes, (double)LATTICE_NODE_LIMIT);
+  return STATUS_OK;
+}
+
+static void build_table(Lattice *lattice, int64_t words) {
+  Pool *pool = &lattice->pool;
+  lattice->grid = lattice->host;
+  lattice->grid.bits = pool_copy(pool, lattice->host.bits, words, sizeof(uint64_t));
+  lattice->grid.before = pool_copy(pool, lattice->host.before, words, sizeof(uint32_t));
+  /* An odd multiple of 32 aligns every array for the GPU, and spreads them over the CPU's cache sets. */
+  const int64_t stride = ((lattice->nodes + 31) / 32 | 1) * 32;
+  lattice->table = (Table){stride, pool_take(pool, stride, sizeof(uint32_t)),
+                           pool_take(pool, TABLE_ROWS * stride, sizeof(uint32_t))};
+  pool->backend->kernels[PRECISION_SINGLE]->table_build(pool->backend,
+                                                        &(TableArgs){lattice->grid, lattice->table}, words);
+}
+
+/* The swap that serves direction i as it arrives at v from beyond an open face. */
+static Swap face_link(const Lattice *lattice, Voxel v, int i) {
+  const Grid *grid = &lattice->host;
+  const Voxel origin = link_origin(v, i), sender = grid_fold(grid, origin);
+  int sent[3];
+  bool negated = false;
+  for (int axis = 0; axis < 3; axis++) {
+    const bool reflected = origin.x[axis] != sender.x[axis] && grid->faces[axis] != FACE_PERIODIC;
+    sent[axis] = reflected ? -lattice_c(i, axis) : lattice_c(i, axis);
+    negated |= reflected && grid->faces[axis] == FACE_PRESSURE;
+  }
+  const int64_t stride = lattice->table.stride;
+  const int64_t partner =
+      wall_slot(stride, grid_rank(grid, sender), lattice_opposite(lattice_direction(sent)));
+  return (Swap){wall_slot(stride, grid_rank(grid, v), i), negated ? ~partner : partner};
+}
+
+/* Counts the swaps of one page, each once, and lists them unless `swaps` is NULL. */
+static int64_t page_swaps(const Lattice *lattice, int z, Swap *swaps) {
+  const Grid *grid = &lattice->host;
+  int64_t count = 0;
+  for (int y = 0; y < grid->size[1]; y++) {
+    const bool whole_row = (grid->faces[1] != FACE_SEALED && (y == 0 || y == grid->size[1] - 1)) ||
+                           (grid->faces[2] != FACE_SEALED && (z == 0 || z == grid->size[2] - 1));
+    for (int x = 0; x < grid->size[0]; x += whole_row || grid->size[0] == 1 ? 1 : grid->size[0] - 1) {
+      const Voxel v = {{x, y, z}};
+      if (!grid_has_node(grid, v)) continue;
+      for (int i = 1; i < Q; i++) {
+        if (grid_contains(grid, link_origin(v, i)) || !link_is_open(grid, v, i)) continue;
+        const Swap swap = face_link(lattice, v, i);
+        if (swap.partner < 0 ? swap.slot > ~swap.partner : swap.slot >= swap.partner) continue;
+        if (swaps) swaps[count] = swap;
+        count++;
+      }
+    }
+  }
+  return count;
+}
+
+static Status list_swaps(Lattice *lattice, Error *err) {
+  const int pages = lattice->host.size[2];
+  int64_t *first = calloc((size_t)pages + 1, sizeof *first);
+  if (!first) return error_memory(err, "the boundary links");
+#pragma omp parallel for schedule(dynamic)
+  for (int z = 0; z < pages; z++) first[z + 1] = page_swaps(lattice, z, NULL);
+  for (int z = 0; z < pages; z++) first[z + 1] += first[z];
+  lattice->swap_count = first[pages];
+  Swap *swaps = malloc(((size_t)lattice->swap_count + 1) * sizeof *swaps);
+  const Status status = swaps ? STATUS_OK : error_memory(err, "the boundary links");
+  if (swaps) {
+#pragma omp parallel for schedule(dynamic)
+    for (int z = 0; z < pages; z++) page_swaps(lattice, z, swaps + first[z]);
+    lattice->swaps = pool_copy(&lattice->pool, swaps, lattice->swap_count, sizeof *swaps);
+  }
+  free(swaps);
+  free(first);
+  return status;
+}
+
+Status lattice_create(Backend *backend, const Mask *fluid, Faces faces, Lattice **out, Error *err) {
+  *out = NULL;
+  Lattice *lattice = calloc(1, sizeof *lattice);
+  if (!lattice) return error_memory(err, "the node list");
+  *lattice = (Lattice){.pool = {backend, NULL}, .faces = faces, .voxels = mask_voxels(fluid)};
+  Status status = number_nodes(lattice, fluid, err);
+  if (status == STATUS_OK) {
+    build_table(lattice, mask_word_count(fluid));
+    status = list_swaps(lattice, err);
+    backend->kernels[PRECISION_SINGLE]->table_count_walls(backend, &lattice->table, lattice->nodes,
+                                                          &lattice->walls);
+  }
+  if (status == STATUS_OK) status = backend_status(backend, err);
+  if (status == STATUS_OK) *out = lattice;
+  else lattice_destroy(lattice);
+  return status;
+}
+
+void lattice_destroy(Lattice *lattice) {
+  if (!lattice) return;
+  pool_release(&lattice->pool);
+  free((void *)lattice->host.before);
+  free(lattice);
+}

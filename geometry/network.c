@@ -1,0 +1,67 @@
+#include "geometry/network.h"
+
+/* Chebyshev-accelerated Jacobi sweeps, to about 5 % in the widest pores and far closer in narrow ones. */
+static const float *solve_mobility(const Lattice *lattice, double reach, Pool *scratch) {
+  Backend *backend = scratch->backend;
+  float *buffers[2];
+  for (int i = 0; i < 2; i++) {
+    buffers[i] = pool_take(scratch, lattice->nodes, sizeof(float));
+    backend_clear(backend, buffers[i], (size_t)lattice->nodes * sizeof(float));
+  }
+  const double radius = 6 / (6 + 1 / reach); /* of the Jacobi iteration's spectrum, at most */
+  const int sweeps = (int)ceil(3 / acosh(1 / radius));
+  double weight = 1;
+  for (int sweep = 0; sweep < sweeps; sweep++) {
+    const MobilityArgs args = {lattice->table, buffers[sweep % 2], buffers[1 - sweep % 2], (float)reach,
+                               (float)weight};
+    backend->kernels[PRECISION_SINGLE]->mobility_sweep(backend, &args, lattice->nodes);
+    weight = 1 / (1 - radius * radius * (sweep == 0 ? 0.5 : weight / 4));
+  }
+  return buffers[sweeps % 2];
+}
+
+static void find_pieces(const Lattice *lattice, Network *network) {
+  Pool *pool = &network->pool;
+  const Kernels *run = pool->backend->kernels[PRECISION_SINGLE];
+  Pieces *pieces = &network->pieces;
+  pieces->grid = lattice->grid;
+  int64_t blocks = 1;
+  for (int axis = 0; axis < 3; axis++)
+    blocks *= pieces->blocks[axis] = (lattice->grid.size[axis] + BLOCK_SIDE - 1) / BLOCK_SIDE;
+  pieces->first = pool_take(pool, blocks + 1, sizeof *pieces->first);
+  run->pieces_count(pool->backend, pieces, blocks);
+  network->graph.count = backend_scan(pool->backend, pieces->first, blocks);
+  pieces->voxels = pool_take(pool, network->graph.count, sizeof *pieces->voxels);
+  pieces->block = pool_take(pool, network->graph.count, sizeof *pieces->block);
+  pieces->piece_of = pool_take(pool, lattice->nodes, sizeof *pieces->piece_of);
+  run->pieces_list(pool->backend, pieces, blocks);
+}
+
+static void connect_pieces(Network *network, int axis, const float *mobility) {
+  Pool *pool = &network->pool;
+  const Kernels *run = pool->backend->kernels[PRECISION_SINGLE];
+  Graph *graph = &network->graph;
+  graph->first = pool_take(pool, graph->count + 1, sizeof *graph->first);
+  ConnectArgs args = {network->pieces, axis, mobility, *graph, NULL};
+  run->pieces_connect(pool->backend, &args, graph->count, &network->free_flow);
+  network->edges = backend_scan(pool->backend, graph->first, graph->count);
+  graph->to = pool_take(pool, network->edges, sizeof *graph->to);
+  graph->conductance = pool_take(pool, network->edges, sizeof *graph->conductance);
+  graph->ground = pool_take(pool, graph->count, sizeof *graph->ground);
+  args.inflow = network->inflow = pool_take(pool, graph->count, sizeof *network->inflow);
+  args.graph = *graph;
+  run->pieces_connect(pool->backend, &args, graph->count, &network->free_flow);
+}
+
+Status network_build(const Lattice *lattice, double reach, Network *network, Error *err) {
+  Pool scratch = {lattice->pool.backend, NULL};
+  *network = (Network){.pool = scratch};
+  find_pieces(lattice, network);
+  connect_pieces(network, lattice->faces.axis, solve_mobility(lattice, reach, &scratch));
+  pool_release(&scratch);
+  return backend_status(scratch.backend, err);
+}
+
+void network_release(Network *network) {
+  pool_release(&network->pool);
+}

@@ -1,0 +1,86 @@
+#include "src/solver/anderson.h"
+
+enum { CYCLES = MIXING_DEPTH + 1 };
+
+Status anderson_build(const Flow *flow, const uint32_t *piece_of, Anderson *anderson, Error *err) {
+  *anderson = (Anderson){.pool = {flow->pool.backend, NULL}};
+  MixArgs *args = &anderson->args;
+  *args = (MixArgs){.populations = flow->populations, .reached = flow->moments, .piece_of = piece_of};
+  args->start = flow_take_moments(flow, &anderson->pool);
+  for (int age = 0; age < MIXING_DEPTH; age++) {
+    args->residuals[age] =
+        pool_take(&anderson->pool, MOMENT_COUNT * flow->lattice->table.stride, sizeof(Brief));
+    args->advances[age] =
+        pool_take(&anderson->pool, MOMENT_COUNT * flow->lattice->table.stride, sizeof(Brief));
+  }
+  anderson_forget(anderson);
+  return backend_status(anderson->pool.backend, err);
+}
+
+void anderson_release(Anderson *anderson) {
+  pool_release(&anderson->pool);
+}
+
+void anderson_forget(Anderson *anderson) {
+  const size_t bytes = MOMENT_COUNT * (size_t)anderson->args.populations.table.stride * sizeof(Brief);
+  for (int age = 0; age < MIXING_DEPTH; age++) {
+    backend_clear(anderson->pool.backend, anderson->args.residuals[age], bytes);
+    backend_clear(anderson->pool.backend, anderson->args.advances[age], bytes);
+  }
+  anderson->remembered = 0;
+}
+
+/* The weights, summing to 1, that make the mixture of the newest `count` residuals smallest. A ridge on the
+ * diagonal keeps them moderate where residuals are nearly parallel. False if the products are unusable. */
+static bool least_mixture(const Anderson *anderson, int count, double weights[CYCLES]) {
+  const double ridge = 1e-5;
+  double matrix[CYCLES][CYCLES] = {{0}};
+  for (int i = 0; i < count; i++) {
+    for (int j = 0; j < count; j++) matrix[i][j] = anderson->products[i][j] * (i == j ? 1 + ridge : 1);
+    weights[i] = 1;
+  }
+  for (int pivot = 0; pivot < count; pivot++) {
+    if (!(matrix[pivot][pivot] > 0)) return false;
+    for (int i = 0; i < count; i++) {
+      const double factor = i == pivot ? 0 : matrix[i][pivot] / matrix[pivot][pivot];
+      for (int j = 0; j < count; j++) matrix[i][j] -= factor * matrix[pivot][j];
+      weights[i] -= factor * weights[pivot];
+    }
+  }
+  double total = 0;
+  for (int i = 0; i < count; i++) total += weights[i] /= matrix[i][i];
+  for (int i = 0; i < count; i++) weights[i] /= total;
+  return total > 0 && isfinite(total);
+}
+
+/* The oldest array has just been overwritten, and becomes the newest. */
+static void rotate(Brief *arrays[MIXING_DEPTH]) {
+  Brief *newest = arrays[MIXING_DEPTH - 1];
+  memmove(arrays + 1, arrays, (MIXING_DEPTH - 1) * sizeof *arrays);
+  arrays[0] = newest;
+}
+
+double anderson_mix(Anderson *anderson, const Flow *flow) {
+  Backend *backend = anderson->pool.backend;
+  MixArgs *args = &anderson->args;
+  double(*products)[CYCLES] = anderson->products;
+  for (int i = CYCLES - 1; i > 0; i--)
+    for (int j = CYCLES - 1; j > 0; j--) products[i][j] = products[i - 1][j - 1];
+  flow->run->mix_compare(backend, args, flow->lattice->nodes, products[0]);
+  for (int i = 1; i < CYCLES; i++) products[i][0] = products[0][i];
+
+  double weights[CYCLES] = {0};
+  int count = 1 + anderson->remembered;
+  if (!least_mixture(anderson, count, weights)) count = 1;
+  /* The outcome of an earlier cycle is this one's, less every advance since. */
+  double share = 0;
+  for (int age = MIXING_DEPTH - 1; age >= 0; age--)
+    args->share[age] = share += age + 1 < count ? weights[age + 1] : 0;
+  (flow->last_odd ? flow->run->mix_after_odd : flow->run->mix_after_even)(backend, args,
+                                                                          flow->lattice->nodes);
+
+  rotate(args->residuals);
+  rotate(args->advances);
+  if (anderson->remembered < MIXING_DEPTH) anderson->remembered++;
+  return sqrt(products[0][0]);
+}

@@ -1,0 +1,221 @@
+/* The problem is linear, so it is solved for a unit body force and scaled afterwards. */
+#include "src/solver/creeping.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#include "src/solver/cycle.h"
+#include "src/solver/stopping.h"
+
+/* Single precision does not reliably hold k closer than this on any sample. */
+#define SINGLE_TOLERANCE_FLOOR 1e-5
+
+enum {
+  STALL_CYCLES = 25, /* in which neither the residual nor the error estimate has halved */
+  GROWTH_LIMIT = 30, /* of the residual over its first value */
+};
+
+CreepingSettings creeping_defaults(void) {
+  return (CreepingSettings){.precision = PRECISION_SINGLE, .tolerance = 1e-3, .max_steps = 100000};
+}
+
+Precision creeping_precision(const CreepingSettings *settings) {
+  return settings->tolerance < SINGLE_TOLERANCE_FLOOR ? PRECISION_DOUBLE : settings->precision;
+}
+
+double creeping_bytes(double nodes, double voxels, Precision precision) {
+  const double table = (TABLE_ROWS + 1) * sizeof(uint32_t),
+               history = 2.0 * MIXING_DEPTH * MOMENT_COUNT * sizeof(Brief);
+  const double network = sizeof(uint32_t) + 8; /* the second term is typical of rock */
+  return nodes * ((double)precision_bytes(precision) * (Q + 2 * MOMENT_COUNT) + table + history + network) +
+         voxels / 4;
+}
+
+typedef struct {
+  const Lattice *lattice;
+  const CreepingSettings *settings;
+  const Watch *watch;
+  CreepingResult *result;
+  Coarse coarse;
+  Tuning tuning;
+  Flow flow;
+  Anderson anderson;
+  double *planes; /* for cycle_smooth */
+  Stopping stopping;
+  double rounding;                                /* how far single precision may bias k, relatively */
+  double first_residual, low_residual, low_error; /* since the tuning last changed */
+  int idle_cycles;
+} Solve;
+
+static void retune(Solve *s, Tuning tuning) {
+  s->tuning = tuning;
+  s->first_residual = s->low_residual = s->low_error = INFINITY;
+  s->idle_cycles = 0;
+}
+
+/* From rest, under the pressure that the network has just given for the force. */
+static void start(Solve *s, Tuning tuning) {
+  retune(s, tuning);
+  s->stopping = (Stopping){0};
+  MixArgs *args = &s->anderson.args;
+  args->pressure = s->coarse.darcy.pressure;
+  args->gain = s->settings->plain ? 0 : 3;
+  s->flow.run->mix_seed(s->flow.pool.backend, args, s->lattice->nodes);
+  flow_set_fluid(&s->flow, tuning.viscosity, 1);
+  flow_start(&s->flow, args->start);
+}
+
+static Status allocate(Solve *s, Precision precision, Error *err) {
+  anderson_release(&s->anderson);
+  flow_release(&s->flow);
+  s->result->precision = precision;
+  TRY(flow_build(s->lattice, precision, &s->flow, err));
+  s->flow.steps = s->result->steps;
+  return anderson_build(&s->flow, s->coarse.network.pieces.piece_of, &s->anderson, err);
+}
+
+static double plane_imbalance(const double *planes, int count) {
+  double low = INFINITY, high = -INFINITY, total = 0;
+  for (int i = 0; i < count; i++) {
+    const double flow = planes[i] + planes[count + i];
+    low = fmin(low, flow);
+    high = fmax(high, flow);
+    total += flow;
+  }
+  return total > 0 ? (high - low) * count / total : INFINITY;
+}
+
+/* Runs the steps of one cycle and takes its reading. */
+static void smooth(Solve *s) {
+  const Lattice *lattice = s->lattice;
+  const int64_t left = s->settings->max_steps - s->flow.steps;
+  const int64_t steps = left < s->tuning.steps + CYCLE_RECORDED_STEPS ? left : s->tuning.steps;
+  /* The planes cost a little, and matter only once the rest is about to agree. */
+  const Reading *last = &s->stopping.readings[0];
+  const bool close = steps == left ||
+                     fabs(last->direct - last->variational) < 3 * s->settings->tolerance * last->variational;
+  const CycleTotals cycle = cycle_smooth(&s->flow, &s->coarse, steps, close ? s->planes : NULL, s->watch);
+  const double *before = cycle.totals[0], *between = cycle.totals[1], *after = cycle.totals[2];
+  const double scale = s->tuning.viscosity / (double)lattice->voxels;
+  const double direct = scale * (before[TOTAL_FLOW] + 2 * between[TOTAL_FLOW] + after[TOTAL_FLOW]) / 4;
+  /* The sum of j . dj - rho drho / 3, with d half the change over two steps. */
+  const double work = (after[TOTAL_MOMENTUM_SQUARED] - before[TOTAL_MOMENTUM_SQUARED]) / 4 -
+                      (after[TOTAL_DENSITY_SQUARED] - before[TOTAL_DENSITY_SQUARED]) / 12;
+  const double k = direct + scale * work;
+  const double imbalance =
+      close ? plane_imbalance(s->planes, lattice->grid.size[lattice->faces.axis]) : INFINITY;
+  stopping_add(&s->stopping, (Reading){direct, k, imbalance});
+  /* Rounding acts as a residual of one ulp of each moment. Those of density mostly cancel. */
+  s->rounding =
+      FLT_EPSILON * scale * (after[TOTAL_MOMENTUM_SQUARED] + after[TOTAL_DENSITY_SQUARED] / 300) / k;
+  s->result->steps = s->flow.steps;
+  s->result->permeability = k;
+  s->result->error = close ? stopping_error(&s->stopping) : stopping_drift(&s->stopping);
+}
+
+/* Starts again in double precision, if that fits. */
+static Status promote(Solve *s, Notices *notices, Error *err) {
+  const double nodes = (double)s->lattice->nodes;
+  const double extra =
+      creeping_bytes(nodes, 0, PRECISION_DOUBLE) - creeping_bytes(nodes, 0, PRECISION_SINGLE);
+  if (extra > backend_free_bytes(s->lattice->pool.backend))
+    return error_set(
+        err, STATUS_MACHINE,
+        "this sample needs double precision to reach --tolerance %g, which takes %.3g GB more than "
+        "is free; give a larger --tolerance, or use --crop",
+        s->settings->tolerance, (extra - backend_free_bytes(s->lattice->pool.backend)) / 1e9);
+  notices_add(notices, NOTICE_INFO,
+              "switched to double precision, which this sample needs to reach the tolerance");
+  TRY(allocate(s, PRECISION_DOUBLE, err));
+  coarse_drive(&s->coarse, s->lattice);
+  start(s, s->tuning);
+  return STATUS_OK;
+}
+
+/* Ends a cycle, and changes course if it has done harm or the last ones have done no good. */
+static Status accelerate(Solve *s, Notices *notices, Error *err) {
+  const double residual = cycle_correct(&s->flow, &s->coarse, &s->anderson, &s->tuning);
+  if (isinf(s->first_residual)) s->first_residual = residual;
+  s->idle_cycles++;
+  if (residual < s->low_residual / 2) s->low_residual = residual, s->idle_cycles = 0;
+  if (s->result->error < s->low_error / 2) s->low_error = s->result->error, s->idle_cycles = 0;
+  const bool harmful = !isfinite(residual) || residual > GROWTH_LIMIT * s->first_residual;
+  if (!harmful && s->idle_cycles < STALL_CYCLES) return STATUS_OK;
+  /* A stall may be rounding noise, which grows with the sample's exposure to it. */
+  if (!harmful && s->flow.precision == PRECISION_SINGLE && s->rounding > s->settings->tolerance / 100)
+    return promote(s, notices, err);
+  s->result->retreats++;
+  anderson_forget(&s->anderson);
+  if (harmful || residual > s->first_residual) {
+    coarse_drive(&s->coarse, s->lattice);
+    start(s, tuning_gentler(s->tuning));
+  } else {
+    retune(s, tuning_patient(s->tuning));
+  }
+  return STATUS_OK;
+}
+
+static Status iterate(Solve *s, Notices *notices, Error *err) {
+  CreepingResult *result = s->result;
+  const double tolerance = s->settings->tolerance;
+  for (;;) {
+    smooth(s);
+    TRY(backend_status(s->lattice->pool.backend, err));
+    watch_report(s->watch, result->steps, result->error);
+    const bool settled =
+        stopping_drift(&s->stopping) < 0.1; /* so that the rounding estimate means something */
+    const bool too_coarse = s->flow.precision == PRECISION_SINGLE && settled && s->rounding > tolerance / 2;
+    if (stopping_error(&s->stopping) <= tolerance && !too_coarse) result->stop = STOP_CONVERGED;
+    else if (watch_interrupted(s->watch)) result->stop = STOP_INTERRUPTED;
+    else if (!isfinite(result->permeability) && !s->tuning.accelerated) result->stop = STOP_DIVERGED;
+    else if (result->steps >= s->settings->max_steps) result->stop = STOP_STEP_LIMIT;
+    else {
+      if (too_coarse) TRY(promote(s, notices, err));
+      else if (s->tuning.accelerated) TRY(accelerate(s, notices, err));
+      continue;
+    }
+    return STATUS_OK;
+  }
+}
+
+/* The mean of the last step and one more, which is blind to what alternates. */
+static Status fetch_field(Solve *s, float *field, Error *err) {
+  void *mean = s->anderson.args.start;
+  flow_blend(&s->flow, mean, 0, 0.5);
+  flow_step(&s->flow, true);
+  flow_blend(&s->flow, mean, 1, 0.5);
+  /* Near convergence, the field is scaled to carry exactly the flow that is reported. */
+  const Reading *last = &s->stopping.readings[0];
+  const double polish = s->result->stop == STOP_CONVERGED ? last->variational / last->direct : 1;
+  return flow_fetch(&s->flow, mean, 1.0 / 3, s->tuning.viscosity * polish, field, err);
+}
+
+Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Watch *watch,
+                      CreepingResult *result, float *field, Notices *notices, Error *err) {
+  *result = (CreepingResult){.error = INFINITY};
+  if (lattice->walls == 0)
+    return error_set(err, STATUS_INPUT,
+                     "the flow meets no solid, so the permeability is infinite; check the pore value, or use "
+                     "--sides sealed for an empty duct");
+  if (creeping_precision(settings) != settings->precision)
+    notices_add(notices, NOTICE_INFO,
+                "using double precision, since single cannot reach a tolerance below %g",
+                SINGLE_TOLERANCE_FLOOR);
+  Solve s = {.lattice = lattice, .settings = settings, .watch = watch, .result = result};
+  s.planes = calloc(2 * (size_t)lattice->grid.size[lattice->faces.axis], sizeof *s.planes);
+  Status status =
+      s.planes ? coarse_build(lattice, settings->viscosity, &s.coarse, err) : error_memory(err, "the solver");
+  if (status == STATUS_OK) status = allocate(&s, creeping_precision(settings), err);
+  if (status == STATUS_OK) {
+    result->viscosity = s.coarse.tuning.viscosity;
+    start(&s, settings->plain ? tuning_plain(s.coarse.tuning) : s.coarse.tuning);
+    status = iterate(&s, notices, err);
+    watch_finish(watch);
+  }
+  if (status == STATUS_OK && field) status = fetch_field(&s, field, err);
+  anderson_release(&s.anderson);
+  flow_release(&s.flow);
+  coarse_release(&s.coarse);
+  free(s.planes);
+  return status;
+}

@@ -1,0 +1,41 @@
+/* Creeping flow through a lattice, to a stated distance from the converged permeability. */
+#ifndef PERMEA_SOLVER_CREEPING_H
+#define PERMEA_SOLVER_CREEPING_H
+
+#include "geometry/lattice.h"
+#include "src/base/notices.h"
+#include "src/solver/watch.h"
+
+typedef struct {
+  Precision precision; /* single gives way to double where it cannot meet the tolerance */
+  double tolerance;    /* relative, on k */
+  int64_t max_steps;   /* at least 3 */
+  double viscosity;    /* in lattice units; 0 chooses the one that converges fastest */
+  bool plain;          /* plain time stepping, with no acceleration */
+} CreepingSettings;
+
+CreepingSettings creeping_defaults(void);
+
+typedef struct {
+  StopReason stop;
+  int64_t steps;
+  double permeability; /* in voxels squared, over the whole box */
+  double error;        /* the estimate of its relative distance from the converged value; may be infinite */
+  double viscosity;
+  Precision precision;
+  int retreats; /* how often the accelerator had to back off */
+} CreepingResult;
+
+/* The precision that a solve starts in. */
+Precision creeping_precision(const CreepingSettings *settings);
+
+/* The back-end memory that a solve takes, lattice included. */
+double creeping_bytes(double nodes, double voxels, Precision precision);
+
+/* The lattice must have nodes. Unless `field` is NULL, it receives MOMENT_COUNT arrays of one value a node,
+ * for a unit gradient, viscosity and voxel: the pressure's departure from a linear fall, then the velocity.
+ * An unconverged result is no failure: see result->stop. */
+Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Watch *watch,
+                      CreepingResult *result, float *field, Notices *notices, Error *err);
+
+#endif

@@ -1,0 +1,50 @@
+#include "src/solver/cycle.h"
+
+double coarse_drive(Coarse *coarse, const Lattice *lattice) {
+  const Network *network = &coarse->network;
+  backend_copy(network->pool.backend, coarse->darcy.source, network->inflow,
+               (size_t)network->graph.count * sizeof(double));
+  /* A small difference of large sums in a tight sample, hence the close solve. */
+  return fmax(network->free_flow - darcy_solve(&coarse->darcy, 1e-3).work, 0) / (double)lattice->nodes;
+}
+
+Status coarse_build(const Lattice *lattice, double viscosity, Coarse *coarse, Error *err) {
+  *coarse = (Coarse){.network.edges = 0};
+  const double reach = tuning_reach((double)lattice->nodes, lattice->walls);
+  TRY(network_build(lattice, reach, &coarse->network, err));
+  TRY(darcy_build(&coarse->network, lattice->faces.ends == FACE_PERIODIC, &coarse->darcy, err));
+  const double through_flow = coarse_drive(coarse, lattice);
+  coarse->tuning =
+      tuning_choose(coarse->network.free_flow / (double)lattice->nodes, through_flow, reach, viscosity);
+  return backend_status(lattice->pool.backend, err);
+}
+
+void coarse_release(Coarse *coarse) {
+  darcy_release(&coarse->darcy);
+  network_release(&coarse->network);
+}
+
+CycleTotals cycle_smooth(Flow *flow, Coarse *coarse, int64_t steps, double *planes, const Watch *watch) {
+  const int axis = flow->lattice->faces.axis;
+  for (; steps > CYCLE_RECORDED_STEPS && !watch_interrupted(watch); steps--) flow_step(flow, false);
+  CycleTotals result;
+  for (int i = 0; i < CYCLE_RECORDED_STEPS; i++) {
+    flow_step(flow, true);
+    /* Half the change over two steps, which is blind to what alternates. */
+    const PieceSumArgs mass = {coarse->network.pieces, flow->moments, coarse->darcy.source, i == 0 ? 0 : 1,
+                               i == 0 ? -0.5 : 0.5};
+    if (i != 1) flow->run->pieces_sum(flow->pool.backend, &mass, coarse->network.graph.count);
+    if (planes && i > 0)
+      flow_plane_sums(flow, flow->moments, 1 + axis, planes + (i == 2 ? flow->lattice->grid.size[axis] : 0));
+    flow_totals(flow, result.totals[i]);
+  }
+  return result;
+}
+
+double cycle_correct(const Flow *flow, Coarse *coarse, Anderson *anderson, const Tuning *tuning) {
+  darcy_solve(&coarse->darcy, tuning->network_tolerance);
+  anderson->args.pressure = coarse->darcy.pressure;
+  anderson->args.gain = 3 * tuning->viscosity * tuning->gain; /* density is three times pressure */
+  anderson->args.momentum_weight = tuning->momentum_weight;
+  return anderson_mix(anderson, flow);
+}

@@ -1,0 +1,41 @@
+/* One accelerated cycle: plain steps as a smoother, a pressure correction from the Darcy network, and
+ * Anderson mixing. Its fixed point is that of plain stepping. */
+#ifndef PERMEA_SOLVER_CYCLE_H
+#define PERMEA_SOLVER_CYCLE_H
+
+#include "src/solver/anderson.h"
+#include "src/solver/darcy.h"
+#include "src/solver/tuning.h"
+#include "src/solver/watch.h"
+
+/* The part that depends on the geometry alone. */
+typedef struct {
+  Network network;
+  Darcy darcy;
+  Tuning tuning; /* as first chosen */
+} Coarse;
+
+/* A `viscosity` of 0 is chosen to suit the sample. Leaves in darcy.pressure the network's answer to a unit
+ * force. The caller calls coarse_release, after a failure too. */
+Status coarse_build(const Lattice *lattice, double viscosity, Coarse *coarse, Error *err);
+void coarse_release(Coarse *coarse);
+
+/* Solves for the answer to a unit force again. Returns the mean mobility of the sample as a whole. */
+double coarse_drive(Coarse *coarse, const Lattice *lattice);
+
+/* The last three steps of a cycle are recorded. */
+enum { CYCLE_RECORDED_STEPS = 3 };
+
+typedef struct {
+  double totals[CYCLE_RECORDED_STEPS][TOTAL_COUNT];
+} CycleTotals;
+
+/* Takes `steps` steps, or fewer if interrupted, and leaves in darcy.source the mass that each piece gains in
+ * a step. Unless `planes` is NULL, it receives the flow through each plane in the last step but one, and
+ * after those the same for the last step. */
+CycleTotals cycle_smooth(Flow *flow, Coarse *coarse, int64_t steps, double *planes, const Watch *watch);
+
+/* Corrects and mixes. Returns the norm of the cycle's residual. */
+double cycle_correct(const Flow *flow, Coarse *coarse, Anderson *anderson, const Tuning *tuning);
+
+#endif

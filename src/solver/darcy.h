@@ -1,0 +1,35 @@
+/* Solves the Darcy network for pressure: conjugate gradients, preconditioned by an aggregation multigrid
+ * cycle. */
+#ifndef PERMEA_SOLVER_DARCY_H
+#define PERMEA_SOLVER_DARCY_H
+
+#include "geometry/network.h"
+
+/* Blocks double on each level, from 4 voxels to SIDE_LIMIT. */
+enum { DARCY_LEVEL_LIMIT = 20 };
+
+/* All arrays are on the back end, with one entry a piece. */
+typedef struct {
+  double *source;   /* for the caller to fill with the inflow to each piece; a solve uses it up */
+  double *pressure; /* the answer */
+  Pool pool;
+  int depth;
+  Level levels[DARCY_LEVEL_LIMIT]; /* the last has no edges: each of its points is a whole cluster */
+  double *direction, *outflow;
+  const uint32_t *cluster; /* only where clusters float, with no face to fix their pressure */
+  const double *cluster_sizes;
+} Darcy;
+
+/* The network is borrowed. The caller calls darcy_release, after a failure too. */
+Status darcy_build(const Network *network, bool floating, Darcy *darcy, Error *err);
+void darcy_release(Darcy *darcy);
+
+typedef struct {
+  int iterations;
+  double work; /* the sum of source times pressure */
+} DarcyOutcome;
+
+/* Stops when the error, in the norm of the dissipated power, is about `tolerance` times the answer. */
+DarcyOutcome darcy_solve(Darcy *darcy, double tolerance);
+
+#endif

@@ -1,0 +1,53 @@
+/* The populations on a lattice, and plain time stepping. Everything here is in lattice units. */
+#ifndef PERMEA_SOLVER_FLOW_H
+#define PERMEA_SOLVER_FLOW_H
+
+#include "geometry/lattice.h"
+
+/* Puts half-way bounce-back's walls exactly half-way, whatever the viscosity. */
+#define MAGIC_LAMBDA (3.0 / 16)
+
+typedef struct {
+  Pool pool;
+  const Lattice *lattice;
+  Precision precision;
+  const Kernels *run;
+  Populations populations;
+  void *moments; /* physical moments, as of the last recording step */
+  double *plane_scratch;
+  Relaxation relaxation;
+  bool last_odd; /* whether the last step was an odd one */
+  int64_t steps;
+} Flow;
+
+/* The lattice is borrowed. The caller calls flow_release, after a failure too. */
+Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error *err);
+void flow_release(Flow *flow);
+
+/* Sets the viscosity and the body force along the lattice's axis. */
+void flow_set_fluid(Flow *flow, double viscosity, double force);
+
+/* Arrays of moments for every node, on the back end, set to zero. */
+void *flow_take_moments(const Flow *flow, Pool *pool);
+
+/* Starts from the given moments, with no stress. */
+void flow_start(Flow *flow, void *moments);
+
+void flow_step(Flow *flow, bool record);
+
+/* Sums over the recorded moments; see TOTAL_FLOW and its neighbours. */
+void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]);
+
+/* sum = keep * sum + weight * the recorded moments. */
+void flow_blend(const Flow *flow, void *sum, double keep, double weight);
+
+/* Sums one of `moments` (0 is density, 1 to 3 momentum) over each plane across the axis, into the host's
+ * `planes`. */
+void flow_plane_sums(const Flow *flow, const void *moments, int component, double *planes);
+
+/* Copies `moments` to the host as MOMENT_COUNT arrays of one float a node, with density and momentum scaled.
+ */
+Status flow_fetch(const Flow *flow, const void *moments, double density_scale, double momentum_scale,
+                  float *field, Error *err);
+
+#endif

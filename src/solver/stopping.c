@@ -1,0 +1,29 @@
+#include "src/solver/stopping.h"
+
+#include <math.h>
+#include <string.h>
+
+void stopping_add(Stopping *stopping, Reading reading) {
+  memmove(stopping->readings + 1, stopping->readings, (STOPPING_WINDOW - 1) * sizeof reading);
+  stopping->readings[0] = reading;
+  if (stopping->count < STOPPING_WINDOW) stopping->count++;
+}
+
+/* Either sign alone can mislead: the variational values can level off in a slow mode that the direct ones
+ * still show, and the direct ones can cross them by chance. */
+double stopping_drift(const Stopping *stopping) {
+  const Reading *readings = stopping->readings;
+  const double k = readings[0].variational;
+  if (stopping->count < STOPPING_WINDOW || !(k > 0)) return INFINITY;
+  double low = k, high = k;
+  for (int age = 1; age < STOPPING_WINDOW; age++) {
+    low = fmin(low, readings[age].variational);
+    high = fmax(high, readings[age].variational);
+  }
+  const double gap = fmax(fabs(readings[0].direct - k), fabs(readings[1].direct - k));
+  return fmax(2 * (high - low), gap / 2) / k;
+}
+
+double stopping_error(const Stopping *stopping) {
+  return fmax(stopping_drift(stopping), stopping->readings[0].imbalance / 5);
+}

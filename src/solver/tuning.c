@@ -1,0 +1,42 @@
+#include "src/solver/tuning.h"
+
+#include <math.h>
+
+enum { SHORTEST_CYCLE = 21, LONGEST_CYCLE = 400 };
+
+static double clamp(double value, double low, double high) {
+  return fmin(fmax(value, low), high);
+}
+
+double tuning_reach(double nodes, double walls) {
+  return clamp(nodes / walls * (nodes / walls), 16, 200);
+}
+
+Tuning tuning_choose(double free_flow, double through_flow, double reach, double viscosity) {
+  /* Large where wide pores hang on narrow throats. Pressure errors are then huge beside momentum errors, and
+   * hide behind weak links of the network. */
+  const double contrast = clamp(free_flow / through_flow, 1, 1e6);
+  /* Momentum diffuses faster with viscosity and pressure slower; the balance goes with the width of the
+   * pores. */
+  const double uncapped = free_flow / (1 - fmin(free_flow / reach, 0.9));
+  if (viscosity == 0) viscosity = clamp(0.4 * sqrt(uncapped / sqrt(contrast)), 0.1, 5);
+  /* Stress takes about 3 nu steps to follow a change of momentum, and mixing leaves stress out. */
+  const int steps = (int)clamp(11 + 4 * viscosity, SHORTEST_CYCLE, LONGEST_CYCLE) | 1;
+  return (Tuning){viscosity, steps, 0.9, clamp(0.15 / contrast, 1e-6, 2e-2), contrast, true};
+}
+
+Tuning tuning_plain(Tuning tuning) {
+  tuning.accelerated = false;
+  return tuning;
+}
+
+Tuning tuning_patient(Tuning tuning) {
+  if (tuning.steps < LONGEST_CYCLE) tuning.steps = 2 * tuning.steps + 1;
+  tuning.network_tolerance = fmax(tuning.network_tolerance / 10, 1e-6);
+  return tuning;
+}
+
+Tuning tuning_gentler(Tuning tuning) {
+  tuning.gain /= 2;
+  return tuning.gain < 0.05 ? tuning_plain(tuning) : tuning_patient(tuning);
+}

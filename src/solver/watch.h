@@ -1,0 +1,47 @@
+/* How a caller follows a solve, stops it, and learns why it ended. */
+#ifndef PERMEA_SOLVER_WATCH_H
+#define PERMEA_SOLVER_WATCH_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+  STOP_CONVERGED,
+  STOP_NO_FLOW_PATH,
+  STOP_STEP_LIMIT,
+  STOP_DIVERGED,
+  STOP_INTERRUPTED
+} StopReason;
+
+static inline bool stop_is_answer(StopReason reason) {
+  return reason == STOP_CONVERGED || reason == STOP_NO_FLOW_PATH;
+}
+
+static inline const char *stop_name(StopReason reason) {
+  static const char *const names[] = {"converged", "no_flow_path", "step_limit", "diverged", "interrupted"};
+  return names[reason];
+}
+
+/* Any member may be NULL. */
+typedef struct {
+  /* Called now and then with the relative error that is estimated to remain, and with NULL for the task when
+   * there is nothing more to show. */
+  void (*progress)(const char *task, int64_t steps, double error);
+  const volatile sig_atomic_t *interrupt; /* the solve ends within a few steps of this becoming non-zero */
+  const char *task;                       /* what is being solved, such as "flow along x" */
+} Watch;
+
+static inline bool watch_interrupted(const Watch *watch) {
+  return watch->interrupt && *watch->interrupt;
+}
+
+static inline void watch_report(const Watch *watch, int64_t steps, double error) {
+  if (watch->progress) watch->progress(watch->task, steps, error);
+}
+
+static inline void watch_finish(const Watch *watch) {
+  if (watch->progress) watch->progress(NULL, 0, 0);
+}
+
+#endif
