@@ -1,0 +1,86 @@
+/* From a scan on disk to a pore mask: crop, bin, segment, median, resample and core, in that order. Pages are
+ * decoded in parallel straight into the mask, so the volume is never held at more than a bit a voxel. */
+#ifndef PERMEA_GEOMETRY_SCAN_SCAN_H
+#define PERMEA_GEOMETRY_SCAN_SCAN_H
+
+#include "geometry/mask.h"
+#include "io/volume.h"
+
+enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256 };
+
+typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU } ThresholdMode;
+typedef enum { CORE_NONE, CORE_GIVEN, CORE_AUTO } CoreMode;
+
+/* A cylinder along z, in the file's voxels before any crop. Voxel i spans i to i + 1, so the middle of a page
+ * 100 wide is 50. A voxel is inside if its centre is. The radius counts voxels along x. */
+typedef struct {
+  double x, y, radius;
+} Core;
+
+/* Start from scan_defaults(). scan_load checks every field and names the flag at fault. */
+typedef struct {
+  int voxel_count; /* --voxel-size: 0, 1 or 3 lengths, of the file's voxels */
+  double voxel_m[3];
+  int label_count; /* --pore */
+  double labels[LABEL_LIMIT];
+  ThresholdMode threshold_mode; /* --threshold: pore is <= it */
+  double threshold;
+  bool invert;        /* --invert: pore is what the rule calls solid */
+  Box crop;           /* --crop, in the file's voxels */
+  int bin;            /* --bin */
+  bool median;        /* --median */
+  bool resample;      /* --resample */
+  CoreMode core_mode; /* --core */
+  Core core;
+  RawLayout raw; /* --raw-shape, --raw-type, --raw-endian */
+  bool inspect;  /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
+} ScanOptions;
+
+/* Of the stored samples within the crop and the core, before binning and filtering. */
+typedef struct {
+  bool exact;  /* each entry is one value; otherwise entry i spans values[i] to values[i] + bin_width */
+  int entries; /* 0 if no sample is finite */
+  double values[HISTOGRAM_BINS], bin_width;
+  int64_t counts[HISTOGRAM_BINS];
+  int64_t total;      /* the sum of the counts */
+  int64_t not_finite; /* NaN and infinite samples, which are left out of everything else here */
+  double min, max, otsu;
+} Histogram;
+
+/* The stored samples of the crop's middle plane across an axis. Columns run along the lower of the other two
+ * axes, and rows along the higher. */
+typedef struct {
+  int64_t width, height;
+  float *values;
+} Slice;
+
+typedef struct {
+  VolumeInfo file; /* the whole file's shape, type and format */
+  Box crop;        /* with its open ends filled in, less the voxels that fill no whole bin */
+
+  Mask *pore;            /* NULL only when inspecting with no rule. Set it to NULL to take it over. */
+  int64_t size[3];       /* of the mask, even where there is none */
+  int64_t inside;        /* the mask's voxels within the core, or all of them: porosity is pore / inside */
+  double voxel_m;        /* the mask's edge; 0 only when inspecting, if it is unknown or not cubic */
+  double edges_m[3];     /* the edges of the file's voxels, from the option or the metadata; 0 if unknown */
+  char voxel_origin[96]; /* such as "--voxel-size" or "ImageJ metadata, binned by 2"; empty if unknown */
+
+  bool has_threshold, has_core;
+  double threshold; /* the one used, given or Otsu's */
+  Core core;        /* the one used, given or fitted */
+
+  Histogram histogram; /* only when inspecting */
+  Slice slices[3];     /* only when inspecting: across x, y and z */
+} Scan;
+
+ScanOptions scan_defaults(void);
+
+/* On success the caller releases *scan with scan_release; on failure it holds nothing. */
+Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Notices *notices, Error *err);
+void scan_release(Scan *scan);
+
+/* Writes slice_x.png, slice_y.png and slice_z.png of an inspected scan into an existing folder: the grey
+ * values, with the pore of scan->pore (if any) tinted blue and the core outlined in orange. */
+Status scan_write_slices(const Scan *scan, const char *folder, Error *err);
+
+#endif

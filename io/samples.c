@@ -1,0 +1,39 @@
+#include "io/samples.h"
+
+const char *const SAMPLE_NAMES[] = {"",
+#define X(enumerator, name, type) #name,
+                                    SAMPLE_TYPES(X)
+#undef X
+                                        NULL};
+
+size_t sample_bytes(SampleType type) {
+  static const size_t BYTES[] = {1,
+#define X(enumerator, name, type) sizeof(type),
+                                 SAMPLE_TYPES(X)
+#undef X
+  };
+  return BYTES[type];
+}
+
+void samples_to_double(SampleType type, const void *samples, int64_t count, double *values) {
+  switch (type) {
+#define X(enumerator, name, type)                                                       \
+  case enumerator:                                                                      \
+    for (int64_t i = 0; i < count; i++) values[i] = (double)((const type *)samples)[i]; \
+    break;
+    SAMPLE_TYPES(X)
+#undef X
+    case SAMPLE_UNSTATED:
+      break;
+  }
+}
+
+void samples_swap(SampleType type, void *samples, int64_t count) {
+  const size_t bytes = sample_bytes(type);
+  uint16_t *two = samples;
+  uint32_t *four = samples;
+  uint64_t *eight = samples;
+  for (int64_t i = 0; bytes == 2 && i < count; i++) two[i] = __builtin_bswap16(two[i]);
+  for (int64_t i = 0; bytes == 4 && i < count; i++) four[i] = __builtin_bswap32(four[i]);
+  for (int64_t i = 0; bytes == 8 && i < count; i++) eight[i] = __builtin_bswap64(eight[i]);
+}

@@ -1,0 +1,21 @@
+/* A libtiff handle that keeps its errors instead of printing them. */
+#ifndef PERMEA_IO_TIFF_FILE_H
+#define PERMEA_IO_TIFF_FILE_H
+
+#include <stdbool.h>
+#include <tiffio.h>
+
+/* Must stay at one address while it is open. */
+typedef struct {
+  TIFF *tiff;
+  char problem[200]; /* libtiff's first error since this was last emptied */
+  int code;          /* errno at that error */
+} TiffFile;
+
+/* `mode` is that of TIFFOpen. Call tiff_file_close whatever the result. */
+bool tiff_file_open(TiffFile *file, const char *path, const char *mode);
+
+/* Accepts a closed or zeroed file. */
+void tiff_file_close(TiffFile *file);
+
+#endif

@@ -1,0 +1,17 @@
+/* Writes an 8-bit TIFF stack that Fiji opens at the right scale. */
+#ifndef PERMEA_IO_TIFF_WRITE_H
+#define PERMEA_IO_TIFF_WRITE_H
+
+#include <stdint.h>
+
+#include "src/base/error.h"
+
+/* Fills page z, row after row with no padding. Pages are asked for in order, from the calling thread. */
+typedef void PageFiller(const void *context, int64_t z, uint8_t *page);
+
+/* The file is compressed with Deflate, is a BigTIFF if its samples could pass 4 GB, and appears whole or not
+ * at all. A `voxel_m` of 0 writes no scale. */
+Status tiff_write_stack(const char *path, const int64_t size[3], double voxel_m, PageFiller *fill,
+                        const void *context, Error *err);
+
+#endif

@@ -1,0 +1,49 @@
+/* A stack of grey pages on disk: a TIFF, a folder of TIFF slices, MetaImage, NRRD or a raw file. Samples are
+ * handed over as stored, with no inversion, palette look-up or scaling. */
+#ifndef PERMEA_IO_VOLUME_H
+#define PERMEA_IO_VOLUME_H
+
+#include "io/samples.h"
+#include "src/base/box.h"
+#include "src/base/notices.h"
+
+typedef enum { ENDIAN_UNSTATED, ENDIAN_LITTLE, ENDIAN_BIG } Endian;
+
+/* What a file with no header holds. All zero for a file that describes itself. */
+typedef struct {
+  int64_t size[3]; /* --raw-shape */
+  SampleType type; /* --raw-type */
+  Endian endian;   /* --raw-endian; required past 8 bits */
+} RawLayout;
+
+typedef struct {
+  int64_t size[3];
+  SampleType type;   /* as handed over: odd widths such as 12 bits are widened */
+  char stored[24];   /* the type in the file, such as "uint12" or "float16" */
+  char format[96];   /* such as "TIFF, LZW" or "folder of TIFF slices" */
+  double voxel_m[3]; /* 0 along an axis for which the file gives no length, or only a placeholder */
+  /* Where voxel_m comes from, such as "ImageJ metadata"; empty if it is all zero. */
+  char voxel_origin[32];
+  /* Why voxel_m is incomplete, such as "its header gives a spacing of 5 with no unit"; may be empty. */
+  char voxel_remark[160];
+  bool sequential; /* one compressed stream: only one reader, going forwards, is quick */
+} VolumeInfo;
+
+typedef struct Volume Volume;
+typedef struct VolumeReader VolumeReader;
+
+/* Reads the headers only. The caller releases *out with volume_close, after its readers. */
+Status volume_open(const char *path, const RawLayout *raw, Volume **out, Notices *notices, Error *err);
+void volume_close(Volume *volume);
+
+const VolumeInfo *volume_info(const Volume *volume);
+
+/* A reader serves one thread at a time; a volume may have many. */
+Status volume_reader_create(const Volume *volume, VolumeReader **out, Error *err);
+void volume_reader_destroy(VolumeReader *reader);
+
+/* Reads the x and y ranges of `box`, which lie within the volume, from page z into `samples`, row after row
+ * with no padding. Only the rows, strips or tiles that meet the box are read. */
+Status volume_read(VolumeReader *reader, const Box *box, int64_t z, void *samples, Error *err);
+
+#endif
