@@ -1,0 +1,38 @@
+/* The pore mask of an STL file. A voxel is inside the mesh when its centre is; a centre that lies exactly on
+ * the surface counts as if it were moved a little towards +x, then far less towards +y, then towards +z. */
+#ifndef PERMEA_GEOMETRY_MESH_H
+#define PERMEA_GEOMETRY_MESH_H
+
+#include "geometry/mask.h"
+#include "src/base/notices.h"
+
+typedef enum { INSIDE_SOLID, INSIDE_FLUID } MeshInside;
+
+/* A length or count of 0 was not given. Exactly one of voxel_m and resolution is required. */
+typedef struct {
+  double unit_m;      /* --stl-unit; required */
+  double voxel_m;     /* --voxel-size */
+  int64_t resolution; /* --resolution: voxels along the longest side of the mesh, before padding */
+  MeshInside inside;  /* --inside */
+  double pad_m[3];    /* --pad: added at both ends of each axis, rounded to whole voxels */
+  Box crop;           /* --crop, in voxels of the padded box */
+} MeshOptions;
+
+/* The inside is solid, and the box is the mesh's own. */
+MeshOptions mesh_defaults(void);
+
+typedef struct {
+  Mask *pore; /* the caller releases it with mask_destroy */
+  double voxel_m;
+  double origin_m[3]; /* the low corner of voxel (0, 0, 0) of the cropped box, in the mesh's frame */
+  int64_t triangles;
+  double mesh_volume_m3;       /* enclosed by the whole mesh */
+  bool mesh_volume_meaningful; /* false if the mesh is open or its bodies overlap */
+  double voxel_volume_m3;      /* of the voxels inside the mesh, within the crop */
+} MeshResult;
+
+/* Reads and voxelizes an STL file. Repairs and doubts go to `notices`. On failure result->pore is NULL. */
+Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Notices *notices,
+                 Error *err);
+
+#endif

@@ -1,0 +1,17 @@
+/* Reads binary and ASCII STL. Stored normals are ignored. */
+#ifndef PERMEA_IO_STL_READ_H
+#define PERMEA_IO_STL_READ_H
+
+#include <stddef.h>
+
+#include "io/stl.h"
+#include "src/base/error.h"
+
+/* On success every coordinate is finite, there may be no triangles, and the caller frees out->items. A file
+ * that is cut short, damaged or past STL_TRIANGLE_LIMIT is refused. */
+Status stl_read(const char *path, Triangles *out, Error *err);
+
+/* The same for a file's bytes, which need no terminator. `name` is for messages. */
+Status stl_parse(const void *bytes, size_t length, const char *name, Triangles *out, Error *err);
+
+#endif
