@@ -2,6 +2,7 @@
 #ifndef PERMEA_IO_STL_H
 #define PERMEA_IO_STL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The most triangles in a file that is read or written. Their corners can then be numbered in 31 bits. */
@@ -17,9 +18,23 @@ typedef struct {
   float corner[3][3];
 } Triangle;
 
+/* Zero-initialised, it is an empty list. */
 typedef struct {
-  int64_t count;
+  int64_t count, capacity;
   Triangle *items; /* released with free */
 } Triangles;
+
+/* False if memory runs out. */
+bool triangles_append(Triangles *list, const Triangle *triangle);
+
+/* True if two corners coincide, so that the triangle bounds nothing. */
+bool triangle_is_collapsed(const Triangle *triangle);
+
+/* The normal whose length is the triangle's area. */
+void triangle_area_normal(const Triangle *triangle, double normal[3]);
+
+static inline bool corners_equal(const float a[3], const float b[3]) {
+  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
 
 #endif
