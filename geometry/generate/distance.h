@@ -1,0 +1,16 @@
+/* The distance to the nearest of a periodic set of segments. Its level is the radius of spheres or struts. */
+#ifndef PERMEA_GENERATE_DISTANCE_H
+#define PERMEA_GENERATE_DISTANCE_H
+
+#include "geometry/generate/field.h"
+
+/* Makes `field` a distance field of `count` segments, which the caller then fills in. */
+Status distance_create(Field *field, Vector period, int64_t count, Error *err);
+
+/* Sets the radius that gives the porosity, whatever the voxel size. */
+Status distance_fit_radius(Field *field, double porosity, Error *err);
+
+/* Cuts the distance off as early as sampling on `grid` allows. Call it once the radius is set. */
+void distance_limit(Field *field, const Grid *grid);
+
+#endif

@@ -1,0 +1,136 @@
+#include "geometry/generate/generate.h"
+
+#include <stdlib.h>
+
+#include "geometry/generate/contour.h"
+#include "geometry/generate/kinds.h"
+#include "src/base/units.h"
+
+const char *const SAMPLE_KIND_NAMES[] = {"cubic-spheres", "random-spheres", "rock", "kelvin", "foam", NULL};
+const char *const PACKING_NAMES[] = {"sc", "bcc", "fcc", NULL};
+
+enum { POROSITY, CELL, DIAMETER, CORRELATION, PPI, QUANTITY_COUNT };
+static const char *const FLAGS[QUANTITY_COUNT] = {"--porosity", "--cell-size", "--diameter",
+                                                  "--correlation-length", "--ppi"};
+
+/* Of a kind's two EITHER quantities, exactly one is required. */
+typedef enum { UNUSED, OPTIONAL, REQUIRED, EITHER } Use;
+static const Use USES[SAMPLE_KIND_COUNT][QUANTITY_COUNT] = {
+    [SAMPLE_CUBIC_SPHERES] = {[POROSITY] = EITHER, [DIAMETER] = EITHER, [CELL] = OPTIONAL},
+    [SAMPLE_RANDOM_SPHERES] = {[POROSITY] = REQUIRED, [DIAMETER] = REQUIRED},
+    [SAMPLE_ROCK] = {[POROSITY] = REQUIRED, [CORRELATION] = REQUIRED},
+    [SAMPLE_KELVIN] = {[POROSITY] = REQUIRED, [CELL] = EITHER, [PPI] = EITHER},
+    [SAMPLE_FOAM] = {[POROSITY] = REQUIRED, [CELL] = EITHER, [PPI] = EITHER},
+};
+
+GenerateOptions generate_defaults(SampleKind kind) {
+  return (GenerateOptions){.kind = kind,
+                           .voxel_m = NAN,
+                           .porosity = NAN,
+                           .seed = 1,
+                           .packing = PACKING_SC,
+                           .cell_m = NAN,
+                           .diameter_m = NAN,
+                           .correlation_m = NAN,
+                           .ppi = NAN};
+}
+
+static Status check_quantities(const GenerateOptions *options, Error *err) {
+  const char *kind = SAMPLE_KIND_NAMES[options->kind], *either[2] = {NULL, NULL};
+  const double values[QUANTITY_COUNT] = {options->porosity, options->cell_m, options->diameter_m,
+                                         options->correlation_m, options->ppi};
+  int chosen = 0;
+  for (int i = 0; i < QUANTITY_COUNT; i++) {
+    const Use use = USES[options->kind][i];
+    const bool given = !isnan(values[i]);
+    if (given && use == UNUSED)
+      return error_set(err, STATUS_INPUT, "%s does not apply to %s; leave it out", FLAGS[i], kind);
+    if (!given && use == REQUIRED) return error_set(err, STATUS_INPUT, "%s needs %s", kind, FLAGS[i]);
+    if (given && !(values[i] > 0 && isfinite(values[i])))
+      return error_set(err, STATUS_INPUT, "%s must be greater than zero", FLAGS[i]);
+    if (use == EITHER) either[either[0] != NULL] = FLAGS[i];
+    chosen += use == EITHER && given;
+  }
+  if (either[1] && chosen != 1)
+    return error_set(err, STATUS_INPUT, "%s needs either %s or %s%s", kind, either[0], either[1],
+                     chosen ? ", not both" : "");
+  if (options->porosity >= 1)
+    return error_set(err, STATUS_INPUT, "--porosity is a fraction below 1, such as 0.4, not %g",
+                     options->porosity);
+  return STATUS_OK;
+}
+
+static Status check_options(const GenerateOptions *options, Error *err) {
+  if ((unsigned)options->kind >= SAMPLE_KIND_COUNT || (unsigned)options->packing >= PACKING_COUNT)
+    return error_set(err, STATUS_INPUT, "unknown kind of sample or --packing");
+  for (int axis = 0; axis < 3; axis++)
+    if (options->size[axis] < 1 || options->size[axis] > SIDE_LIMIT)
+      return error_set(err, STATUS_INPUT, "give --size as X,Y,Z voxels, each from 1 to %d", SIDE_LIMIT);
+  if (!(options->voxel_m > 0 && isfinite(options->voxel_m)))
+    return error_set(err, STATUS_INPUT, "give a --voxel-size greater than zero, such as 10um");
+  if (options->packing != PACKING_SC && options->kind != SAMPLE_CUBIC_SPHERES)
+    return error_set(err, STATUS_INPUT, "--packing does not apply to %s; leave it out",
+                     SAMPLE_KIND_NAMES[options->kind]);
+  return check_quantities(options, err);
+}
+
+static void note_resolution(const GenerateOptions *options, const GenerateReport *report, Notices *notices) {
+  const double voxels = report->diameter_m / options->voxel_m;
+  if (voxels > 0 && voxels < 3)
+    notices_add(notices, NOTICE_WARNING,
+                "the spheres or struts are only %.2g voxels across and may break up; lower --voxel-size",
+                voxels);
+  if (fabs(report->porosity - options->porosity) > 0.01)
+    notices_add(notices, NOTICE_WARNING,
+                "the voxels have a porosity of %.4f, not %g; more voxels would come closer", report->porosity,
+                options->porosity);
+}
+
+/* The caller frees sample->field.segments and *pore, on failure too. */
+static Status generate(const GenerateOptions *options, Sample *sample, Mask **pore, Notices *notices,
+                       Error *err) {
+  TRY(check_options(options, err));
+  TRY(mask_create(options->size, pore, err));
+  TRY(sample_build(options, sample, notices, err));
+  TRY(field_threshold(&sample->field, &sample->voxels, *pore, err));
+  sample->report.porosity = (double)mask_count(*pore) / (double)mask_voxels(*pore);
+  note_resolution(options, &sample->report, notices);
+  return STATUS_OK;
+}
+
+Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Notices *notices,
+                     Error *err) {
+  Sample sample = {0};
+  Mask *pore = NULL;
+  const Status status = generate(options, &sample, &pore, notices, err);
+  free(sample.field.segments);
+  if (status != STATUS_OK) mask_destroy(pore);
+  *out = status == STATUS_OK ? pore : NULL;
+  *report = sample.report;
+  return status;
+}
+
+Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateReport *report,
+                    Notices *notices, Error *err) {
+  if (!(unit_m > 0))
+    return error_set(err, STATUS_INPUT, "an STL file has no unit; give --stl-unit, such as mm");
+  char comment[STL_COMMENT_BYTES];
+  snprintf(comment, sizeof comment, "permea sample; unit %s", quantity_text(unit_m, DIMENSION_LENGTH).text);
+  StlWriter writer;
+  TRY(stl_write_begin(&writer, path, comment, err));
+  Sample sample = {0};
+  Mask *pore = NULL;
+  Status status = generate(options, &sample, &pore, notices, err);
+  mask_destroy(pore);
+  bool fills_box = true;
+  if (status == STATUS_OK)
+    status =
+        contour_write(&sample.field, &sample.voxels, options->voxel_m / unit_m, &writer, &fills_box, err);
+  free(sample.field.segments);
+  if (status == STATUS_OK && !fills_box)
+    notices_add(notices, NOTICE_WARNING,
+                "the solid does not reach every face of the box, so the STL file's own box is smaller");
+  *report = sample.report;
+  report->triangles = writer.count;
+  return stl_write_finish(&writer, status, err);
+}
