@@ -26,7 +26,8 @@ typedef struct {
   char voxel_origin[32];
   /* Why voxel_m is incomplete, such as "its header gives a spacing of 5 with no unit"; may be empty. */
   char voxel_remark[160];
-  bool sequential; /* one compressed stream: only one reader, going forwards, is quick */
+  double bare_spacing[3]; /* spacings that a header gives with no unit, which still fix the ratios; or 0 */
+  bool sequential;        /* one compressed stream: only one reader, going forwards, is quick */
 } VolumeInfo;
 
 typedef struct Volume Volume;

@@ -1,0 +1,79 @@
+/* MetaImage (.mhd, .mha), the header format of ITK. */
+#include <string.h>
+#include <strings.h>
+
+#include "io/volume/flat.h"
+#include "io/volume/header.h"
+
+/* MET_LONG is four bytes on every system. */
+static const TypeName TYPES[] = {
+    {"MET_UCHAR", SAMPLE_UINT8},     {"MET_CHAR", SAMPLE_INT8},     {"MET_USHORT", SAMPLE_UINT16},
+    {"MET_SHORT", SAMPLE_INT16},     {"MET_UINT", SAMPLE_UINT32},   {"MET_INT", SAMPLE_INT32},
+    {"MET_ULONG", SAMPLE_UINT32},    {"MET_LONG", SAMPLE_INT32},    {"MET_ULONG_LONG", SAMPLE_UINT64},
+    {"MET_LONG_LONG", SAMPLE_INT64}, {"MET_FLOAT", SAMPLE_FLOAT32}, {"MET_DOUBLE", SAMPLE_FLOAT64},
+    {NULL, SAMPLE_UNSTATED}};
+
+static bool is_local(const Header *header) {
+  return !strcasecmp(header_get(header, "ElementDataFile", ""), "LOCAL");
+}
+
+/* Stops where the samples, or the list of their files, begin. */
+static Status read_fields(Header *header, Error *err) {
+  while (!is_local(header) && !header_is_list(header_get(header, "ElementDataFile", ""))) {
+    char *line = NULL;
+    TRY(header_next_line(header, &line, err));
+    if (!line) break;
+    if (*line && *line != '#' && strncmp(line, "//", 2) != 0) TRY(header_add(header, line, '=', err));
+  }
+  return STATUS_OK;
+}
+
+/* A missing key leaves *flag alone. */
+static Status read_flag(const Header *header, const char *key, bool *flag, Error *err) {
+  const char *text = header_get(header, key, NULL);
+  if (!text) return STATUS_OK;
+  *flag = !strcasecmp(text, "true") || !strcmp(text, "1");
+  if (*flag || !strcasecmp(text, "false") || !strcmp(text, "0")) return STATUS_OK;
+  return header_refuse(header, key, "True or False", err);
+}
+
+static Status read_layout(const Header *header, FlatLayout *flat, Error *err) {
+  bool binary = true, big = false;
+  int64_t channels = 1, skipped = 0;
+  TRY(read_flag(header, "BinaryData", &binary, err));
+  if (!binary) return header_refuse(header, "BinaryData", "True: samples written as text are not read", err);
+  TRY(header_integer(header, "ElementNumberOfChannels", 1, &channels, err));
+  if (channels > 1)
+    return header_refuse(header, "ElementNumberOfChannels", "1: save one channel as grey", err);
+  TRY(read_flag(header, "ElementByteOrderMSB", &big, err));
+  bool also_big = big;
+  TRY(read_flag(header, "BinaryDataByteOrderMSB", &also_big, err));
+  if (big != also_big && header_get(header, "ElementByteOrderMSB", NULL))
+    return header_refuse(header, "BinaryDataByteOrderMSB", "the same as ElementByteOrderMSB", err);
+  flat->endian = also_big ? ENDIAN_BIG : ENDIAN_LITTLE;
+  TRY(read_flag(header, "CompressedData", &flat->compressed, err));
+  TRY(header_integer(header, "HeaderSize", -1, &skipped, err));
+  flat->at_end = skipped < 0 && !flat->compressed;
+  flat->offset = skipped > 0 ? skipped : 0;
+  return STATUS_OK;
+}
+
+static Status parse(Header *header, Volume *volume, Error *err) {
+  TRY(read_fields(header, err));
+  TRY(header_size(header, "NDims", "DimSize", volume->info.size, err));
+  TRY(header_type(header, "ElementType", TYPES, &volume->info.type, err));
+  TRY(read_layout(header, &volume->flat, err));
+  /* The format has no unit: millimetres are the habit in medicine, micrometres or metres for rocks. */
+  double spacing[3];
+  const char *spacings = header_get(header, "ElementSpacing", header_get(header, "ElementSize", ""));
+  if (header_numbers(spacings, 3, spacing) == 3) header_bare_spacing(&volume->info, spacing);
+  if (is_local(header) && volume->flat.offset > 0) /* HeaderSize counts from the start of the file */
+    volume->flat.offset -= header->position;
+  TRY(is_local(header) ? header_attach(header, volume, err)
+                       : header_add_files(header, "ElementDataFile", volume, err));
+  return flat_prepare(volume, "MetaImage", "the header", err);
+}
+
+Status metaimage_open(Volume *volume, const char *path, Error *err) {
+  return header_open(volume, path, parse, err);
+}

@@ -1,0 +1,140 @@
+/* NRRD (.nrrd, .nhdr), the header format of Teem and 3D Slicer. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "io/volume/flat.h"
+#include "io/volume/header.h"
+#include "src/base/units.h"
+
+static const TypeName TYPES[] = {
+#define X(enumerator, name, type) {#name, enumerator}, {#type, enumerator},
+    SAMPLE_TYPES(X)
+#undef X
+        {"uchar", SAMPLE_UINT8},
+    {"unsigned char", SAMPLE_UINT8},
+    {"signed char", SAMPLE_INT8},
+    {"ushort", SAMPLE_UINT16},
+    {"unsigned short", SAMPLE_UINT16},
+    {"unsigned short int", SAMPLE_UINT16},
+    {"short", SAMPLE_INT16},
+    {"short int", SAMPLE_INT16},
+    {"signed short", SAMPLE_INT16},
+    {"signed short int", SAMPLE_INT16},
+    {"uint", SAMPLE_UINT32},
+    {"unsigned int", SAMPLE_UINT32},
+    {"int", SAMPLE_INT32},
+    {"signed int", SAMPLE_INT32},
+    {"ulonglong", SAMPLE_UINT64},
+    {"unsigned long long", SAMPLE_UINT64},
+    {"unsigned long long int", SAMPLE_UINT64},
+    {"longlong", SAMPLE_INT64},
+    {"long long int", SAMPLE_INT64},
+    {"signed long long", SAMPLE_INT64},
+    {"signed long long int", SAMPLE_INT64},
+    {NULL, SAMPLE_UNSTATED}};
+
+/* Attached samples follow the first empty line. A header named .nhdr has none, so it may have gaps. */
+static Status read_fields(Header *header, Error *err) {
+  const bool detached = has_extension(header->path, ".nhdr");
+  char *line = NULL;
+  TRY(header_next_line(header, &line, err));
+  if (!line || strncasecmp(line, "NRRD000", 7) != 0)
+    return error_set(err, STATUS_INPUT, "%s is not a NRRD file: its first line should be like NRRD0004",
+                     header->path);
+  while (!header_is_list(header_get(header, "data file", ""))) {
+    TRY(header_next_line(header, &line, err));
+    if (!line || (!*line && !detached)) break;
+    const char *colon = strchr(line, ':');
+    const bool custom = colon && colon[1] == '=';
+    if (*line && *line != '#' && !custom) TRY(header_add(header, line, ':', err));
+  }
+  return STATUS_OK;
+}
+
+static Status read_layout(const Header *header, SampleType type, FlatLayout *flat, Error *err) {
+  const char *encoding = header_get(header, "encoding", ""), *endian = header_get(header, "endian", "");
+  flat->compressed = !strcasecmp(encoding, "gzip") || !strcasecmp(encoding, "gz");
+  if (!flat->compressed && strcasecmp(encoding, "raw") != 0)
+    return header_refuse(header, "encoding", "raw or gzip", err);
+  flat->endian = !strcasecmp(endian, "big") ? ENDIAN_BIG : ENDIAN_LITTLE;
+  if (sample_bytes(type) > 1 && flat->endian != ENDIAN_BIG && strcasecmp(endian, "little") != 0)
+    return header_refuse(header, "endian", "little or big", err);
+  int64_t lines = 0, bytes = 0;
+  TRY(header_integer(header, "line skip", 0, &lines, err));
+  TRY(header_integer(header, "byte skip", -1, &bytes, err));
+  if (lines > 0 && bytes >= 0) return header_refuse(header, "line skip", "0; give 'byte skip' instead", err);
+  if (bytes < 0 && flat->compressed) return header_refuse(header, "byte skip", "0 or more with gzip", err);
+  flat->at_end = bytes < 0;
+  if (bytes > 0) *(flat->compressed ? &flat->skip : &flat->offset) = bytes;
+  const char *kinds = header_get(header, "kinds", "");
+  if (strcasestr(kinds, "color") || strcasestr(kinds, "vector"))
+    return header_refuse(header, "kinds", "'domain' for each axis: save one channel as grey", err);
+  return STATUS_OK;
+}
+
+/* The lengths of up to three vectors such as "(5,0,0) (0,5,0)". Returns their count, or -1. */
+static int vector_lengths(const char *text, double lengths[3]) {
+  int count = 0, components = 0;
+  for (text += strspn(text, " \t"); *text == '(' && count < 3; text += 1 + strspn(text + 1, " \t")) {
+    lengths[count] = 0;
+    for (components = 0; *text == (components ? ',' : '('); components++) {
+      char *end = NULL;
+      lengths[count] = hypot(lengths[count], strtod(text + 1, &end));
+      text = end + strspn(end, " \t");
+    }
+    if (*text != ')' || components > 3) return -1;
+    count++;
+  }
+  return *text ? -1 : count;
+}
+
+/* The size in metres of each unit in a list such as "um" "um" "um"; 0 where it is no length. */
+static void unit_factors(const char *text, double factors[3]) {
+  for (int axis = 0; axis < 3; axis++) {
+    text += strspn(text, " \t\"");
+    const size_t length = strcspn(text, " \t\"");
+    char name[24];
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    text += length;
+    if (!unit_lookup(name, DIMENSION_LENGTH, &factors[axis])) factors[axis] = 0;
+  }
+}
+
+static void read_spacing(const Header *header, VolumeInfo *info) {
+  const char *directions = header_get(header, "space directions", NULL);
+  const char *text = directions ? directions : header_get(header, "spacings", "");
+  double spacing[3] = {0, 0, 0}, factors[3];
+  if ((directions ? vector_lengths(text, spacing) : header_numbers(text, 3, spacing)) < 2) {
+    if (*text)
+      snprintf(info->voxel_remark, sizeof info->voxel_remark, "its spacing, '%.60s', is unreadable", text);
+    return;
+  }
+  unit_factors(header_get(header, "space units", header_get(header, "units", "")), factors);
+  for (int axis = 0; axis < 3; axis++) {
+    spacing[axis] = isfinite(spacing[axis]) ? fabs(spacing[axis]) : 0;
+    info->voxel_m[axis] = spacing[axis] * factors[axis];
+  }
+  if (info->voxel_m[0] > 0 && info->voxel_m[1] > 0) {
+    snprintf(info->voxel_origin, sizeof info->voxel_origin, "NRRD header");
+    return;
+  }
+  memset(info->voxel_m, 0, sizeof info->voxel_m);
+  header_bare_spacing(info, spacing);
+}
+
+static Status parse(Header *header, Volume *volume, Error *err) {
+  TRY(read_fields(header, err));
+  TRY(header_size(header, "dimension", "sizes", volume->info.size, err));
+  TRY(header_type(header, "type", TYPES, &volume->info.type, err));
+  TRY(read_layout(header, volume->info.type, &volume->flat, err));
+  read_spacing(header, &volume->info);
+  const bool detached = header_get(header, "data file", NULL) || has_extension(header->path, ".nhdr");
+  TRY(detached ? header_add_files(header, "data file", volume, err) : header_attach(header, volume, err));
+  return flat_prepare(volume, "NRRD", "the header", err);
+}
+
+Status nrrd_open(Volume *volume, const char *path, Error *err) {
+  return header_open(volume, path, parse, err);
+}

@@ -1,0 +1,31 @@
+#include "io/volume/source.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+Status read_error(const char *path, int code, Error *err) {
+  const bool machine = code == EIO || code == ENOMEM || code == EMFILE || code == ENFILE;
+  return error_set(err, machine ? STATUS_MACHINE : STATUS_INPUT, "cannot read %s: %s", path, strerror(code));
+}
+
+Status volume_add_file(Volume *volume, const char *folder, int folder_length, const char *name, Error *err) {
+  const int64_t count = volume->file_count;
+  if ((count & (count - 1)) == 0) { /* the list is full at each power of two */
+    char **files = realloc(volume->files, (size_t)(2 * count + 1) * sizeof *files);
+    if (!files) return error_memory(err, "the list of files");
+    volume->files = files;
+  }
+  const char *slash = folder_length > 0 && folder[folder_length - 1] != '/' ? "/" : "";
+  if (asprintf(&volume->files[count], "%.*s%s%s", folder_length, folder, slash, name) < 0)
+    return error_memory(err, "the list of files");
+  volume->file_count++;
+  return STATUS_OK;
+}
+
+bool has_extension(const char *path, const char *extension) {
+  const char *dot = strrchr(path, '.');
+  return dot && strcasecmp(dot, extension) == 0;
+}

@@ -1,0 +1,44 @@
+/* Where a volume's pages lie. Each format's opener fills this in, and one of two readers follows it. */
+#ifndef PERMEA_IO_VOLUME_SOURCE_H
+#define PERMEA_IO_VOLUME_SOURCE_H
+
+#include "io/volume.h"
+
+/* Pages that follow one another with nothing between them. */
+typedef struct {
+  int64_t offset;      /* of the samples, or of their compressed stream, in each file */
+  bool at_end;         /* the samples end the file, whatever precedes them */
+  bool compressed;     /* gzip or zlib */
+  int64_t skip;        /* bytes before the samples, once decompressed */
+  int64_t spare_bytes; /* how many may follow the samples */
+  Endian endian;
+} FlatLayout;
+
+struct Volume {
+  VolumeInfo info;
+  char **files; /* one that holds every page, or one for each page */
+  int64_t file_count;
+  bool is_flat; /* otherwise the files are read through libtiff */
+  FlatLayout flat;
+  uint64_t *directories; /* the offset of each page of a TIFF stack; NULL for a folder */
+};
+
+/* Appends the file `name`, taken relative to the first `folder_length` characters of `folder`. */
+Status volume_add_file(Volume *volume, const char *folder, int folder_length, const char *name, Error *err);
+
+/* Whether the name ends in `extension`, such as ".tif", in either case. */
+bool has_extension(const char *path, const char *extension);
+
+/* The error for a failed open or read of `path`, from an errno value. */
+Status read_error(const char *path, int code, Error *err);
+
+/* Sets the page size, type, format and voxel size of a folder from its first file. */
+Status tiff_describe_slices(Volume *volume, Notices *notices, Error *err);
+
+/* The openers. On failure the caller still releases the volume. */
+Status tiff_stack_open(Volume *volume, const char *path, Notices *notices, Error *err);
+Status tiff_folder_open(Volume *volume, const char *path, Notices *notices, Error *err);
+Status metaimage_open(Volume *volume, const char *path, Error *err);
+Status nrrd_open(Volume *volume, const char *path, Error *err);
+
+#endif

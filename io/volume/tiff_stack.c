@@ -1,0 +1,173 @@
+/* Opens a TIFF: walks its directories once, and holds them against what its metadata says. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/volume/flat.h"
+#include "io/volume/tiff_directory.h"
+#include "io/volume/tiff_metadata.h"
+
+/* More planes than this, along a stack's only axis, are slices whatever they are filed under. */
+enum { CHANNEL_LIMIT = 4 };
+
+typedef struct {
+  TiffFile file;
+  TiffFormat format; /* of the first page */
+  TiffMetadata metadata;
+} Stack;
+
+static void remark_on_format(const TiffFormat *format, Notices *notices) {
+  if (format->photometric == PHOTOMETRIC_MINISWHITE)
+    notices_add(
+        notices, NOTICE_INFO,
+        "the TIFF is tagged min-is-white; its stored values are used as they are, though some viewers "
+        "show them inverted");
+  if (format->photometric == PHOTOMETRIC_PALETTE)
+    notices_add(notices, NOTICE_INFO, "the TIFF has a palette; its indices are used, not their colours");
+  if (format->samples > 1)
+    notices_add(notices, NOTICE_INFO, "the TIFF has %d samples a pixel and is read as grey%s",
+                format->samples, format->colours < format->samples ? "; alpha is ignored" : "");
+  if (format->compression == COMPRESSION_JPEG || format->compression == COMPRESSION_OJPEG)
+    notices_add(notices, NOTICE_WARNING,
+                "the TIFF is compressed with JPEG, which changes values near edges; use a lossless copy if "
+                "there is one");
+}
+
+/* Opens the first file at its first page. `kind` starts the description of the format. */
+static Status describe(Volume *volume, Stack *stack, const char *kind, Notices *notices, Error *err) {
+  const char *path = volume->files[0];
+  VolumeInfo *info = &volume->info;
+  bool found = false;
+  TRY(tiff_open_reading(&stack->file, path, err));
+  TRY(tiff_find_page(&stack->file, path, false, &found, err));
+  if (!found) return error_set(err, STATUS_INPUT, "%s holds only thumbnails", path);
+  TRY(tiff_format(stack->file.tiff, path, &stack->format, err));
+  const TiffFormat *format = &stack->format;
+  TRY(tiff_metadata(stack->file.tiff, format->samples, &stack->metadata, info, err));
+  info->size[0] = format->width;
+  info->size[1] = format->height;
+  info->type = format->type;
+  memcpy(info->stored, format->stored, sizeof info->stored);
+  const Dialect dialect = stack->metadata.dialect;
+  const TIFFCodec *codec = TIFFFindCODEC(format->compression);
+  const bool deflate = format->compression == COMPRESSION_ADOBE_DEFLATE;
+  snprintf(info->format, sizeof info->format, "%s%s%s, %s%s", kind,
+           dialect == DIALECT_IMAGEJ ? "ImageJ "
+           : dialect == DIALECT_OME  ? "OME "
+                                     : "",
+           TIFFIsBigTIFF(stack->file.tiff) ? "BigTIFF" : "TIFF",
+           format->compression == COMPRESSION_NONE ? "uncompressed"
+           : deflate                               ? "Deflate"
+                                                   : codec->name,
+           TIFFIsTiled(stack->file.tiff) ? ", tiled" : "");
+  remark_on_format(format, notices);
+  return STATUS_OK;
+}
+
+static Status check_axes(const TiffMetadata *metadata, const char *path, Notices *notices, Error *err) {
+  const int axes = (metadata->channels > 1) + (metadata->slices > 1) + (metadata->frames > 1);
+  if (axes > 1 || (metadata->channels > 1 && metadata->channels <= CHANNEL_LIMIT))
+    return error_set(err, STATUS_INPUT,
+                     "%s is a hyperstack (channels: %" PRId64 ", slices: %" PRId64 ", time points: %" PRId64
+                     "); save one channel at one time (in Fiji: Image > Duplicate)",
+                     path, metadata->channels, metadata->slices, metadata->frames);
+  if (axes == 1 && metadata->slices == 1)
+    notices_add(notices, NOTICE_INFO, "the pages are filed as %s, and are read as slices along z",
+                metadata->channels > 1 ? "channels" : "time points");
+  return STATUS_OK;
+}
+
+Status tiff_describe_slices(Volume *volume, Notices *notices, Error *err) {
+  Stack stack = {0};
+  Status status = describe(volume, &stack, "folder of slices, ", notices, err);
+  if (status == STATUS_OK && stack.metadata.dialect == DIALECT_OME)
+    status = check_axes(&stack.metadata, volume->files[0], notices, err);
+  tiff_file_close(&stack.file);
+  return status;
+}
+
+/* libtiff takes a directory whose link to the next is cut off for the last one. */
+static bool link_is_whole(TIFF *tiff) {
+  const bool big = TIFFIsBigTIFF(tiff);
+  const uint64_t start = TIFFCurrentDirOffset(tiff);
+  uint8_t bytes[8];
+  const int width = big ? 8 : 2;
+  if (pread(TIFFFileno(tiff), bytes, (size_t)width, (off_t)start) != width) return false;
+  uint64_t entries = 0;
+  for (int i = 0; i < width; i++) entries = entries << 8 | bytes[TIFFIsBigEndian(tiff) ? i : width - 1 - i];
+  const uint64_t end = start + (big ? 16 + 20 * entries : 6 + 12 * entries);
+  return pread(TIFFFileno(tiff), bytes, 1, (off_t)(end - 1)) == 1;
+}
+
+static Status list_pages(Volume *volume, TiffFile *file, Error *err) {
+  const char *path = volume->files[0];
+  int64_t *pages = &volume->info.size[2];
+  for (bool found = true; found;) {
+    if (*pages == SIDE_LIMIT)
+      return error_set(err, STATUS_INPUT, "%s has more than %d pages", path, SIDE_LIMIT);
+    if ((*pages & (*pages - 1)) == 0) { /* the list is full at each power of two */
+      uint64_t *directories = realloc(volume->directories, (size_t)(2 * *pages + 1) * sizeof *directories);
+      if (!directories) return error_memory(err, "the list of pages");
+      volume->directories = directories;
+    }
+    TiffFormat format;
+    TRY(tiff_format(file->tiff, path, &format, err));
+    TRY(tiff_check_format(volume, &format, *pages, err));
+    volume->directories[(*pages)++] = TIFFCurrentDirOffset(file->tiff);
+    TRY(tiff_find_page(file, path, true, &found, err));
+  }
+  return link_is_whole(file->tiff) ? STATUS_OK : tiff_damaged(file, path, err);
+}
+
+/* Past 4 GB, ImageJ writes one directory and then the planes end to end. */
+static Status open_one_directory(Volume *volume, const Stack *stack, Error *err) {
+  const TiffFormat *format = &stack->format;
+  TIFF *tiff = stack->file.tiff;
+  if (format->samples > 1 || format->bits != 8 * sample_bytes(format->type) || TIFFIsTiled(tiff))
+    return error_set(err, STATUS_INPUT,
+                     "%s is a one-directory stack in colour or of unusual samples; save it as 8-, 16- or "
+                     "32-bit grey",
+                     volume->files[0]);
+  volume->info.size[2] = stack->metadata.pages;
+  volume->flat = (FlatLayout){.offset = (int64_t)(TIFFGetStrileOffset(tiff, 0) & INT64_MAX),
+                              .spare_bytes = INT64_MAX,
+                              .endian = TIFFIsBigEndian(tiff) ? ENDIAN_BIG : ENDIAN_LITTLE};
+  return flat_prepare(volume, "TIFF with one directory, uncompressed", "its description", err);
+}
+
+static Status open_stack(Volume *volume, Stack *stack, Notices *notices, Error *err) {
+  const char *path = volume->files[0];
+  const TiffMetadata *metadata = &stack->metadata;
+  TRY(describe(volume, stack, "", notices, err));
+  TRY(check_axes(metadata, path, notices, err));
+  const bool alone = TIFFLastDirectory(stack->file.tiff);
+  TRY(list_pages(volume, &stack->file, err));
+  const int64_t pages = volume->info.size[2];
+  if (metadata->pages == 0 || metadata->pages == pages) return STATUS_OK;
+  if (metadata->dialect == DIALECT_OME && metadata->series > 1)
+    return error_set(err, STATUS_INPUT, "%s holds %" PRId64 " separate images; save the one that is wanted",
+                     path, metadata->series);
+  if (metadata->dialect == DIALECT_OME && metadata->pages > pages)
+    return error_set(
+        err, STATUS_INPUT,
+        "%s holds %" PRId64 " of the %" PRId64
+        " pages that its OME metadata lists; if the others are separate slices, give their folder",
+        path, pages, metadata->pages);
+  if (alone && stack->format.compression == COMPRESSION_NONE) return open_one_directory(volume, stack, err);
+  /* tifffile describes each page alone when they are written one by one. */
+  if (metadata->pages > 1)
+    notices_add(notices, NOTICE_WARNING,
+                "the TIFF's description lists %" PRId64 " pages, but it has %" PRId64
+                ", which are what is read",
+                metadata->pages, pages);
+  return STATUS_OK;
+}
+
+Status tiff_stack_open(Volume *volume, const char *path, Notices *notices, Error *err) {
+  TRY(volume_add_file(volume, "", 0, path, err));
+  Stack stack = {0};
+  const Status status = open_stack(volume, &stack, notices, err);
+  tiff_file_close(&stack.file);
+  return status;
+}
