@@ -1,5 +1,7 @@
 #include "io/samples.h"
 
+#include <math.h>
+
 const char *const SAMPLE_NAMES[] = {"",
 #define X(enumerator, name, type) #name,
                                     SAMPLE_TYPES(X)
@@ -13,6 +15,27 @@ size_t sample_bytes(SampleType type) {
 #undef X
   };
   return BYTES[type];
+}
+
+static const double RANGES[][2] = {
+    [SAMPLE_UINT8] = {0, UINT8_MAX},
+    [SAMPLE_INT8] = {INT8_MIN, INT8_MAX},
+    [SAMPLE_UINT16] = {0, UINT16_MAX},
+    [SAMPLE_INT16] = {INT16_MIN, INT16_MAX},
+    [SAMPLE_UINT32] = {0, UINT32_MAX},
+    [SAMPLE_INT32] = {INT32_MIN, INT32_MAX},
+    [SAMPLE_UINT64] = {0, 0x1.fffffffffffffp63},
+    [SAMPLE_INT64] = {-0x1p63, 0x1.fffffffffffffp62},
+    [SAMPLE_FLOAT32] = {-INFINITY, INFINITY},
+    [SAMPLE_FLOAT64] = {-INFINITY, INFINITY},
+};
+
+double sample_lowest(SampleType type) {
+  return RANGES[type][0];
+}
+
+double sample_highest(SampleType type) {
+  return RANGES[type][1];
 }
 
 void samples_to_double(SampleType type, const void *samples, int64_t count, double *values) {

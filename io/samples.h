@@ -31,6 +31,10 @@ extern const char *const SAMPLE_NAMES[];
 
 size_t sample_bytes(SampleType type);
 
+/* The range of a type, as doubles that convert to it exactly; infinite for floats. */
+double sample_lowest(SampleType type);
+double sample_highest(SampleType type);
+
 static inline bool sample_is_float(SampleType type) {
   return type == SAMPLE_FLOAT32 || type == SAMPLE_FLOAT64;
 }

@@ -44,7 +44,9 @@ typedef struct {
   int64_t counts[HISTOGRAM_BINS];
   int64_t total;      /* the sum of the counts */
   int64_t not_finite; /* NaN and infinite samples, which are left out of everything else here */
-  double min, max, otsu;
+  double min, max;
+  double otsu;        /* the highest value of the darker class */
+  double otsu_middle; /* halfway from there to the lowest value of the brighter class */
 } Histogram;
 
 /* The stored samples of the crop's middle plane across an axis. Columns run along the lower of the other two

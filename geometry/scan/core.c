@@ -1,0 +1,42 @@
+#include "geometry/scan/core.h"
+
+#include <math.h>
+
+Span ellipse_span(const Ellipse *ellipse, int64_t y, int64_t width) {
+  if (!ellipse) return (Span){0, width};
+  const double across = ((double)y + 0.5 - ellipse->y) * (ellipse->radius_x / ellipse->radius_y);
+  const double squared = ellipse->radius_x * ellipse->radius_x - across * across;
+  if (!(squared >= 0)) return (Span){0, 0};
+  const double begin = fmin(fmax(ceil(ellipse->x - sqrt(squared) - 0.5), 0), (double)width);
+  const double end = fmin(fmax(floor(ellipse->x + sqrt(squared) + 0.5), begin), (double)width);
+  return (Span){(int64_t)begin, (int64_t)end};
+}
+
+/* The file's voxels in one voxel of the grid. */
+static double step(const Scan *scan, const int64_t size[3], int axis) {
+  return (double)(scan->crop.end[axis] - scan->crop.begin[axis]) / (double)size[axis];
+}
+
+Ellipse core_on_grid(const Scan *scan, Core core, const int64_t size[3]) {
+  const double aspect = scan->edges_m[0] > 0 ? scan->edges_m[0] / scan->edges_m[1] : 1;
+  return (Ellipse){(core.x - (double)scan->crop.begin[0]) / step(scan, size, 0),
+                   (core.y - (double)scan->crop.begin[1]) / step(scan, size, 1),
+                   core.radius / step(scan, size, 0), core.radius * aspect / step(scan, size, 1)};
+}
+
+Core core_from_grid(const Scan *scan, Core circle, const int64_t size[3]) {
+  /* To a tenth of a voxel, so that the numbers shown give the same mask when they are typed back. */
+  return (Core){round(10 * (circle.x * step(scan, size, 0) + (double)scan->crop.begin[0])) / 10,
+                round(10 * (circle.y * step(scan, size, 1) + (double)scan->crop.begin[1])) / 10,
+                round(10 * circle.radius * step(scan, size, 0)) / 10};
+}
+
+void core_apply(Mask *pore, Ellipse ellipse) {
+#pragma omp parallel for
+  for (int64_t line = 0; line < pore->size[1] * pore->size[2]; line++) {
+    const Span span = ellipse_span(&ellipse, line % pore->size[1], pore->size[0]);
+    uint64_t *row = pore->words + line * pore->row_words;
+    mask_row_fill(row, 0, span.begin, false);
+    mask_row_fill(row, span.end, pore->size[0], false);
+  }
+}

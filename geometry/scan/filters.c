@@ -1,0 +1,59 @@
+#include "geometry/scan/filters.h"
+
+#include <stddef.h>
+
+#include "geometry/neighbours.h"
+
+/* Adds `bits` times 2^place to 64 counters, of which digits[i] holds bit i. */
+static inline void count_bits(uint64_t digits[5], uint64_t bits, int place) {
+  for (; place < 5; place++) {
+    const uint64_t carry = digits[place] & bits;
+    digits[place] ^= bits;
+    bits = carry;
+  }
+}
+
+Status filter_median(Mask **mask, Error *err) {
+  const Mask *noisy = *mask;
+  Mask *clean = NULL;
+  TRY(mask_create(noisy->size, &clean, err));
+#pragma omp parallel for
+  for (int64_t line = 0; line < noisy->size[1] * noisy->size[2]; line++) {
+    const uint64_t *rows[9];
+    for (int r = 0; r < 9; r++)
+      rows[r] = neighbour_row(noisy, line % noisy->size[1], line / noisy->size[1], r);
+    for (int64_t i = 0; i < noisy->row_words; i++) {
+      uint64_t digits[5] = {0, ~0ULL, 0, 0, 0}; /* from 2, a majority of 14 reaches 16 */
+      for (int r = 0; r < 9; r++) {
+        const Triple t = neighbour_triple(noisy, rows[r], i);
+        count_bits(digits, t.before ^ t.at ^ t.after, 0);
+        count_bits(digits, (t.before & t.at) | (t.after & (t.before | t.at)), 1);
+      }
+      clean->words[line * clean->row_words + i] = digits[4];
+    }
+  }
+  mask_destroy(*mask);
+  *mask = clean;
+  return STATUS_OK;
+}
+
+Status filter_resample(Mask **mask, const int64_t size[3], Error *err) {
+  const Mask *old = *mask;
+  const int64_t *from = old->size;
+  Mask *fine = NULL;
+  TRY(mask_create(size, &fine, err));
+#pragma omp parallel for
+  for (int64_t line = 0; line < size[1] * size[2]; line++) {
+    const uint64_t *row = mask_row(old, resample_index(line % size[1], size[1], from[1]),
+                                   resample_index(line / size[1], size[2], from[2]));
+    for (int64_t begin = 0, end = 0; (begin = mask_row_find(old, row, end, true)) < from[0];) {
+      end = mask_row_find(old, row, begin, false);
+      /* The first new voxels whose centres lie at or past the run's two ends. */
+      mask_row_fill(fine->words + line * fine->row_words, (2 * begin * size[0] + from[0] - 1) / (2 * from[0]),
+                    (2 * end * size[0] + from[0] - 1) / (2 * from[0]), true);
+    }
+  }
+  mask_destroy(*mask);
+  *mask = fine;
+  return STATUS_OK;
+}

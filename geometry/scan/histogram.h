@@ -1,0 +1,23 @@
+/* The distribution of a scan's stored values. */
+#ifndef PERMEA_GEOMETRY_SCAN_HISTOGRAM_H
+#define PERMEA_GEOMETRY_SCAN_HISTOGRAM_H
+
+#include "geometry/scan/core.h"
+#include "geometry/scan/sweep.h"
+
+/* Counts the samples of a crop that lie within `ellipse` (in the crop's voxels; NULL for all). Samples of up
+ * to 16 bits take one pass, and wider ones two unless they have few values. */
+Status histogram_measure(const Sweep *sweep, const Ellipse *ellipse, Histogram *histogram, Error *err);
+
+/* Completes "the image holds ...": the values with their shares, or their range and Otsu's threshold. */
+typedef struct {
+  char text[320];
+} HistogramText;
+HistogramText histogram_text(const Histogram *histogram);
+
+/* Whether there are so few values that they are labels, not grey levels. */
+static inline bool histogram_is_labels(const Histogram *histogram) {
+  return histogram->exact && histogram->entries <= 8;
+}
+
+#endif

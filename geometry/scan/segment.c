@@ -1,0 +1,157 @@
+#include "geometry/scan/segment.h"
+
+#include <endian.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What one thread works in. */
+typedef struct {
+  uint8_t *flags; /* a row, 1 for pore */
+  double *values; /* a row */
+  double *sums;   /* a page of bins */
+  Sightings sightings;
+} Bench;
+
+typedef struct {
+  const Sweep *sweep;
+  Rule rule;
+  Mask *pore;
+  int64_t bin; /* along x and y */
+  Bench *benches;
+} Job;
+
+/* Sets the flags of the samples from `low` to `high`, and tells whether there were any. The comparison is
+ * made in the samples' own type: that vectorises well, and lets 0.1 match a float32 of 0.1. */
+static bool flag_range(SampleType type, const void *restrict samples, int64_t count, double low, double high,
+                       uint8_t *restrict flags) {
+  low = fmax(sample_is_float(type) ? low : ceil(low), sample_lowest(type));
+  high = fmin(sample_is_float(type) ? high : floor(high), sample_highest(type));
+  uint8_t any = 0;
+  switch (low <= high ? type : SAMPLE_UNSTATED) {
+#define X(enumerator, name, type)                                       \
+  case enumerator:                                                      \
+    for (int64_t i = 0; i < count; i++) {                               \
+      const type value = ((const type *)samples)[i];                    \
+      const uint8_t hit = (value >= (type)low) & (value <= (type)high); \
+      flags[i] |= hit;                                                  \
+      any |= hit;                                                       \
+    }                                                                   \
+    break;
+    SAMPLE_TYPES(X)
+#undef X
+    case SAMPLE_UNSTATED:
+      break;
+  }
+  return any;
+}
+
+/* Sets bench->flags from a row of samples. */
+static void classify(const Job *job, Bench *bench, const void *row) {
+  const Rule *rule = &job->rule;
+  const SampleType type = job->sweep->type;
+  const int64_t width = job->sweep->size[0];
+  uint8_t *flags = bench->flags;
+  memset(flags, 0, (size_t)width);
+  if (rule->label_count == 0) flag_range(type, row, width, -INFINITY, rule->threshold, flags);
+  for (int i = 0; i < rule->label_count; i++) {
+    const uint32_t seen = flag_range(type, row, width, rule->labels[i], rule->labels[i], flags);
+    if (seen << i & ~bench->sightings.labels)
+      bench->sightings.labels |= seen << i; /* seldom: benches share lines */
+  }
+  if (rule->invert)
+    for (int64_t x = 0; x < width; x++) flags[x] ^= 1;
+  if (!sample_is_float(type)) return;
+  samples_to_double(type, row, width, bench->values);
+  for (int64_t x = 0; x < width; x++)
+    if (isnan(bench->values[x])) flags[x] = 0, bench->sightings.nans++;
+}
+
+/* `flags` is zero from the end of the row to the end of its last word. */
+static void pack(const uint8_t *flags, uint64_t *row, int64_t words) {
+  for (int64_t i = 0; i < words; i++) {
+    uint64_t word = 0;
+    for (int64_t byte = 0; byte < 8; byte++) {
+      uint64_t eight = 0;
+      memcpy(&eight, flags + 64 * i + 8 * byte, 8);
+      word |= le64toh(eight) * 0x0102040810204080ULL >> 56 << 8 * byte; /* gathers each byte's low bit */
+    }
+    row[i] = word;
+  }
+}
+
+static const void *page_row(const Sweep *sweep, const void *page, int64_t y) {
+  return (const char *)page + (size_t)(y * sweep->size[0]) * sample_bytes(sweep->type);
+}
+
+static void segment_page(void *context, int thread, int64_t z, const void *page) {
+  const Job *job = context;
+  Bench *bench = &job->benches[thread];
+  for (int64_t y = 0; y < job->sweep->size[1]; y++) {
+    classify(job, bench, page_row(job->sweep, page, y));
+    pack(bench->flags, mask_row(job->pore, y, z), job->pore->row_words);
+  }
+}
+
+/* Adds a row to its bins: its grey values, or its votes for pore. `leads` marks the bins' first row. */
+static void add_row(const Job *job, Bench *bench, const void *row, bool leads, double *sums) {
+  const int64_t width = job->sweep->size[0];
+  double *values = bench->values;
+  classify(job, bench, row);
+  if (job->rule.label_count == 0) {
+    samples_to_double(job->sweep->type, row, width, values);
+  } else {
+    for (int64_t x = 0; x < width; x++) values[x] = 2 * bench->flags[x] - 1;
+    for (int64_t x = 0; leads && x < width; x += job->bin) values[x] *= 1.5;
+  }
+  for (int64_t x = 0; x < job->pore->size[0]; x++) {
+    double sum = leads ? 0 : sums[x];
+    for (int64_t i = 0; i < job->bin; i++) sum += values[x * job->bin + i];
+    sums[x] = sum;
+  }
+}
+
+static void bin_page(void *context, int thread, int64_t z, const void *page) {
+  const Job *job = context;
+  const Rule *rule = &job->rule;
+  Bench *bench = &job->benches[thread];
+  const int64_t *size = job->pore->size, group = job->sweep->group;
+  for (int64_t y = 0; y < job->sweep->size[1]; y++)
+    add_row(job, bench, page_row(job->sweep, page, y), z % group == 0 && y % job->bin == 0,
+            bench->sums + y / job->bin * size[0]);
+  if (z % group != group - 1) return;
+  const double threshold = job->sweep->type == SAMPLE_FLOAT32 ? (float)rule->threshold : rule->threshold;
+  const double limit = threshold * (double)(job->bin * job->bin * group);
+  for (int64_t y = 0; y < size[1]; y++)
+    for (int64_t x = 0; x < size[0]; x++) {
+      const double sum = bench->sums[y * size[0] + x];
+      mask_set(job->pore, x, y, z / group,
+               rule->label_count > 0 ? sum > 0
+               : rule->invert        ? sum > limit
+                                     : sum <= limit);
+    }
+}
+
+Status segment_pages(const Sweep *sweep, Rule rule, Mask *pore, Sightings *sightings, Error *err) {
+  Job job = {sweep, rule, pore, sweep->size[0] / pore->size[0],
+             calloc((size_t)sweep->threads, sizeof(Bench))};
+  if (!job.benches) return error_memory(err, "segmenting the scan");
+  Status status = STATUS_OK;
+  for (Bench *bench = job.benches; bench < job.benches + sweep->threads; bench++) {
+    bench->flags = calloc((size_t)sweep->size[0] + 128, 1);
+    bench->values = calloc((size_t)sweep->size[0], sizeof(double));
+    bench->sums = calloc(job.bin > 1 ? (size_t)(pore->size[0] * pore->size[1]) : 1, sizeof(double));
+    if (!bench->flags || !bench->values || !bench->sums) status = error_memory(err, "segmenting the scan");
+  }
+  if (status == STATUS_OK) status = sweep_run(sweep, job.bin > 1 ? bin_page : segment_page, &job, err);
+  *sightings = (Sightings){0, 0};
+  for (Bench *bench = job.benches; bench < job.benches + sweep->threads; bench++) {
+    sightings->labels |= bench->sightings.labels;
+    sightings->nans += bench->sightings.nans;
+    free(bench->flags);
+    free(bench->values);
+    free(bench->sums);
+  }
+  free(job.benches);
+  return status;
+}

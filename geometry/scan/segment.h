@@ -1,0 +1,26 @@
+/* Turns the pages of a crop into a mask as they are read. */
+#ifndef PERMEA_GEOMETRY_SCAN_SEGMENT_H
+#define PERMEA_GEOMETRY_SCAN_SEGMENT_H
+
+#include "geometry/scan/scan.h"
+#include "geometry/scan/sweep.h"
+
+/* Pore is one of the labels or, if there are none, at most the threshold. NaN is solid, inverted or not. */
+typedef struct {
+  int label_count;
+  const double *labels;
+  double threshold;
+  bool invert;
+} Rule;
+
+typedef struct {
+  uint32_t labels; /* bit i is set if label i occurs */
+  int64_t nans;
+} Sightings;
+
+/* Fills `pore`, whose size must divide the crop's by the same factor along x and y, and by sweep->group along
+ * z. A bin is judged by its mean against a threshold, or by the majority of its labels; its first voxel
+ * breaks a tie, which favours neither phase. */
+Status segment_pages(const Sweep *sweep, Rule rule, Mask *pore, Sightings *sightings, Error *err);
+
+#endif

@@ -1,0 +1,11 @@
+/* The three middle planes of a scan, for pictures. */
+#ifndef PERMEA_GEOMETRY_SCAN_SLICES_H
+#define PERMEA_GEOMETRY_SCAN_SLICES_H
+
+#include "geometry/scan/scan.h"
+#include "geometry/scan/sweep.h"
+
+/* The caller frees each slice's values, even on failure. */
+Status slices_gather(const Sweep *sweep, Slice slices[3], Error *err);
+
+#endif

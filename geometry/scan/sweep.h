@@ -1,0 +1,24 @@
+/* One parallel pass over the pages of a crop. */
+#ifndef PERMEA_GEOMETRY_SCAN_SWEEP_H
+#define PERMEA_GEOMETRY_SCAN_SWEEP_H
+
+#include "io/volume.h"
+
+/* `page` holds the crop's rows with no padding; z counts from the crop's first page. */
+typedef void PageVisitor(void *context, int thread, int64_t z, const void *page);
+
+typedef struct {
+  const Volume *volume;
+  SampleType type;
+  Box box;
+  int64_t size[3]; /* of the box */
+  int64_t group;   /* this many pages in a row go to one thread, in order; it divides size[2] */
+  int threads;     /* a visitor's `thread` is below this */
+} Sweep;
+
+Sweep sweep_plan(const Volume *volume, Box box, int64_t group);
+
+/* Where several pages are faulty, the error is that of the first. */
+Status sweep_run(const Sweep *sweep, PageVisitor *visit, void *context, Error *err);
+
+#endif
