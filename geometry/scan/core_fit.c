@@ -113,11 +113,10 @@ static int select_near(const Point *rim, int count, Core circle, double toleranc
   return kept;
 }
 
-/* A circle must hold 60 % of the rim's points: that of a square sample holds about 45 %. */
-static bool fit_projection(const Projection *projection, Core *circle) {
-  const Core middle = gyration(projection);
+/* A circle must hold 60 % of the rim's points, which none does for a square sample. */
+static bool fit_rim(const Projection *projection, Core middle, double level, Core *circle) {
   Point rim[RAYS], near[RAYS];
-  const int count = find_rim(projection, middle, mean_density(projection, middle, true) / 2, rim);
+  const int count = find_rim(projection, middle, level, rim);
   if (count < RAYS / 6) return false;
   const double tolerance = fmax(1, 0.04 * middle.radius);
   Random random = {1};
@@ -135,6 +134,14 @@ static bool fit_projection(const Projection *projection, Core *circle) {
   return radius >= SMALLEST_RADIUS && hypot(circle->x - middle.x, circle->y - middle.y) < radius / 2 &&
          mean_density(projection, (Core){circle->x, circle->y, radius + tolerance}, false) <
              0.3 * mean_density(projection, *circle, true);
+}
+
+/* The rim of a rock is at half its density. A foam is too patchy for that, so its rim is where it stops. */
+static bool fit_projection(const Projection *projection, Core *circle) {
+  const Core middle = gyration(projection);
+  const double density = mean_density(projection, middle, true);
+  return fit_rim(projection, middle, density / 2, circle) ||
+         fit_rim(projection, middle, density / 10, circle);
 }
 
 /* The share of pore in the column at one corner of the image, a 16th of its width. */

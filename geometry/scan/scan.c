@@ -109,7 +109,8 @@ static Status fit_core(Load *load, Error *err) {
   Rule rule = user_rule(load);
   if (!settled) { /* scanners pad the corners beyond their round field of view, which would mislead Otsu */
     const double x = (double)load->sweep.size[0] / 2, y = (double)load->sweep.size[1] / 2;
-    TRY(histogram_measure(&load->sweep, &(Ellipse){x, y, x, y}, &scan->histogram, err));
+    const double radius = 0.95 * fmin(x, y);
+    TRY(histogram_measure(&load->sweep, &(Ellipse){x, y, radius, radius}, &scan->histogram, err));
     rule = (Rule){.threshold = scan->histogram.otsu_middle};
   }
   TRY(read_mask(load, rule, err));
