@@ -1,0 +1,13 @@
+/* The text form of STL. */
+#ifndef PERMEA_IO_STL_ASCII_H
+#define PERMEA_IO_STL_ASCII_H
+
+#include <stddef.h>
+
+#include "io/stl.h"
+#include "src/base/error.h"
+
+/* Fills the empty list `out`, which the caller frees. */
+Status stl_ascii_parse(const char *text, size_t length, const char *name, Triangles *out, Error *err);
+
+#endif
