@@ -1,0 +1,17 @@
+/* Closes a surface's openings with new triangles. */
+#ifndef PERMEA_MESH_HOLES_H
+#define PERMEA_MESH_HOLES_H
+
+#include "geometry/mesh/orient.h"
+
+typedef struct {
+  int64_t cracks; /* with next to no area */
+  int64_t cuts;   /* on the faces of the box */
+  int64_t holes;  /* the rest */
+  double hole_area;
+} Openings;
+
+/* Afterwards every side is cancelled by another. Sets the surface's cut_faces and wrapped. Reorders `rim`. */
+Status holes_close(Surface *surface, Rim *rim, Openings *openings, Error *err);
+
+#endif

@@ -1,0 +1,220 @@
+#include "geometry/mesh/mesh.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#include "geometry/mesh/rays.h"
+#include "geometry/mesh/repair.h"
+#include "geometry/mesh/thin.h"
+#include "io/stl_read.h"
+#include "src/base/machine.h"
+#include "src/base/units.h"
+
+#define VOXEL_LIMIT 1e12
+
+/* Shares of the inside and of the surface below which overlaps and thin parts go unmentioned. */
+#define OVERLAP_SHARE 1e-5
+#define THIN_SHARE 0.005
+
+/* Cutting a sample at its box leaves slivers there, so more is let pass at the faces. */
+#define SLIVER_SHARE 0.03
+
+/* The voxels, numbered from the low corner of the mesh's own box. */
+typedef struct {
+  double voxel;    /* in the file's unit */
+  int64_t size[3]; /* of the mesh's box */
+  Box kept;        /* after padding and cropping */
+} Layout;
+
+MeshOptions mesh_defaults(void) {
+  return (MeshOptions){.inside = INSIDE_SOLID, .crop = BOX_WHOLE};
+}
+
+static Status check_options(const MeshOptions *options, const Surface *surface, const char *path,
+                            Error *err) {
+  const Vector box = surface_extent(surface);
+  if (!(options->unit_m > 0))
+    return error_set(
+        err, STATUS_INPUT,
+        "an STL file has no unit, and %s measures %.5g x %.5g x %.5g; give --stl-unit, such as mm", path,
+        box.at[0], box.at[1], box.at[2]);
+  if (options->voxel_m != 0 && options->resolution != 0)
+    return error_set(err, STATUS_INPUT, "give either --voxel-size or --resolution, not both");
+  if (!(options->voxel_m > 0) && options->resolution <= 0)
+    return error_set(
+        err, STATUS_INPUT,
+        "give --voxel-size, or --resolution for the number of voxels along the mesh's longest side (%s)",
+        quantity_text(surface_longest_side(surface) * options->unit_m, DIMENSION_LENGTH).text);
+  for (int axis = 0; axis < 3; axis++)
+    if (!(options->pad_m[axis] >= 0))
+      return error_set(err, STATUS_INPUT, "--pad cannot be negative; use --crop to make the box smaller");
+  return STATUS_OK;
+}
+
+static Status too_many_voxels(const MeshOptions *options, const Surface *surface, const double size[3],
+                              Error *err) {
+  return error_set(
+      err, STATUS_INPUT,
+      "the mesh is %s long and would take %.7g x %.7g x %.7g voxels, past the limit of %d a side and "
+      "%g in all; check --stl-unit, %s and --pad",
+      quantity_text(surface_longest_side(surface) * options->unit_m, DIMENSION_LENGTH).text, size[0], size[1],
+      size[2], SIDE_LIMIT, VOXEL_LIMIT, options->resolution ? "--resolution" : "--voxel-size");
+}
+
+/* The mesh's box gets every voxel whose centre lies in it. One more would be an empty layer along a wall. */
+static Status lay_out(const MeshOptions *options, const Surface *surface, Layout *layout, Error *err) {
+  const double longest = surface_longest_side(surface);
+  layout->voxel =
+      options->resolution ? longest / (double)options->resolution : options->voxel_m / options->unit_m;
+  if (layout->voxel > longest * (1 + 1e-6))
+    return error_set(err, STATUS_INPUT,
+                     "the mesh is only %s long, less than one voxel; check --stl-unit and --voxel-size",
+                     quantity_text(longest * options->unit_m, DIMENSION_LENGTH).text);
+  double pad[3], padded[3];
+  for (int axis = 0; axis < 3; axis++) {
+    pad[axis] = round(options->pad_m[axis] / options->unit_m / layout->voxel);
+    padded[axis] = fmax(ceil(surface_extent(surface).at[axis] / layout->voxel - 0.5 - 0.5 / SUBCELLS), 1) +
+                   2 * pad[axis];
+  }
+  int64_t size[3];
+  for (int axis = 0; axis < 3; axis++) {
+    if (!(padded[axis] <= SIDE_LIMIT)) return too_many_voxels(options, surface, padded, err);
+    size[axis] = (int64_t)padded[axis];
+    layout->size[axis] = size[axis] - 2 * (int64_t)pad[axis];
+  }
+  TRY(box_resolve(options->crop, size, &layout->kept, err));
+  double voxels = 1;
+  for (int axis = 0; axis < 3; axis++) {
+    layout->kept.begin[axis] -= (int64_t)pad[axis];
+    layout->kept.end[axis] -= (int64_t)pad[axis];
+    voxels *= (double)(layout->kept.end[axis] - layout->kept.begin[axis]);
+  }
+  if (voxels > VOXEL_LIMIT) return too_many_voxels(options, surface, padded, err);
+  return machine_require(voxels / 8, "the voxelized mesh", "check --stl-unit, or use larger voxels or --crop",
+                         err);
+}
+
+/* Small beside both the mesh and a voxel, but no less than the error of six printed digits. */
+static double round_off_tolerance(const Surface *surface, double voxel) {
+  const double farthest = fmax(vector_length(surface->low), vector_length(surface->high));
+  const double longest = surface_longest_side(surface);
+  return fmax(fmin(1e-4 * longest, 0.05 * voxel), fmin(1e-5 * farthest, 0.25 * voxel));
+}
+
+typedef struct {
+  const Layout *layout;
+  Box cells; /* both kept and within the mesh's box */
+  int base_winding;
+  Mask *inside;
+  int64_t overlapped;
+} Filling;
+
+static void fill_row(void *context, int64_t y, int64_t z, const Crossing *crossings, int64_t count) {
+  Filling *filling = context;
+  const int64_t *first = filling->layout->kept.begin, end = filling->cells.end[0];
+  uint64_t *row = mask_row(filling->inside, y - first[1], z - first[2]);
+  int64_t from = filling->cells.begin[0], winding = -filling->base_winding, overlapped = 0;
+  for (int64_t i = 0; i <= count && from < end; i++) {
+    const int64_t next = i < count ? first_cell_from(crossings[i].x) : end, to = next < end ? next : end;
+    if (to > from) {
+      if (winding != 0) mask_row_fill(row, from - first[0], to - first[0], true);
+      if (llabs(winding) > 1) overlapped += to - from;
+      from = to;
+    }
+    if (i < count) winding += crossings[i].step;
+  }
+  if (overlapped > 0) __atomic_fetch_add(&filling->overlapped, overlapped, __ATOMIC_RELAXED);
+}
+
+/* Sets the voxels inside the surface, and counts those inside more than one body. */
+static Status fill_inside(const Surface *surface, const Layout *layout, Mask *inside, int64_t *overlapped,
+                          Error *err) {
+  Filling filling = {layout, layout->kept, surface->base_winding, inside, 0};
+  for (int axis = 0; axis < 3; axis++) {
+    if (filling.cells.begin[axis] < 0) filling.cells.begin[axis] = 0;
+    if (filling.cells.end[axis] > layout->size[axis]) filling.cells.end[axis] = layout->size[axis];
+    if (filling.cells.begin[axis] >= filling.cells.end[axis]) return STATUS_OK;
+  }
+  const RayGrid grid = {surface->low, {{layout->voxel, layout->voxel, layout->voxel}}, filling.cells};
+  TRY(rays_cast(surface, &grid, fill_row, &filling, err));
+  *overlapped = filling.overlapped;
+  return STATUS_OK;
+}
+
+static void note_resolution(const Surface *surface, Thinness thinness, double voxel, Notices *notices) {
+  const Vector box = surface_extent(surface);
+  const double thickness = fmin(box.at[0], fmin(box.at[1], box.at[2])) / voxel;
+  if (thinness.vanished > 0)
+    notices_add(notices, NOTICE_WARNING,
+                "parts of the mesh are thinner than two voxels (%.3g %% of its surface), and some vanish "
+                "altogether (%.3g %%); use smaller voxels",
+                100 * thinness.thin, 100 * thinness.vanished);
+  else if (thinness.thin - thinness.at_faces > THIN_SHARE || thinness.thin > SLIVER_SHARE)
+    notices_add(notices, NOTICE_WARNING,
+                "parts of the mesh are thinner than two voxels (%.3g %% of its surface); use smaller voxels",
+                100 * thinness.thin);
+  else if (thickness < 1.99)
+    notices_add(notices, NOTICE_WARNING,
+                "the whole mesh is thinner than two voxels (%.3g); use smaller voxels", thickness);
+  if (FLT_EPSILON * fmax(vector_length(surface->low), vector_length(surface->high)) > voxel / 2)
+    notices_add(
+        notices, NOTICE_WARNING,
+        "the mesh is so far from the origin that its coordinates are coarser than the voxels; move it to "
+        "the origin before exporting it");
+}
+
+/* The caller destroys result->pore on failure. */
+static Status voxelize(Surface *surface, const char *path, const MeshOptions *options, MeshResult *result,
+                       Notices *notices, Error *err) {
+  result->triangles = surface->triangles.count;
+  surface_tidy(surface);
+  if (surface->given == 0)
+    return error_set(err, STATUS_INPUT, "%s has no triangles%s; export the mesh again", path,
+                     result->triangles > 0 ? " with any area" : "");
+  Layout layout;
+  TRY(check_options(options, surface, path, err));
+  TRY(lay_out(options, surface, &layout, err));
+  surface->tolerance = round_off_tolerance(surface, layout.voxel);
+  Enclosure enclosure;
+  TRY(repair_surface(surface, path, &enclosure, notices, err));
+
+  int64_t size[3], overlapped = 0;
+  Vector origin;
+  for (int axis = 0; axis < 3; axis++) {
+    size[axis] = layout.kept.end[axis] - layout.kept.begin[axis];
+    origin.at[axis] = surface->low.at[axis] + (double)layout.kept.begin[axis] * layout.voxel;
+    result->origin_m[axis] = origin.at[axis] * options->unit_m;
+  }
+  TRY(mask_create(size, &result->pore, err));
+  TRY(fill_inside(surface, &layout, result->pore, &overlapped, err));
+  const double inside = (double)mask_count(result->pore);
+  const bool overlaps = (double)overlapped > OVERLAP_SHARE * inside;
+  if (overlaps)
+    notices_add(notices, NOTICE_INFO,
+                "bodies in the mesh overlap, in %.3g %% of its voxels; their union is used",
+                100 * (double)overlapped / inside);
+  note_resolution(surface, thin_measure(surface, result->pore, origin, layout.voxel), layout.voxel, notices);
+  if (options->inside == INSIDE_SOLID) mask_invert(result->pore);
+
+  result->voxel_m = options->resolution ? layout.voxel * options->unit_m : options->voxel_m;
+  result->mesh_volume_m3 = enclosure.volume * pow(options->unit_m, 3);
+  result->mesh_volume_meaningful = enclosure.closed && !overlaps;
+  result->voxel_volume_m3 = inside * pow(result->voxel_m, 3);
+  return STATUS_OK;
+}
+
+Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Notices *notices,
+                 Error *err) {
+  *result = (MeshResult){0};
+  Surface surface = {0};
+  TRY(stl_read(path, &surface.triangles, err));
+  const int earlier_notices = notices->count;
+  const Status status = voxelize(&surface, path, options, result, notices, err);
+  surface_release(&surface);
+  if (status != STATUS_OK) {
+    mask_destroy(result->pore);
+    result->pore = NULL;
+    notices->count = earlier_notices;
+  }
+  return status;
+}

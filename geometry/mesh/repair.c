@@ -1,0 +1,106 @@
+#include "geometry/mesh/repair.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "geometry/mesh/holes.h"
+#include "geometry/mesh/inside.h"
+#include "geometry/mesh/weld.h"
+
+/* As shares of the mesh's area. The length of the summed area vector is 1 for a flat sheet, 0.64 for half a
+ * tube, 0.5 for a bowl and 0 for a closed surface. Holes come to 1 for loose triangles. */
+#define SHEET_SHARE 0.6
+#define SOUP_SHARE 0.5
+#define DOUBTFUL_HOLE_SHARE 0.01
+
+static Status no_inside(const char *name, const char *reason, Error *err) {
+  return error_set(err, STATUS_INPUT, "%s has no inside: %s; export it as a closed solid", name, reason);
+}
+
+/* Matches the edges, after welding if any are open. *welded counts the sides that so found a partner. */
+static Status connect(Surface *surface, const char *name, Edges *edges, int64_t *welded, Error *err) {
+  TRY(edges_match(&surface->triangles, edges, err));
+  bool moved = false;
+  if (edges->lone > 0) TRY(weld_cracks(surface, edges, &moved, err));
+  if (!moved) return STATUS_OK;
+  const int64_t lone = edges->lone, sides = edges->sides;
+  edges_release(edges);
+  surface_tidy(surface);
+  if (surface->given == 0) return no_inside(name, "its triangles are no larger than round-off", err);
+  TRY(edges_match(&surface->triangles, edges, err));
+  *welded = lone - edges->lone - (sides - edges->sides);
+  return STATUS_OK;
+}
+
+static Status close_surface(Surface *surface, const char *name, Openings *openings, Notices *notices,
+                            Error *err) {
+  Edges edges = {0};
+  Rim rim = {0};
+  int64_t welded = 0, reversed = 0;
+  Status status = connect(surface, name, &edges, &welded, err);
+  if (status == STATUS_OK) status = orient_surface(surface, &edges, &rim, &reversed, err);
+  edges_release(&edges);
+  if (status == STATUS_OK) status = holes_close(surface, &rim, openings, err);
+  free(rim.items);
+  TRY(status);
+  surface_number_shells(surface);
+  if (welded > 0 || (openings->cracks > 0 && openings->cuts == 0))
+    notices_add(notices, NOTICE_INFO, "closed hairline cracks between the mesh's triangles");
+  if (reversed > 0)
+    notices_add(notices, NOTICE_INFO, "turned %" PRId64 " flipped triangle%s to match the rest of the mesh",
+                reversed, reversed == 1 ? "" : "s");
+  return STATUS_OK;
+}
+
+/* Refuses a mesh that is mostly opening, and reports the holes of any other. Sets *area to the file's. */
+static Status judge_openings(const Surface *surface, const char *name, const Openings *openings, double *area,
+                             Notices *notices, Error *err) {
+  double total = 0, sum[3] = {0, 0, 0};
+#pragma omp parallel for reduction(+ : total, sum[:3])
+  for (int64_t i = 0; i < surface->given; i++) {
+    const Vector normal = area_vector(&surface->triangles.items[i]);
+    total += vector_length(normal);
+    for (int axis = 0; axis < 3; axis++) sum[axis] += normal.at[axis];
+  }
+  *area = total;
+  const Vector box = surface_extent(surface);
+  if (!(box.at[0] * box.at[1] * box.at[2] > 0) ||
+      vector_length((Vector){{sum[0], sum[1], sum[2]}}) >= SHEET_SHARE * total)
+    return no_inside(name, "it is an open sheet", err);
+  const double share = openings->hole_area / total;
+  if (share > SOUP_SHARE) return no_inside(name, "it consists of loose triangles or open sheets", err);
+  if (openings->holes > 0)
+    notices_add(notices, share > DOUBTFUL_HOLE_SHARE ? NOTICE_WARNING : NOTICE_INFO,
+                "the mesh is not closed: patched %" PRId64 " hole%s, %.2g %% of its area", openings->holes,
+                openings->holes == 1 ? "" : "s", 100 * share);
+  return STATUS_OK;
+}
+
+Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Notices *notices,
+                      Error *err) {
+  Openings openings = {0};
+  double area = 0;
+  TRY(close_surface(surface, name, &openings, notices, err));
+  TRY(judge_openings(surface, name, &openings, &area, notices, err));
+  *enclosure = (Enclosure){.closed = openings.holes + openings.cuts == 0};
+  if (openings.cuts > 0) {
+    bool found = false;
+    TRY(inside_find_base(surface, &found, err));
+    if (!found) return no_inside(name, "it is an open sheet", err);
+    notices_add(notices, NOTICE_INFO,
+                "the mesh is not closed: capped %" PRId64
+                " opening%s on the faces of its box; if solid and pore "
+                "come out swapped, change --inside",
+                openings.cuts, openings.cuts == 1 ? "" : "s");
+  }
+  if (surface->wrapped || surface->base_winding != 0) return STATUS_OK;
+  int64_t turned = 0;
+  TRY(inside_orient_shells(surface, &turned, &enclosure->volume, err));
+  if (fabs(enclosure->volume) <= 1e-7 * area * surface_longest_side(surface))
+    return no_inside(name, "its surfaces enclose no volume", err);
+  if (turned > 0)
+    notices_add(notices, NOTICE_INFO,
+                "turned %" PRId64 " of the mesh's %" PRId64 " shells, which %s inside out", turned,
+                surface->shells, turned == 1 ? "was" : "were");
+  return STATUS_OK;
+}

@@ -1,0 +1,18 @@
+/* From a file's triangles to a surface with a definite inside. */
+#ifndef PERMEA_MESH_REPAIR_H
+#define PERMEA_MESH_REPAIR_H
+
+#include "geometry/mesh/surface.h"
+#include "src/base/error.h"
+#include "src/base/notices.h"
+
+typedef struct {
+  double volume; /* the sum over bodies less cavities; 0 if the cuts at the box leave it unknown */
+  bool closed;   /* the file had no opening wider than a crack */
+} Enclosure;
+
+/* Welds, winds and closes a tidy surface whose tolerance is set, and tells the user what that took. Refuses
+ * one that encloses nothing. `name` is for messages. */
+Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Notices *notices, Error *err);
+
+#endif
