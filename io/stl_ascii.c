@@ -91,13 +91,17 @@ static bool at_facet(Piece piece) {
   return accept(&piece, "facet") && accept(&piece, "normal");
 }
 
+static bool at_solid_end(Piece piece) {
+  return starts_with(&piece, "endsolid") || (accept(&piece, "end") && starts_with(&piece, "solid"));
+}
+
 /* Skips a keyword and the name after it, which runs to the end of the line unless a facet follows on it. */
 static void skip_name(Piece *piece) {
   for (bool same_line = true; same_line && piece->length > 0 && !at_facet(*piece);) {
     const char *gap = piece->word + piece->length;
     advance(piece);
     for (; gap < piece->word; gap++) same_line = same_line && !is_line_end(*gap);
-    if (starts_with(piece, "endsolid")) return;
+    if (at_solid_end(*piece)) return;
   }
 }
 
@@ -111,7 +115,7 @@ static void parse_piece(Piece *piece) {
     } else if (starts_with(piece, "solid")) {
       piece->in_solid = true;
       skip_name(piece);
-    } else if (starts_with(piece, "endsolid") || (piece->length == 3 && starts_with(piece, "end"))) {
+    } else if (at_solid_end(*piece)) {
       piece->in_solid = false;
       skip_name(piece);
     } else if (piece->in_solid || starts_with(piece, "vertex")) {

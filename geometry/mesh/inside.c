@@ -107,9 +107,9 @@ Status inside_find_base(Surface *surface, bool *found, Error *err) {
 }
 
 typedef struct {
-  double volume; /* negative if the shell faces inwards */
-  bool probed;
-  bool body; /* somewhere just within it, the winding number has the sign of its volume */
+  double volume;       /* negative if the shell faces inwards */
+  int64_t probed;      /* the length of the stretches of ray that lie just within it */
+  int64_t uncancelled; /* and of those on which the winding number has the sign of its volume */
   bool turn;
 } Shell;
 
@@ -119,12 +119,16 @@ static void probe_shells(void *context, int64_t y, int64_t z, const Crossing *cr
   for (int64_t begin = 0, end = 0; begin < count; begin = end, before = after) {
     do after += crossings[end++].step;
     while (end < count && crossings[end].x - crossings[end - 1].x <= FLUSH);
+    const int64_t behind = begin > 0 ? crossings[begin].x - crossings[begin - 1].x : 0;
+    const int64_t ahead = end < count ? crossings[end].x - crossings[end - 1].x : 0;
     for (int64_t i = begin; i < end; i++) {
       Shell *shell = (Shell *)context + crossings[i].shell;
       const int sign = shell->volume < 0 ? -1 : 1;
-      __atomic_store_n(&shell->probed, true, __ATOMIC_RELAXED);
-      if (sign * (crossings[i].step == sign ? after : before) > 0)
-        __atomic_store_n(&shell->body, true, __ATOMIC_RELAXED);
+      const bool entering = crossings[i].step == sign;
+      const int64_t length = entering ? ahead : behind;
+      __atomic_fetch_add(&shell->probed, length, __ATOMIC_RELAXED);
+      if (sign * (entering ? after : before) > 0)
+        __atomic_fetch_add(&shell->uncancelled, length, __ATOMIC_RELAXED);
     }
   }
 }
@@ -157,7 +161,8 @@ Status inside_orient_shells(Surface *surface, int64_t *turned, double *volume, E
   *turned = 0;
   *volume = 0;
   for (Shell *shell = shells; shell < shells + surface->shells; shell++) {
-    shell->turn = shell->probed ? shell->body == (shell->volume < 0) : inward > outward;
+    const bool body = shell->uncancelled > shell->probed / 100; /* the folds of a patch leave slivers */
+    shell->turn = shell->probed > 0 ? body == (shell->volume < 0) : inward > outward;
     *turned += shell->turn && fabs(shell->volume) > negligible;
     *volume += shell->turn ? -shell->volume : shell->volume;
   }
