@@ -12,3 +12,8 @@ foreach(source ${unit_sources})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+option(PERMEA_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+if(PERMEA_FUZZ)
+  add_subdirectory(fuzz)
+endif()
