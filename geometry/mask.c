@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "src/base/machine.h"
 
@@ -48,11 +49,41 @@ Status mask_refine(const Mask *mask, int factor, Mask **out, Error *err) {
   return STATUS_OK;
 }
 
+Status mask_crop(const Mask *mask, Box box, Mask **out, Error *err) {
+  const int64_t size[3] = {box.end[0] - box.begin[0], box.end[1] - box.begin[1], box.end[2] - box.begin[2]};
+  TRY(mask_create(size, out, err));
+  const Mask *part = *out;
+#pragma omp parallel for
+  for (int64_t line = 0; line < size[1] * size[2]; line++) {
+    const int64_t y = line % size[1], z = line / size[1], left = box.begin[0], right = box.end[0];
+    const uint64_t *row = mask_row(mask, box.begin[1] + y, box.begin[2] + z);
+    for (int64_t begin = 0, end = left; (begin = mask_row_find(mask, row, end, true)) < right;) {
+      end = mask_row_find(mask, row, begin, false);
+      mask_row_fill(mask_row(part, y, z), begin - left, (end < right ? end : right) - left, true);
+    }
+  }
+  return STATUS_OK;
+}
+
+Status mask_extrude(const Mask *mask, int64_t pages, Mask **out, Error *err) {
+  TRY(mask_create((int64_t[3]){mask->size[0], mask->size[1], pages}, out, err));
+  for (int64_t z = 0; z < pages; z++)
+    memcpy(mask_row(*out, 0, z), mask->words,
+           (size_t)(mask->row_words * mask->size[1]) * sizeof *mask->words);
+  return STATUS_OK;
+}
+
+int64_t mask_count_page(const Mask *mask, int64_t z) {
+  const uint64_t *words = mask_row(mask, 0, z);
+  int64_t count = 0;
+  for (int64_t i = 0; i < mask->row_words * mask->size[1]; i++) count += __builtin_popcountll(words[i]);
+  return count;
+}
+
 int64_t mask_count(const Mask *mask) {
-  const int64_t words = mask_word_count(mask);
   int64_t count = 0;
 #pragma omp parallel for reduction(+ : count)
-  for (int64_t i = 0; i < words; i++) count += __builtin_popcountll(mask->words[i]);
+  for (int64_t z = 0; z < mask->size[2]; z++) count += mask_count_page(mask, z);
   return count;
 }
 

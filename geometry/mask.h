@@ -24,7 +24,14 @@ void mask_destroy(Mask *mask);
 /* A new mask with each voxel split `factor` ways along each axis; a factor of 1 copies. */
 Status mask_refine(const Mask *mask, int factor, Mask **out, Error *err);
 
+/* A new mask of the voxels in `box`, which lies within the mask. */
+Status mask_crop(const Mask *mask, Box box, Mask **out, Error *err);
+
+/* A new mask of `pages` copies of the first page. */
+Status mask_extrude(const Mask *mask, int64_t pages, Mask **out, Error *err);
+
 int64_t mask_count(const Mask *mask);
+int64_t mask_count_page(const Mask *mask, int64_t z);
 
 /* Swaps pore and solid. */
 void mask_invert(Mask *mask);

@@ -37,6 +37,15 @@ Status staged_finish(Staged *staged, Status written, Error *err) {
   return written;
 }
 
+Status staged_write_text(const char *path, const char *text, Error *err) {
+  Staged staged;
+  TRY(staged_begin(&staged, path, err));
+  FILE *file = fopen(staged.temporary, "w");
+  bool written = file && fprintf(file, "%s\n", text) >= 0;
+  if (file && fclose(file) != 0) written = false;
+  return staged_finish(&staged, written ? STATUS_OK : write_error(path, errno, err), err);
+}
+
 Status folder_create(const char *path, Error *err) {
   char part[PATH_MAX];
   const size_t length = strlen(path);

@@ -18,6 +18,9 @@ Status staged_begin(Staged *staged, const char *path, Error *err);
 /* If `written` is STATUS_OK, moves the file into place; otherwise removes it and returns `written`. */
 Status staged_finish(Staged *staged, Status written, Error *err);
 
+/* Writes a line or more of text as a whole file, with a final line end. */
+Status staged_write_text(const char *path, const char *text, Error *err);
+
 /* The error for a failed write to `path`, from an errno value: a wrong place is the user's to change, while
  * a full disk is the machine's failure. */
 Status write_error(const char *path, int code, Error *err);

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "io/paths.h"
 #include "io/volume/flat.h"
 #include "io/volume/tiff_page.h"
 

@@ -1,12 +1,15 @@
-/* The fused stream-and-collide step.
- *
- * Traffic for each node: Q values read and Q written, and on odd steps the 36 bytes of the table. That
- * averages 170 bytes in single precision and 322 in double. */
+/* The fused stream-and-collide step. */
 #ifndef PERMEA_KERNELS_STEP_H
 #define PERMEA_KERNELS_STEP_H
 
 #include "kernels/collision.h"
 #include "kernels/populations.h"
+
+/* The traffic of one update: Q values read and Q written, and on odd steps the table. That makes 170 bytes in
+ * single precision and 322 in double. */
+static inline double step_bytes(size_t value_bytes) {
+  return 2.0 * Q * (double)value_bytes + (TABLE_ROWS + 1) * sizeof(uint32_t) / 2.0;
+}
 
 typedef struct {
   Populations populations;

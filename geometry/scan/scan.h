@@ -82,7 +82,8 @@ Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Notic
 void scan_release(Scan *scan);
 
 /* Writes slice_x.png, slice_y.png and slice_z.png of an inspected scan into an existing folder: the grey
- * values, with the pore of scan->pore (if any) tinted blue and the core outlined in orange. */
+ * values, with the pore of scan->pore (if any) tinted blue and the core outlined in orange. With no slices,
+ * the mask is drawn alone. */
 Status scan_write_slices(const Scan *scan, const char *folder, Error *err);
 
 #endif

@@ -110,10 +110,11 @@ static void paint(const Picture *picture, const int64_t pixel[3], uint8_t rgb[3]
     stored[d] = resample_index(pixel[d], picture->pixels[d], picture->length[d]);
     voxel[d] = resample_index(pixel[d], picture->pixels[d], scan->size[d]);
   }
-  const double value =
-      slice->values[stored[ROW_AXIS[picture->axis]] * slice->width + stored[COLUMN_AXIS[picture->axis]]];
-  const double grey = 255 * fmin(fmax((value - picture->black) / (picture->white - picture->black), 0), 1);
   const bool pore = scan->pore && mask_get(scan->pore, voxel[0], voxel[1], voxel[2]);
+  const int64_t at = stored[ROW_AXIS[picture->axis]] * slice->width + stored[COLUMN_AXIS[picture->axis]];
+  const double shade =
+      slice->values ? (slice->values[at] - picture->black) / (picture->white - picture->black) : !pore;
+  const double grey = 255 * fmin(fmax(shade, 0), 1);
   const bool outline = scan->has_core && on_outline(picture, pixel);
   for (int c = 0; c < 3; c++) rgb[c] = (uint8_t)(outline ? ORANGE[c] : pore ? (grey + BLUE[c]) / 2 : grey);
 }
@@ -137,8 +138,6 @@ static Status write_slice(const Scan *scan, int axis, const char *path, Error *e
 }
 
 Status scan_write_slices(const Scan *scan, const char *folder, Error *err) {
-  if (!scan->slices[0].values)
-    return error_set(err, STATUS_INPUT, "only an inspected scan has slices to draw");
   for (int axis = 0; axis < 3; axis++) {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%s/slice_%c.png", folder, "xyz"[axis]) >= PATH_MAX)

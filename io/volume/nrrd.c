@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "io/paths.h"
 #include "io/volume/flat.h"
 #include "io/volume/header.h"
 #include "src/base/units.h"

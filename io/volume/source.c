@@ -24,8 +24,3 @@ Status volume_add_file(Volume *volume, const char *folder, int folder_length, co
   volume->file_count++;
   return STATUS_OK;
 }
-
-bool has_extension(const char *path, const char *extension) {
-  const char *dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, extension) == 0;
-}

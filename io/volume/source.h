@@ -26,9 +26,6 @@ struct Volume {
 /* Appends the file `name`, taken relative to the first `folder_length` characters of `folder`. */
 Status volume_add_file(Volume *volume, const char *folder, int folder_length, const char *name, Error *err);
 
-/* Whether the name ends in `extension`, such as ".tif", in either case. */
-bool has_extension(const char *path, const char *extension);
-
 /* The error for a failed open or read of `path`, from an errno value. */
 Status read_error(const char *path, int code, Error *err);
 

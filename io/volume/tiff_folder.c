@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/paths.h"
 #include "io/volume/source.h"
 
 #define DIGITS "0123456789"
@@ -19,7 +20,7 @@ typedef struct {
 /* Hidden files include the "._name.tif" that macOS leaves beside each slice. */
 static int is_tiff(const struct dirent *entry) {
   const char *name = entry->d_name;
-  return name[0] != '.' && (has_extension(name, ".tif") || has_extension(name, ".tiff"));
+  return name[0] != '.' && has_tiff_extension(name);
 }
 
 static void set_pattern(Entry *entry) {

@@ -13,6 +13,12 @@ double machine_seconds(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+double machine_lap(double *clock) {
+  const double before = *clock;
+  *clock = machine_seconds();
+  return *clock - before;
+}
+
 /* The number after `key` at the start of a line of a kernel status file, or `absent`. */
 static double read_entry(const char *path, const char *key, double absent) {
   FILE *file = fopen(path, "r");

@@ -7,6 +7,9 @@
 /* Seconds on a clock that never steps back. */
 double machine_seconds(void);
 
+/* The seconds since *clock, which moves on to now. */
+double machine_lap(double *clock);
+
 /* Bytes that this process can still take, given free memory, its control group and its address limit. */
 double machine_free_bytes(void);
 

@@ -103,7 +103,7 @@ Path grey_save_flat(Grey grey, const char *name, const char *header, Endian endi
   const Path path = scratch_file(name, header, strlen(header));
   gzFile file = gzopen(path.text, gzip ? "ab" : "abT"); /* T: as it is */
   CHECK_THAT(file, "cannot open %s", path.text);
-  FOR_VOXELS (x, y, z, grey.size) {
+  FOR_VOXELS(x, y, z, grey.size) {
     const uint16_t value = (uint16_t)(int)*grey_at(grey, x, y, z);
     gzputc(file, endian == ENDIAN_BIG ? value >> 8 : value & 255);
     gzputc(file, endian == ENDIAN_BIG ? value & 255 : value >> 8);
@@ -142,13 +142,13 @@ void check_scan_refused(Path path, ScanOptions options, const char *words) {
 Mask *mask_of_noise(Random *random, const int64_t size[3], double porosity) {
   Mask *mask = NULL;
   CHECK_OK(mask_create(size, &mask, &test_error));
-  FOR_VOXELS (x, y, z, size) mask_set(mask, x, y, z, random_uniform(random) < porosity);
+  FOR_VOXELS(x, y, z, size) mask_set(mask, x, y, z, random_uniform(random) < porosity);
   return mask;
 }
 
 void check_same_mask(const Mask *mask, const Mask *expected) {
   assert_memory_equal(mask->size, expected->size, sizeof mask->size);
-  FOR_VOXELS (x, y, z, mask->size) {
+  FOR_VOXELS(x, y, z, mask->size) {
     CHECK_THAT(mask_get(mask, x, y, z) == mask_get(expected, x, y, z), "the masks differ at %d, %d, %d",
                (int)x, (int)y, (int)z);
   }

@@ -56,7 +56,7 @@ static Mask *keep_slowly(const Mask *pore, Faces faces, bool open) {
   static Flood flood;
   flood = (Flood){.pore = pore, .faces = faces};
   Mask *kept = mask_of_noise(&(Random){0}, pore->size, 0);
-  FOR_VOXELS (x, y, z, pore->size) {
+  FOR_VOXELS(x, y, z, pore->size) {
     if (*place_of(&flood, (int64_t[]){x, y, z})) continue;
     fill_from(&flood, (int64_t[]){x, y, z});
     const bool keep = open                          ? flood.box

@@ -12,13 +12,13 @@ static void test_count_invert_and_refine(void **state) {
          *fine = NULL;
     const int factor = 1 + i % 3;
     int64_t count = 0;
-    FOR_VOXELS (x, y, z, mask->size) count += mask_get(mask, x, y, z);
+    FOR_VOXELS(x, y, z, mask->size) count += mask_get(mask, x, y, z);
     assert_int_equal(mask_count(mask), count);
     CHECK_OK(mask_refine(mask, factor, &fine, &test_error));
     assert_int_equal(mask_count(fine), count * factor * factor * factor);
     mask_invert(mask);
     assert_int_equal(mask_count(mask), mask_voxels(mask) - count);
-    FOR_VOXELS (x, y, z, fine->size)
+    FOR_VOXELS(x, y, z, fine->size)
       assert_true(mask_get(fine, x, y, z) != mask_get(mask, x / factor, y / factor, z / factor));
     mask_destroy(mask);
     mask_destroy(fine);

@@ -7,7 +7,7 @@ enum { PADDING = 0, AIR = 100, ROCK = 180, NOISE = 20 };
 static Path save_plug(Core plug, double porosity, bool square, double lean) {
   Random random = {4};
   const Grey grey = grey_random(&random, 120, 110, 60, -NOISE, NOISE);
-  FOR_VOXELS (x, y, z, grey.size) {
+  FOR_VOXELS(x, y, z, grey.size) {
     const double dx = (double)x + 0.5 - plug.x - lean * ((double)z - 29.5), dy = (double)y + 0.5 - plug.y;
     Random grain = random_skip(random, (uint64_t)(x / 4 + 64 * (y / 4) + 4096 * (z / 4)));
     const bool within = (square ? fmax(fabs(dx), fabs(dy)) : hypot(dx, dy)) <= plug.radius;
@@ -31,7 +31,7 @@ static void test_given_core_in_a_crop(void **state) {
   for (options.bin = 1; options.bin <= 2; options.bin++) {
     Scan scan;
     CHECK_OK(load_scan(path, options, &scan));
-    FOR_VOXELS (x, y, z, scan.size) {
+    FOR_VOXELS(x, y, z, scan.size) {
       const double r =
           hypot(30 + options.bin * ((double)x + 0.5) - plug.x, 6 + options.bin * ((double)y + 0.5) - plug.y);
       assert_int_equal(mask_get(scan.pore, x, y, z), r <= plug.radius);
@@ -78,7 +78,7 @@ static void test_other_shapes_are_no_core(void **state) {
   const Grey grey = grey_random(&(Random){1}, 40, 40, 40, 0, 0);
   for (int shape = 0; shape < 4; shape++) { /* a fibre, two spheres and a sparse cloud, each in its cell */
     Random random = {9};
-    FOR_VOXELS (x, y, z, grey.size) {
+    FOR_VOXELS(x, y, z, grey.size) {
       const double r = hypot(hypot((double)x - 19.5, (double)y - 19.5), shape ? (double)z - 19.5 : 0);
       *grey_at(grey, x, y, z) = shape == 3 ? random_uniform(&random) < 0.05 : r < (shape == 2 ? 20 : 12);
     }

@@ -37,7 +37,7 @@ static void check_reads_as(Path path, RawLayout raw, Grey grey) {
     double stored[NX * NY], values[NX * NY];
     CHECK_OK(volume_read(reader, &(Box){{x, y, 0}, {x + size[0], y + size[1], 0}}, z, stored, &test_error));
     samples_to_double(volume_info(volume)->type, stored, size[0] * size[1], values);
-    FOR_VOXELS (i, j, k, size) {
+    FOR_VOXELS(i, j, k, size) {
       CHECK_THAT(values[j * size[0] + i] == *grey_at(grey, x + i, y + j, z), "%s, %s: a sample differs",
                  volume_info(volume)->format, volume_info(volume)->stored);
     }
@@ -48,7 +48,7 @@ static void check_reads_as(Path path, RawLayout raw, Grey grey) {
   options.raw = raw;
   Scan scan;
   CHECK_OK(load_scan(path, options, &scan));
-  FOR_VOXELS (x, y, z, grey.size)
+  FOR_VOXELS(x, y, z, grey.size)
     assert_int_equal(mask_get(scan.pore, x, y, z), *grey_at(grey, x, y, z) <= 0.5);
   scan_release(&scan);
 }

@@ -17,9 +17,9 @@ static Grey bin_slowly(Grey grey, const ScanOptions *options) {
   const int64_t block[3] = {bin, bin, bin};
   const Grey binned = grey_random(&(Random){0}, (end[0] - begin[0]) / bin, (end[1] - begin[1]) / bin,
                                   (end[2] - begin[2]) / bin, 0, 0);
-  FOR_VOXELS (x, y, z, binned.size) {
+  FOR_VOXELS(x, y, z, binned.size) {
     double sum = 0, first = 0;
-    FOR_VOXELS (i, j, k, block) {
+    FOR_VOXELS(i, j, k, block) {
       double value = *grey_at(grey, begin[0] + x * bin + i, begin[1] + y * bin + j, begin[2] + z * bin + k);
       if (options->label_count) value = value != options->labels[0] && value != options->labels[1];
       if (i + j + k == 0) first = value;
@@ -61,7 +61,7 @@ static void test_crop_bin_median_and_invert(void **state) {
     }
     const Grey binned = bin_slowly(grey, &options);
     Mask *expected = mask_of_noise(&random, binned.size, 0);
-    FOR_VOXELS (x, y, z, binned.size) {
+    FOR_VOXELS(x, y, z, binned.size) {
       const double value = options.median ? median_slowly(binned, x, y, z) : *grey_at(binned, x, y, z);
       mask_set(expected, x, y, z, (value <= options.threshold) != options.invert);
     }
@@ -89,7 +89,7 @@ static void test_resampling(void **state) {
   CHECK_OK(load_scan(path, options, &scan));
   assert_memory_equal(scan.pore->size, ((int64_t[]){75, 6, 10}), sizeof scan.size);
   CHECK_RELATIVE(scan.voxel_m, 2e-6, 1e-15);
-  FOR_VOXELS (x, y, z, scan.size)
+  FOR_VOXELS(x, y, z, scan.size)
     assert_int_equal(mask_get(scan.pore, x, y, z), *grey_at(grey, (2 * x + 1) / 3, y, z / 2) == 0);
   scan_release(&scan);
   free(grey.values);

@@ -16,7 +16,7 @@ static void test_spheres(void **state) {
   const int64_t size[3] = {128, 64, 64};
   for (int radius = 10; radius <= 30; radius += 10) {
     Mask *mask = mask_of_noise(&(Random){0}, size, 0);
-    FOR_VOXELS (x, y, z, size)
+    FOR_VOXELS(x, y, z, size)
       mask_set(mask, x, y, z, hypot(hypot((double)x - 60.3, (double)y - 31.6), (double)z - 31.9) < radius);
     CHECK_RELATIVE(area_of(mask), 4 * M_PI * radius * radius, 0.01);
   }
@@ -30,7 +30,7 @@ static void test_cylinders_and_planes(void **state) {
   for (int i = 0; i < 4; i++) {
     const double a = slopes[i][0], b = slopes[i][1], stretch = sqrt(1 + a * a + b * b);
     Mask *cylinder = mask_of_noise(&(Random){0}, size, 0), *plane = mask_of_noise(&(Random){0}, size, 0);
-    FOR_VOXELS (x, y, z, size) {
+    FOR_VOXELS(x, y, z, size) {
       const double u = (double)x - 34.4, v = (double)y - 34.7, w = (double)z - 34.2;
       const double along = (u + a * v + b * w) / stretch;
       mask_set(cylinder, x, y, z, u * u + v * v + w * w - along * along < 14 * 14);

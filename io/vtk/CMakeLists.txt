@@ -1,0 +1,13 @@
+# VTK's own package file would also search for MPI, Java and Python, which these few modules do not need.
+file(GLOB vtk_folders /usr/include/vtk-9* /usr/local/include/vtk-9* $ENV{CONDA_PREFIX}/include/vtk-9*)
+find_path(VTK_HEADERS vtkXMLImageDataWriter.h HINTS ${vtk_folders} REQUIRED DOC "VTK's include/vtk-9.x folder")
+string(REGEX MATCH "-[0-9.]+$" vtk_suffix ${VTK_HEADERS})
+
+add_library(permea_vtk STATIC image.cpp)
+permea_warnings(permea_vtk)
+target_include_directories(permea_vtk SYSTEM PRIVATE ${VTK_HEADERS})
+target_link_libraries(permea_vtk PUBLIC permea_io)
+foreach(module IOXML CommonExecutionModel CommonDataModel CommonCore sys)
+  find_library(VTK_${module} vtk${module}${vtk_suffix} HINTS ${VTK_HEADERS}/../../lib REQUIRED)
+  target_link_libraries(permea_vtk PRIVATE ${VTK_${module}})
+endforeach()

@@ -1,0 +1,15 @@
+/* Case files: one command and its options, in INI form. */
+#ifndef PERMEA_CLI_CASE_FILE_H
+#define PERMEA_CLI_CASE_FILE_H
+
+#include "src/cli/command.h"
+
+/* The newest version that is read. */
+enum { CASE_FORMAT = 1 };
+
+extern const char CASE_FILE_HELP[];
+
+/* Applies the file to `settings`, and marks each option that it sets in `given`, by its place in OPTIONS. */
+Status case_file_read(const char *path, const Command **command, Settings *settings, bool *given, Error *err);
+
+#endif

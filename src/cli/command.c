@@ -1,0 +1,24 @@
+#include "src/cli/command.h"
+
+#include <stdarg.h>
+
+const Command *const COMMANDS[] = {&PERMEABILITY_COMMAND, &INSPECT_COMMAND, &VOXELIZE_COMMAND,
+                                   &GENERATE_COMMAND,     &BENCH_COMMAND,   NULL};
+
+const Command *command_find(const char *name) {
+  const Command *const *command = COMMANDS;
+  while (*command && strcmp((*command)->name, name) != 0) command++;
+  return *command;
+}
+
+OutPath out_path(const Settings *settings, const char *format, ...) {
+  OutPath path;
+  const size_t folder = strlen(settings->out);
+  const size_t used = (size_t)snprintf(path.text, sizeof path.text, "%s%s", settings->out,
+                                       folder > 0 && settings->out[folder - 1] != '/' ? "/" : "");
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(path.text + used, sizeof path.text - used, format, arguments);
+  va_end(arguments);
+  return path;
+}

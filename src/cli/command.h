@@ -1,0 +1,46 @@
+/* The commands, and what main lends them. */
+#ifndef PERMEA_CLI_COMMAND_H
+#define PERMEA_CLI_COMMAND_H
+
+#include "src/cli/options.h"
+#include "src/cli/report.h"
+
+typedef struct {
+  Settings settings;
+  Report report;
+  Notices notices;
+  Watch watch;
+  double start_s; /* on machine_seconds' clock */
+} Job;
+
+typedef struct {
+  const char *name;
+  const char *operand; /* as the help shows it; in brackets if it may be left out */
+  const char *summary;
+  const char *examples;
+  unsigned groups;
+  bool interruptible; /* it heeds job->watch.interrupt */
+  /* STATUS_UNCONVERGED still leaves a report to print and save. */
+  Status (*run)(Job *job, Error *err);
+} Command;
+
+#define SAMPLE_GROUPS                                                                          \
+  (IN(GROUP_SCALE) | IN(GROUP_SAMPLE) | IN(GROUP_SCAN) | IN(GROUP_MESH) | IN(GROUP_GENERATE) | \
+   IN(GROUP_GENERAL))
+
+extern const Command PERMEABILITY_COMMAND, INSPECT_COMMAND, VOXELIZE_COMMAND, GENERATE_COMMAND, BENCH_COMMAND;
+
+/* Ended by NULL. `run` is not among them: it only names the case file that holds one of these. */
+extern const Command *const COMMANDS[];
+
+/* NULL if there is none of this name. */
+const Command *command_find(const char *name);
+
+typedef struct {
+  char text[PATH_MAX + 64];
+} OutPath;
+
+/* The path of a file in the --out folder, from a format for its name. */
+OutPath out_path(const Settings *settings, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

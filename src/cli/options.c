@@ -1,0 +1,155 @@
+#include "src/cli/options.h"
+
+#include <stddef.h>
+
+#include "src/cli/values.h"
+
+const char *const GROUP_TITLES[GROUP_COUNT] = {
+    [GROUP_SCALE] = "Scale:",
+    [GROUP_SAMPLE] = "Any sample:",
+    [GROUP_SCAN] = "Scans (TIFF stack, folder of slices, .mhd, .nrrd, raw):",
+    [GROUP_MESH] = "STL files:",
+    [GROUP_GENERATE] = "Generated samples:",
+    [GROUP_MESH_OUTPUT] = "Writing STL:",
+    [GROUP_BOX] = "Direction and boundaries:",
+    [GROUP_FLUID] = "Fluid and flow:",
+    [GROUP_CREEPING] = "Solver:",
+    [GROUP_BACKEND] = "Machine:",
+    [GROUP_FOLDER] = "Results:",
+    [GROUP_FILE] = "Result:",
+    [GROUP_GENERAL] = "General:",
+};
+
+#define AT(member) offsetof(Settings, member)
+
+/* clang-format off */
+const Option OPTIONS[] = {
+  {GROUP_SCALE, "voxel-size", "LENGTH", parse_voxel_size, AT(sample.scan),
+   .help = "edge of a voxel, such as 5.345um; for a scan, three if x, y and z differ"},
+
+  {GROUP_SAMPLE, "crop", "X0:X1,Y0:Y1,Z0:Z1", parse_crop, AT(sample.scan.crop),
+   .help = "keep these voxels; ranges count from 0 and exclude their end"},
+  {GROUP_SAMPLE, "refine", "N", parse_int, AT(sample.refine),
+   "split each voxel N ways along each axis", .low = 1, .high = 64},
+  {GROUP_SAMPLE, "fill-cavities", NULL, parse_switch, AT(sample.fill_cavities),
+   .help = "count enclosed pores, such as hollow struts, as solid"},
+
+  {GROUP_SCAN, "pore", "V[,V...]", parse_labels, AT(sample.scan),
+   .help = "the stored values that are pore"},
+  {GROUP_SCAN, "threshold", "V|otsu", parse_threshold, AT(sample.scan),
+   .help = "values up to this one are pore"},
+  {GROUP_SCAN, "invert", NULL, parse_switch, AT(sample.scan.invert),
+   .help = "swap pore and solid, for scans whose pores are bright"},
+  {GROUP_SCAN, "median", NULL, parse_switch, AT(sample.scan.median),
+   .help = "remove speckle with a 3 x 3 x 3 median filter"},
+  {GROUP_SCAN, "bin", "N", parse_int, AT(sample.scan.bin),
+   "merge N x N x N voxels into one while reading", .low = 1, .high = 64},
+  {GROUP_SCAN, "resample", NULL, parse_switch, AT(sample.scan.resample),
+   .help = "resample voxels that are not cubes"},
+  {GROUP_SCAN, "core", "auto|X,Y,R", parse_core, AT(sample.scan),
+   .help = "keep a cylinder along z: fitted, or by its centre and radius in voxels"},
+  {GROUP_SCAN, "depth", "LENGTH|infinite", parse_depth, AT(sample),
+   .help = "depth of an image of one page"},
+  {GROUP_SCAN, "raw-shape", "X,Y,Z", parse_shape, AT(sample.scan.raw.size),
+   .help = "voxels along each axis of a file with no header"},
+  {GROUP_SCAN, "raw-type", "TYPE", parse_sample_type, AT(sample.scan.raw.type),
+   .help = "its samples: uint8, int16, uint16, float32 and so on"},
+  {GROUP_SCAN, "raw-endian", "little|big", parse_choice, AT(sample.scan.raw.endian),
+   "its byte order", .codes = (const int[]){ENDIAN_LITTLE, ENDIAN_BIG}},
+
+  {GROUP_MESH, "stl-unit", "UNIT", parse_unit, AT(sample.mesh.unit_m),
+   .help = "unit of the coordinates: m, cm, mm, um, in, or a length"},
+  {GROUP_MESH, "resolution", "N", parse_int64, AT(sample.mesh.resolution),
+   "voxels along the longest side, instead of --voxel-size", .low = 1, .high = SIDE_LIMIT},
+  {GROUP_MESH, "inside", "solid|fluid", parse_choice, AT(sample.mesh.inside),
+   .help = "what the mesh encloses (default solid)"},
+  {GROUP_MESH, "pad", "LENGTH", parse_padding, AT(sample.mesh.pad_m),
+   .help = "space to add at both ends of each axis; three lengths for x, y and z"},
+
+  {GROUP_GENERATE, "size", "X,Y,Z", parse_shape, AT(sample.generate.size),
+   .help = "voxels along each axis; one number for a cube"},
+  {GROUP_GENERATE, "porosity", "SHARE", parse_quantity, AT(sample.generate.porosity),
+   "between 0 and 1", .low = 0, .high = 1},
+  {GROUP_GENERATE, "seed", "N", parse_int64, AT(sample.generate.seed),
+   "of the random numbers (default 1)", .low = 0, .high = 9e15},
+  {GROUP_GENERATE, "packing", "sc|bcc|fcc", parse_choice, AT(sample.generate.packing),
+   .help = "of cubic-spheres (default sc)"},
+  {GROUP_GENERATE, "diameter", "LENGTH", parse_quantity, AT(sample.generate.diameter_m),
+   "of spheres", .dimension = DIMENSION_LENGTH},
+  {GROUP_GENERATE, "cell-size", "LENGTH", parse_quantity, AT(sample.generate.cell_m),
+   "of cubic-spheres, kelvin and foam", .dimension = DIMENSION_LENGTH},
+  {GROUP_GENERATE, "ppi", "N", parse_quantity, AT(sample.generate.ppi),
+   .help = "pores per inch of kelvin and foam"},
+  {GROUP_GENERATE, "correlation-length", "LENGTH", parse_quantity, AT(sample.generate.correlation_m),
+   "of rock", .dimension = DIMENSION_LENGTH},
+  {GROUP_MESH_OUTPUT, "stl-unit", "UNIT", parse_unit, AT(sample.mesh.unit_m),
+   .help = "unit of the coordinates (default mm)"},
+
+  {GROUP_BOX, "axis", "x|y|z|all", parse_choice, AT(axis),
+   .help = "direction of flow: x is the column, y the row, z the page (default z)"},
+  {GROUP_BOX, "sides", "sealed|periodic|mirror", parse_choice, AT(sides),
+   .help = "the four faces along the flow (default sealed)"},
+  {GROUP_BOX, "ends", "pressure|periodic", parse_choice, AT(ends),
+   "the two faces across it (default pressure)", .codes = (const int[]){FACE_PRESSURE, FACE_PERIODIC}},
+
+  {GROUP_FLUID, "fluid", "water|air", parse_choice, AT(fluid.kind),
+   .help = "at atmospheric pressure (default water)"},
+  {GROUP_FLUID, "temperature", "T", parse_quantity, AT(fluid.temperature_k),
+   "of the water or air (default 20C)", .dimension = DIMENSION_TEMPERATURE},
+  {GROUP_FLUID, "viscosity", "MU", parse_quantity, AT(fluid.viscosity_pa_s),
+   "such as 1e-3Pa.s or 1cP", .dimension = DIMENSION_VISCOSITY},
+  {GROUP_FLUID, "density", "RHO", parse_quantity, AT(fluid.density_kg_m3),
+   "such as 998kg/m3", .dimension = DIMENSION_DENSITY},
+  {GROUP_FLUID, "velocity", "U", parse_list, AT(velocities_m_s),
+   "superficial velocity, such as 0.1m/s", .dimension = DIMENSION_VELOCITY},
+  {GROUP_FLUID, "flow-rate", "Q", parse_list, AT(flow_rates_m3_s),
+   "instead of --velocity, such as 2L/min", .dimension = DIMENSION_FLOW_RATE},
+
+  {GROUP_CREEPING, "pressure-drop", "P", parse_quantity, AT(pressure_drop_pa),
+   "across the sample, instead of --velocity (default 1Pa)", .dimension = DIMENSION_PRESSURE},
+  {GROUP_CREEPING, "tolerance", "SHARE", parse_quantity, AT(solver.tolerance),
+   "how far k may be from its converged value (default 1e-3)", .low = 1e-12, .high = 0.5},
+  {GROUP_CREEPING, "max-steps", "N", parse_int64, AT(solver.max_steps),
+   "give up after so many steps (default 100000)", .low = 3, .high = 1e15},
+  {GROUP_CREEPING, "lattice-viscosity", "NU", parse_quantity, AT(solver.viscosity),
+   "for checking the solver: changes its speed, but not k", .low = 0.01, .high = 20},
+  {GROUP_CREEPING, "plain", NULL, parse_switch, AT(solver.plain),
+   .help = "for checking the solver: time stepping with no acceleration"},
+
+  {GROUP_BACKEND, "backend", "auto|cuda|cpu", parse_choice, AT(backend),
+   .help = "where to compute (default auto: the GPU, if there is one)"},
+  {GROUP_BACKEND, "precision", "single|double", parse_choice, AT(solver.precision),
+   .help = "of the flow field (default single)"},
+
+  {GROUP_FOLDER, "out", "DIR", parse_path, AT(out),
+   .help = "folder for the results; without it nothing is written"},
+  {GROUP_FILE, "output", "FILE", parse_path, AT(output),
+   .help = "the file to write"},
+  {GROUP_GENERAL, "threads", "N", parse_int, AT(threads),
+   "CPU threads (default all)", .low = 1, .high = 1024},
+  {GROUP_GENERAL, "json", NULL, parse_switch, AT(json),
+   .help = "print the result as JSON, and nothing else"},
+};
+/* clang-format on */
+
+const int OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS;
+
+Settings settings_defaults(void) {
+  return (Settings){.sample = sample_defaults(),
+                    .axis = AXIS_DEFAULT,
+                    .sides = FACE_SEALED,
+                    .ends = FACE_PRESSURE,
+                    .solver = creeping_defaults(),
+                    .fluid = fluid_defaults()};
+}
+
+const Option *option_find(const char *name, unsigned groups) {
+  for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
+    if ((groups & IN(option->group)) && strcmp(option->name, name) == 0) return option;
+  return NULL;
+}
+
+Status option_apply(const Option *option, const char *text, Settings *settings, Error *err) {
+  const Status status = option->parse(option, text, (char *)settings + option->offset, err);
+  return status == STATUS_OK ? status : error_set(err, status, "--%s: %s", option->name, err->message);
+}

@@ -1,0 +1,56 @@
+/* The one table of options, which feeds the flags, the help and the case files. */
+#ifndef PERMEA_CLI_OPTIONS_H
+#define PERMEA_CLI_OPTIONS_H
+
+#include "src/base/units.h"
+#include "src/cli/settings.h"
+
+/* Options come in groups; a command takes a set of groups, and the help has a heading for each. */
+typedef enum {
+  GROUP_SCALE,
+  GROUP_SAMPLE,
+  GROUP_SCAN,
+  GROUP_MESH,
+  GROUP_GENERATE,
+  GROUP_MESH_OUTPUT,
+  GROUP_BOX,
+  GROUP_FLUID,
+  GROUP_CREEPING,
+  GROUP_BACKEND,
+  GROUP_FOLDER,
+  GROUP_FILE,
+  GROUP_GENERAL,
+  GROUP_COUNT
+} Group;
+
+#define IN(group) (1U << (group))
+extern const char *const GROUP_TITLES[GROUP_COUNT];
+
+typedef struct Option Option;
+
+/* Reads `text` into `target`, the option's member of the settings. The message need not name the option. */
+typedef Status (*Parser)(const Option *option, const char *text, void *target, Error *err);
+
+struct Option {
+  Group group;
+  const char *name;
+  const char *value; /* as the help shows it; for a choice, the words, between bars; NULL for a switch */
+  Parser parse;
+  size_t offset; /* in Settings */
+  const char *help;
+  Dimension dimension;
+  double low, high; /* the range of a number; where both are 0, it must be above 0 */
+  const int *codes; /* of a choice's words, unless they count from 0 */
+};
+
+extern const Option OPTIONS[];
+extern const int OPTION_COUNT;
+
+Settings settings_defaults(void);
+
+/* The option of this name in one of these groups, or NULL. */
+const Option *option_find(const char *name, unsigned groups);
+
+Status option_apply(const Option *option, const char *text, Settings *settings, Error *err);
+
+#endif

@@ -1,0 +1,34 @@
+/* The first steps of most commands: get the sample and a back end, and describe them in the report. */
+#ifndef PERMEA_CLI_PREPARE_H
+#define PERMEA_CLI_PREPARE_H
+
+#include "src/cli/command.h"
+
+/* Also creates the --out folder. The caller calls sample_release, after a failure too. */
+Status prepare_sample(Job *job, Sample *sample, Error *err);
+
+typedef struct {
+  Sample sample;
+  Backend *backend;
+  double read_s;    /* for the sample */
+  double backend_s; /* the further wait for the back end */
+} Workbench;
+
+/* Starts the back end while the sample is read, since a GPU takes a while. The caller calls
+ * workbench_release, after a failure too. */
+Status prepare_workbench(Job *job, Workbench *workbench, Error *err);
+void workbench_release(Workbench *workbench);
+
+void describe_output(Report *report, const char *path, const char *content);
+void describe_generated(Report *report, const GenerateReport *generated);
+/* The time and memory that the whole job has taken. */
+void describe_cost(Job *job, const Workbench *workbench);
+void describe_fluid(Report *report, const Fluid *fluid);
+
+static inline const char *precision_name(Precision precision) {
+  return precision == PRECISION_DOUBLE ? "double" : "single";
+}
+
+#define TEXT(value, dimension) quantity_text((value), DIMENSION_##dimension).text
+
+#endif

@@ -1,0 +1,37 @@
+/* Everything that a command line or a case file can say. */
+#ifndef PERMEA_CLI_SETTINGS_H
+#define PERMEA_CLI_SETTINGS_H
+
+#include <limits.h>
+
+#include "src/study/permeability.h"
+
+enum { AXIS_ALL = 3, AXIS_DEFAULT, LIST_LIMIT = 64 };
+
+typedef struct {
+  int count;
+  double values[LIST_LIMIT];
+} List;
+
+typedef struct {
+  char input[PATH_MAX], out[PATH_MAX], output[PATH_MAX]; /* empty if not given */
+  SampleOptions sample;
+  int axis;
+  Face sides, ends;
+  CreepingSettings solver;
+  FluidOptions fluid;
+  List velocities_m_s, flow_rates_m3_s;
+  double pressure_drop_pa; /* 0 if not given */
+  BackendKind backend;
+  int threads; /* 0 leaves it to OpenMP */
+  bool json;
+} Settings;
+
+/* The faces for flow along `axis`, which may be AXIS_DEFAULT: z, or x in an image of one page. */
+static inline Faces settings_faces(const Settings *settings, int axis) {
+  const Depth depth = settings->sample.depth;
+  return (Faces){axis != AXIS_DEFAULT ? axis : (depth == DEPTH_NONE ? 2 : 0), settings->ends, settings->sides,
+                 depth};
+}
+
+#endif

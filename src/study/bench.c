@@ -1,0 +1,97 @@
+#include "src/study/bench.h"
+
+#include <stdlib.h>
+
+#include "geometry/clusters.h"
+#include "src/base/machine.h"
+#include "src/solver/creeping.h"
+#include "src/solver/flow.h"
+#include "src/study/capacity.h"
+
+enum { TIMINGS = 7, COPY_BYTES = 1 << 29 /* well beyond any cache */ };
+#define TIMING_SECONDS 0.1
+
+static int compare_doubles(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The median time of one call of `work`. Calls are repeated until they take long enough to time, which also
+ * warms the machine up. */
+static Status time_work(Backend *backend, void (*work)(void *), void *context, double *seconds, Error *err) {
+  double timings[TIMINGS];
+  int64_t repeats = 1;
+  for (int taken = -1; taken < TIMINGS;) {
+    double clock = machine_seconds();
+    for (int64_t i = 0; i < repeats; i++) work(context);
+    TRY(backend_status(backend, err));
+    const double lap = machine_lap(&clock);
+    if (taken < 0 && lap < TIMING_SECONDS) repeats *= 2;
+    else if (taken++ >= 0) timings[taken - 1] = lap / (double)repeats;
+  }
+  qsort(timings, TIMINGS, sizeof *timings, compare_doubles);
+  *seconds = timings[TIMINGS / 2];
+  return STATUS_OK;
+}
+
+typedef struct {
+  Backend *backend;
+  void *from, *to;
+} Copy;
+
+static void copy_once(void *context) {
+  const Copy *copy = context;
+  backend_copy(copy->backend, copy->to, copy->from, COPY_BYTES);
+}
+
+static Status time_copy(Backend *backend, Bench *bench, Error *err) {
+  Pool pool = {backend, NULL};
+  Copy copy = {backend, pool_take(&pool, COPY_BYTES, 1), pool_take(&pool, COPY_BYTES, 1)};
+  backend_clear(backend, copy.from, COPY_BYTES);
+  backend_clear(backend, copy.to, COPY_BYTES);
+  double seconds = 1;
+  const Status status = time_work(backend, copy_once, &copy, &seconds, err);
+  bench->copy_gb_s = 2.0 * COPY_BYTES / seconds / 1e9;
+  pool_release(&pool);
+  return status;
+}
+
+static void step_twice(void *flow) {
+  flow_step(flow, false);
+  flow_step(flow, false);
+}
+
+static Status time_steps(const Lattice *lattice, Precision precision, Bench *bench, Error *err) {
+  Flow flow;
+  Status status = flow_build(lattice, precision, &flow, err);
+  double seconds = 1;
+  if (status == STATUS_OK) {
+    flow_set_fluid(&flow, 0.5, 1);
+    flow_start(&flow, flow.moments);
+    status = time_work(lattice->pool.backend, step_twice, &flow, &seconds, err);
+  }
+  bench->mflups = 2 * (double)lattice->nodes / seconds / 1e6;
+  flow_release(&flow);
+  return status;
+}
+
+Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision, Bench *bench,
+                     Error *err) {
+  TRY(sample_check_axis(sample, faces.axis, err));
+  Mask *fluid = NULL;
+  TRY(clusters_spanning(sample->pore, faces, &fluid, err));
+  *bench = (Bench){.nodes = mask_count(fluid), .bytes_per_update = step_bytes(precision_bytes(precision))};
+  const double voxels = (double)mask_voxels(fluid);
+  Status status = capacity_check(
+      backend, (Demand){voxels, creeping_bytes((double)bench->nodes, voxels, precision), 0, 0}, err);
+  if (bench->nodes == 0)
+    status = error_set(
+        err, STATUS_INPUT,
+        "no path of pores crosses the sample along %c, so there is nothing to time; try another --axis",
+        "xyz"[faces.axis]);
+  Lattice *lattice = NULL;
+  if (status == STATUS_OK) status = lattice_create(backend, fluid, faces, &lattice, err);
+  if (status == STATUS_OK) status = time_steps(lattice, precision, bench, err);
+  lattice_destroy(lattice);
+  mask_destroy(fluid);
+  return status == STATUS_OK ? time_copy(backend, bench, err) : status;
+}

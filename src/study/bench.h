@@ -1,0 +1,19 @@
+/* The rate of the step kernel, beside what the memory can deliver. */
+#ifndef PERMEA_STUDY_BENCH_H
+#define PERMEA_STUDY_BENCH_H
+
+#include "kernels/backend.h"
+#include "src/study/sample.h"
+
+typedef struct {
+  int64_t nodes;
+  double mflups;           /* million fluid updates a second, boundary pass included */
+  double bytes_per_update; /* the least that an update must move */
+  double copy_gb_s;        /* of a large copy on the same back end, counting bytes read and written */
+} Bench;
+
+/* Each rate is the median of several timings. */
+Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision, Bench *bench,
+                     Error *err);
+
+#endif

@@ -1,0 +1,26 @@
+#include "src/study/capacity.h"
+
+#include "src/base/machine.h"
+
+static Status refuse(const char *task, const char *memory, double bytes, double free_bytes, double voxels,
+                     const char *other_way, Error *err) {
+  return error_set(
+      err, STATUS_MACHINE,
+      "%s needs %.3g GB of %s and %.3g GB are free; a --crop of about %.0f voxels a side would fit%s", task,
+      bytes / 1e9, memory, free_bytes / 1e9, floor(cbrt(0.9 * voxels * free_bytes / bytes)), other_way);
+}
+
+Status capacity_check(Backend *backend, Demand demand, Error *err) {
+  const bool gpu = backend->kind == BACKEND_CUDA;
+  const double device = backend_free_bytes(backend), host = machine_free_bytes();
+  TRY(backend_status(backend, err));
+  if (demand.solver_bytes > device)
+    return refuse("solving", gpu ? "GPU memory" : "memory", demand.solver_bytes, device, demand.voxels,
+                  gpu && demand.solver_bytes < host ? ", and so would the whole with --backend cpu" : "",
+                  err);
+  const double output = demand.field_bytes + fmax(demand.output_bytes, gpu ? 0 : demand.solver_bytes);
+  if (output > host)
+    return refuse("writing the flow field", "memory", output, host, demand.voxels,
+                  ", and so would the whole without --out", err);
+  return STATUS_OK;
+}

@@ -1,0 +1,17 @@
+/* Whether a run fits in memory, asked before anything large is taken. */
+#ifndef PERMEA_STUDY_CAPACITY_H
+#define PERMEA_STUDY_CAPACITY_H
+
+#include "kernels/backend.h"
+
+typedef struct {
+  double voxels;
+  double solver_bytes; /* on the back end */
+  double field_bytes;  /* on the host while the solver still holds its memory; 0 if no field is wanted */
+  double output_bytes; /* on the host afterwards */
+} Demand;
+
+/* Fails with a message that says what would fit. */
+Status capacity_check(Backend *backend, Demand demand, Error *err);
+
+#endif

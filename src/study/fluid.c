@@ -1,0 +1,47 @@
+#include "src/study/fluid.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#define ZERO_CELSIUS_K 273.15
+
+FluidOptions fluid_defaults(void) {
+  return (FluidOptions){.kind = FLUID_WATER, .temperature_k = ZERO_CELSIUS_K + 20};
+}
+
+/* Viscosity after Kestin, Sokolov and Wakeham (1978); density after Kell (1975). */
+static Fluid water(double t) {
+  const double d = 20 - t;
+  const double exponent = d / (t + 96) * (1.2378 + d * (-1.303e-3 + d * (3.06e-6 + d * 2.55e-8)));
+  const double density =
+      999.83952 +
+      t * (16.945176 + t * (-7.9870401e-3 + t * (-46.170461e-6 + t * (105.56302e-9 - t * 280.54253e-12))));
+  return (Fluid){"", 1.002e-3 * pow(10, exponent), density / (1 + 16.879850e-3 * t)};
+}
+
+/* Sutherland's law, and an ideal gas. */
+static Fluid air(double kelvin) {
+  return (Fluid){"", 1.458e-6 * pow(kelvin, 1.5) / (kelvin + 110.4), 101325 / (287.05 * kelvin)};
+}
+
+Status fluid_resolve(const FluidOptions *options, Fluid *fluid, Error *err) {
+  const bool is_water = options->kind == FLUID_WATER;
+  const char *name = is_water ? "water" : "air";
+  const double celsius = options->temperature_k - ZERO_CELSIUS_K, low = is_water ? 0 : -100,
+               high = is_water ? 100 : 1500;
+  if (celsius < low - 1e-9 || celsius > high + 1e-9)
+    return error_set(
+        err, STATUS_INPUT,
+        "--temperature must be from %g to %g C for %s; beyond that, give --viscosity and --density", low,
+        high, name);
+  *fluid = is_water ? water(celsius) : air(options->temperature_k);
+  const bool viscosity = options->viscosity_pa_s > 0, density = options->density_kg_m3 > 0;
+  if (viscosity) fluid->viscosity_pa_s = options->viscosity_pa_s;
+  if (density) fluid->density_kg_m3 = options->density_kg_m3;
+  if (viscosity && density) snprintf(fluid->name, sizeof fluid->name, "as given");
+  else
+    snprintf(fluid->name, sizeof fluid->name, "%s at %.4g C%s", name, celsius,
+             viscosity ? ", with the viscosity given" : (density ? ", with the density given" : ""));
+  return STATUS_OK;
+}

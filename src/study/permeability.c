@@ -1,0 +1,109 @@
+#include "src/study/permeability.h"
+
+#include <stdlib.h>
+
+#include "geometry/clusters.h"
+#include "src/base/machine.h"
+#include "src/study/capacity.h"
+#include "src/study/field.h"
+
+/* Darcy's law, from whichever quantity is held fixed. */
+static void apply_drive(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
+  const int axis = request->faces.axis;
+  const Drive drive = request->drive;
+  const Fluid *fluid = &request->fluid;
+  const double k = result->permeability_m2,
+               resistance = fluid->viscosity_pa_s * sample_length_m(sample, axis) / k;
+  if (drive.kind == DRIVE_PRESSURE_DROP) result->velocity_m_s = drive.value / resistance;
+  else
+    result->velocity_m_s =
+        drive.kind == DRIVE_VELOCITY ? drive.value : drive.value / sample_area_m2(sample, axis);
+  result->pressure_drop_pa =
+      drive.kind == DRIVE_PRESSURE_DROP ? drive.value : result->velocity_m_s * resistance;
+  const double porosity = result->connected_porosity;
+  if (k > 0)
+    result->reynolds = fluid->density_kg_m3 * result->velocity_m_s / porosity * sqrt(32 * k / porosity) /
+                       fluid->viscosity_pa_s;
+}
+
+static void remark(const Sample *sample, Faces faces, const Permeability *result, Notices *notices) {
+  const char axis = "xyz"[faces.axis];
+  if (sample->porosity == 0)
+    notices_add(notices, NOTICE_WARNING, "the sample is all solid, so k is 0; check which value is the pore");
+  else if (result->nodes == 0)
+    notices_add(notices, NOTICE_WARNING,
+                "no path of pores %s along %c, so k is 0; pores connect only through voxel faces",
+                faces.ends == FACE_PERIODIC ? "leads round the periodic cell" : "joins the two end faces",
+                axis);
+  if (result->reynolds > 1)
+    notices_add(notices, NOTICE_WARNING,
+                "the pore Reynolds number along %c is %.3g, where inertia matters: k stands, but a real "
+                "pressure drop "
+                "at this flow would be higher",
+                axis, result->reynolds);
+}
+
+static Status solve(Backend *backend, const Mask *fluid, const PermeabilityRequest *request,
+                    const Watch *watch, float *values, Permeability *result, Notices *notices, Error *err) {
+  double clock = machine_seconds();
+  Lattice *lattice = NULL;
+  TRY(lattice_create(backend, fluid, request->faces, &lattice, err));
+  result->lattice_s = machine_lap(&clock);
+  const Status status =
+      creeping_solve(lattice, &request->solver, watch, &result->solve, values, notices, err);
+  lattice_destroy(lattice);
+  result->solve_s = machine_lap(&clock);
+  return status;
+}
+
+static Status write_field(const Sample *sample, const Mask *fluid, const PermeabilityRequest *request,
+                          const float *values, Permeability *result, Error *err) {
+  double clock = machine_seconds();
+  const double h = sample->voxel_m,
+               gradient = result->pressure_drop_pa / sample_length_m(sample, request->faces.axis);
+  const Field field = {fluid,         values,
+                       result->nodes, request->faces.axis,
+                       gradient * h,  gradient * h * h / request->fluid.viscosity_pa_s,
+                       gradient};
+  TRY(field_write(sample, &field, request->field_path, err));
+  result->wrote_field = true;
+  result->write_s = machine_lap(&clock);
+  return STATUS_OK;
+}
+
+Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
+                            const Watch *watch, Permeability *result, Notices *notices, Error *err) {
+  const Precision precision = creeping_precision(&request->solver);
+  *result = (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision}};
+  TRY(sample_check_axis(sample, request->faces.axis, err));
+  double clock = machine_seconds();
+  Mask *fluid = NULL;
+  TRY(clusters_spanning(sample->pore, request->faces, &fluid, err));
+  result->nodes = mask_count(fluid);
+  result->connected_porosity = sample_share(sample, result->nodes);
+  result->clusters_s = machine_lap(&clock);
+
+  const double nodes = (double)result->nodes, voxels = (double)mask_voxels(fluid),
+               wanted = request->field_path ? 1 : 0;
+  Status status = capacity_check(backend,
+                                 (Demand){voxels, creeping_bytes(nodes, voxels, precision),
+                                          wanted * field_bytes(nodes), wanted * field_output_bytes(voxels)},
+                                 err);
+  float *values = NULL;
+  if (status == STATUS_OK && request->field_path) {
+    values = malloc(MOMENT_COUNT * ((size_t)result->nodes + 1) * sizeof *values);
+    if (!values) status = error_memory(err, "the flow field");
+  }
+  if (status == STATUS_OK && result->nodes > 0)
+    status = solve(backend, fluid, request, watch, values, result, notices, err);
+  if (status == STATUS_OK) {
+    result->permeability_m2 = result->solve.permeability * sample->voxel_m * sample->voxel_m / sample->inside;
+    apply_drive(sample, request, result);
+    remark(sample, request->faces, result, notices);
+    const bool usable = result->solve.stop != STOP_DIVERGED && result->solve.stop != STOP_INTERRUPTED;
+    if (values && usable) status = write_field(sample, fluid, request, values, result, err);
+  }
+  free(values);
+  mask_destroy(fluid);
+  return status;
+}

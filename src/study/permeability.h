@@ -1,0 +1,40 @@
+/* The permeability of a sample along one axis, and the creeping flow that goes with it, in SI units. */
+#ifndef PERMEA_STUDY_PERMEABILITY_H
+#define PERMEA_STUDY_PERMEABILITY_H
+
+#include "src/solver/creeping.h"
+#include "src/study/fluid.h"
+#include "src/study/sample.h"
+
+/* What is held fixed. Creeping flow is linear, so it changes the reported flow and fields, but not k. */
+typedef enum { DRIVE_PRESSURE_DROP, DRIVE_VELOCITY, DRIVE_FLOW_RATE } DriveKind;
+
+typedef struct {
+  DriveKind kind;
+  double value; /* in Pa, m/s or m3/s */
+} Drive;
+
+typedef struct {
+  Faces faces;
+  CreepingSettings solver;
+  Fluid fluid;
+  Drive drive;
+  const char *field_path; /* a VTK file to write, or NULL */
+} PermeabilityRequest;
+
+typedef struct {
+  CreepingResult solve;
+  int64_t nodes;
+  double connected_porosity;
+  double permeability_m2;
+  double velocity_m_s;     /* superficial */
+  double pressure_drop_pa; /* infinite if a flow was asked of a sample with no path */
+  double reynolds; /* on the mean pore velocity and the diameter of tubes with the same k and porosity */
+  bool wrote_field;
+  double clusters_s, lattice_s, solve_s, write_s;
+} Permeability;
+
+Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
+                            const Watch *watch, Permeability *result, Notices *notices, Error *err);
+
+#endif

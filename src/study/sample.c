@@ -1,0 +1,164 @@
+#include "src/study/sample.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "geometry/clusters.h"
+#include "io/paths.h"
+#include "src/base/units.h"
+
+Source source_of(const char *input) {
+  if (strncmp(input, GENERATED_PREFIX, strlen(GENERATED_PREFIX)) == 0) return SOURCE_GENERATED;
+  return has_extension(input, ".stl") ? SOURCE_MESH : SOURCE_SCAN;
+}
+
+SampleOptions sample_defaults(void) {
+  return (SampleOptions){.scan = scan_defaults(),
+                         .mesh = mesh_defaults(),
+                         .generate = generate_defaults(SAMPLE_ROCK),
+                         .refine = 1};
+}
+
+/* The one edge given by --voxel-size, or `absent`. */
+static Status cubic_voxel(const ScanOptions *given, double absent, double *voxel_m, Error *err) {
+  if (given->voxel_count > 1)
+    return error_set(err, STATUS_INPUT, "--voxel-size takes one length here, since the voxels are cubes");
+  *voxel_m = given->voxel_count == 1 ? given->voxel_m[0] : absent;
+  return STATUS_OK;
+}
+
+Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOptions *recipe, Error *err) {
+  *recipe = options->generate;
+  for (recipe->kind = 0; recipe->kind < SAMPLE_KIND_COUNT; recipe->kind++)
+    if (strcmp(kind, SAMPLE_KIND_NAMES[recipe->kind]) == 0)
+      return cubic_voxel(&options->scan, NAN, &recipe->voxel_m, err);
+  return error_set(
+      err, STATUS_INPUT,
+      "there is no sample called '%s'; choose cubic-spheres, random-spheres, rock, kelvin or foam", kind);
+}
+
+static Status load_scan(const char *path, const SampleOptions *options, Sample *sample, Notices *notices,
+                        Error *err) {
+  Scan *scan = &sample->scan;
+  TRY(scan_load(path, &options->scan, scan, notices, err));
+  sample->pore = scan->pore;
+  scan->pore = NULL;
+  sample->voxel_m = scan->voxel_m;
+  sample->flat = scan->file.size[2] == 1;
+  sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
+  for (int axis = 0; axis < 3; axis++) {
+    sample->size[axis] = scan->size[axis];
+    sample->corner_m[axis] = (double)scan->crop.begin[axis] * scan->edges_m[axis];
+  }
+  return STATUS_OK;
+}
+
+static Status load_mesh(const char *path, const SampleOptions *options, Sample *sample, Notices *notices,
+                        Error *err) {
+  MeshOptions mesh = options->mesh;
+  mesh.crop = options->scan.crop;
+  TRY(cubic_voxel(&options->scan, 0, &mesh.voxel_m, err));
+  TRY(mesh_load(path, &mesh, &sample->mesh, notices, err));
+  sample->pore = sample->mesh.pore;
+  sample->mesh.pore = NULL;
+  sample->voxel_m = sample->mesh.voxel_m;
+  memcpy(sample->corner_m, sample->mesh.origin_m, sizeof sample->corner_m);
+  return STATUS_OK;
+}
+
+/* Replaces the sample's mask by `next`, if that was made. */
+static Status replace_mask(Sample *sample, Status made, Mask *next) {
+  if (made != STATUS_OK) return made;
+  mask_destroy(sample->pore);
+  sample->pore = next;
+  return STATUS_OK;
+}
+
+static Status load_generated(const char *kind, const SampleOptions *options, Sample *sample, Notices *notices,
+                             Error *err) {
+  GenerateOptions recipe;
+  TRY(sample_recipe(kind, options, &recipe, err));
+  TRY(generate_mask(&recipe, &sample->pore, &sample->generated, notices, err));
+  sample->voxel_m = recipe.voxel_m;
+  Box crop;
+  TRY(box_resolve(options->scan.crop, recipe.size, &crop, err));
+  for (int axis = 0; axis < 3; axis++) sample->corner_m[axis] = (double)crop.begin[axis] * recipe.voxel_m;
+  Mask *part = NULL;
+  const Status status = mask_crop(sample->pore, crop, &part, err);
+  return replace_mask(sample, status, part);
+}
+
+static Status fill_cavities(Sample *sample, Notices *notices, Error *err) {
+  int64_t filled = 0;
+  TRY(clusters_fill_enclosed(sample->pore, &filled, err));
+  notices_add(notices, NOTICE_INFO, "filled %" PRId64 " voxels of enclosed cavities, %.3g %% of the sample",
+              filled, 100 * sample_share(sample, filled));
+  return STATUS_OK;
+}
+
+/* Gives a one-page image its depth: pages between two walls, or one page that repeats without end. */
+static Status extrude(const SampleOptions *options, Sample *sample, Notices *notices, Error *err) {
+  if (!sample->flat) return error_set(err, STATUS_INPUT, "--depth is for an image of one page; leave it out");
+  sample->flat = false;
+  sample->depth = options->depth;
+  const double exact = options->depth == DEPTH_WALLED ? options->depth_m / sample->voxel_m : 1,
+               pages = round(exact);
+  if (!(pages >= 1 && pages <= SIDE_LIMIT))
+    return error_set(err, STATUS_INPUT, "--depth is %.3g voxels; it must be from 1 to %d", exact, SIDE_LIMIT);
+  if (fabs(pages - exact) > 0.005 * exact)
+    notices_add(notices, NOTICE_WARNING,
+                "the depth was rounded to %.0f voxels, %s; --refine brings it closer", pages,
+                quantity_text(pages * sample->voxel_m, DIMENSION_LENGTH).text);
+  Mask *stack = NULL;
+  const Status status = mask_extrude(sample->pore, (int64_t)pages, &stack, err);
+  return replace_mask(sample, status, stack);
+}
+
+Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Notices *notices,
+                   Error *err) {
+  *sample = (Sample){.source = source_of(input), .inside = 1, .refine = options->refine, .porosity = NAN};
+  if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, notices, err));
+  else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, notices, err));
+  else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, notices, err));
+  if (!sample->pore) return STATUS_OK;
+  if (options->fill_cavities) TRY(fill_cavities(sample, notices, err));
+  if (options->refine > 1) {
+    Mask *fine = NULL;
+    const Status status = mask_refine(sample->pore, options->refine, &fine, err);
+    TRY(replace_mask(sample, status, fine));
+    sample->voxel_m /= options->refine;
+  }
+  if (options->depth != DEPTH_NONE) TRY(extrude(options, sample, notices, err));
+  memcpy(sample->size, sample->pore->size, sizeof sample->size);
+  sample->porosity = sample_share(sample, mask_count(sample->pore));
+  return STATUS_OK;
+}
+
+void sample_release(Sample *sample) {
+  mask_destroy(sample->pore);
+  sample->pore = NULL;
+  scan_release(&sample->scan);
+}
+
+Status sample_check_axis(const Sample *sample, int axis, Error *err) {
+  if (sample->flat)
+    return error_set(
+        err, STATUS_INPUT,
+        "the image has one page, so it is no volume; give the whole stack or the folder of slices, or "
+        "give --depth LENGTH (a channel between two walls) or --depth infinite");
+  if (sample->depth != DEPTH_NONE && axis == 2)
+    return error_set(err, STATUS_INPUT, "an image of one page carries flow in its plane; give --axis x or y");
+  if (sample->scan.has_core && axis != 2)
+    return error_set(err, STATUS_INPUT,
+                     "a core has flat faces along z only; give --axis z, or --crop to a box inside the core");
+  return STATUS_OK;
+}
+
+Status sample_write_slices(const Sample *sample, const char *folder, Error *err) {
+  Scan view = sample->scan;
+  view.pore = sample->pore;
+  memcpy(view.size, sample->size, sizeof view.size);
+  if (sample->source != SOURCE_SCAN) memcpy(view.crop.end, sample->size, sizeof view.size);
+  return scan_write_slices(&view, folder, err);
+}

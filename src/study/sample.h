@@ -1,0 +1,75 @@
+/* The sample that a command works on: a scan, a mesh or a generated medium, as a pore mask with a scale. */
+#ifndef PERMEA_STUDY_SAMPLE_H
+#define PERMEA_STUDY_SAMPLE_H
+
+#include "geometry/generate/generate.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/scan/scan.h"
+#include "src/base/faces.h"
+
+typedef enum { SOURCE_SCAN, SOURCE_MESH, SOURCE_GENERATED } Source;
+
+/* An input that starts with this names a kind of generated sample instead of a file. */
+#define GENERATED_PREFIX "generate:"
+
+Source source_of(const char *input);
+
+typedef struct {
+  ScanOptions scan; /* its voxel size and crop serve the other sources too */
+  MeshOptions mesh;
+  GenerateOptions generate;
+  bool fill_cavities;
+  int refine;
+  Depth depth; /* of a one-page image */
+  double depth_m;
+} SampleOptions;
+
+SampleOptions sample_defaults(void);
+
+/* The generator's options for a kind given by its name. */
+Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOptions *recipe, Error *err);
+
+/* The scale is that of the mask, after binning, resampling and refinement. */
+typedef struct {
+  Source source;
+  Mask *pore; /* NULL only when inspecting a scan with no rule for the pore */
+  int64_t size[3];
+  double voxel_m;     /* 0 only when inspecting, if it is unknown */
+  double corner_m[3]; /* of the first voxel, in the frame of the whole file */
+  double inside;      /* the share of the box that is sample: below 1 under a core mask */
+  double porosity;    /* within that share */
+  int refine;
+  Depth depth;
+  bool flat; /* the file has one page and no depth was given, so it is no volume */
+  /* What the source had to say. Only its own member is filled in, and that holds no mask. */
+  Scan scan;
+  MeshResult mesh;
+  GenerateReport generated;
+} Sample;
+
+/* The caller calls sample_release, after a failure too. */
+Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Notices *notices,
+                   Error *err);
+void sample_release(Sample *sample);
+
+/* Draws the three middle slices into an existing folder. A scan must have been loaded for inspection. */
+Status sample_write_slices(const Sample *sample, const char *folder, Error *err);
+
+/* Checks that fluid can be sent through the sample along this axis. */
+Status sample_check_axis(const Sample *sample, int axis, Error *err);
+
+static inline double sample_length_m(const Sample *sample, int axis) {
+  return (double)sample->size[axis] * sample->voxel_m;
+}
+
+/* The cross-section, solid included. */
+static inline double sample_area_m2(const Sample *sample, int axis) {
+  return sample->inside * sample_length_m(sample, (axis + 1) % 3) * sample_length_m(sample, (axis + 2) % 3);
+}
+
+/* A number of voxels as a share of the sample. */
+static inline double sample_share(const Sample *sample, int64_t voxels) {
+  return (double)voxels / (double)mask_voxels(sample->pore) / sample->inside;
+}
+
+#endif
