@@ -19,20 +19,20 @@ typedef struct {
 
 /* Start from scan_defaults(). scan_load checks every field and names the flag at fault. */
 typedef struct {
-  int voxel_count; /* --voxel-size: 0, 1 or 3 lengths, of the file's voxels */
-  double voxel_m[3];
-  int label_count; /* --pore */
-  double labels[LABEL_LIMIT];
-  ThresholdMode threshold_mode; /* --threshold: pore is <= it */
-  double threshold;
-  bool invert;        /* --invert: pore is what the rule calls solid */
-  Box crop;           /* --crop, in the file's voxels */
-  int bin;            /* --bin */
-  bool median;        /* --median */
-  bool resample;      /* --resample */
+  double voxel_m[3];          /* --voxel-size, of the file's voxels */
+  double labels[LABEL_LIMIT]; /* --pore */
+  int voxel_count;            /* 0, 1 or 3 */
+  int label_count;
+  double threshold; /* --threshold: pore is <= it */
+  ThresholdMode threshold_mode;
   CoreMode core_mode; /* --core */
   Core core;
+  Box crop;      /* --crop, in the file's voxels */
   RawLayout raw; /* --raw-shape, --raw-type, --raw-endian */
+  int bin;       /* --bin */
+  bool invert;   /* --invert: pore is what the rule calls solid */
+  bool median;   /* --median */
+  bool resample; /* --resample */
   bool inspect;  /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
 } ScanOptions;
 
