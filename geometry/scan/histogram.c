@@ -18,7 +18,7 @@ typedef struct {
 } Tally;
 
 typedef struct {
-  const Sweep *sweep;
+  const Pass *pass;
   const Ellipse *ellipse;
   Tally *tallies;
   bool survey;          /* find the range and any few values, rather than count levels */
@@ -59,7 +59,7 @@ static void count_wide(const Count *count, Tally *tally, const double *values, i
 }
 
 static void count_row(const Count *count, Tally *tally, const void *samples, int64_t length) {
-  const SampleType type = count->sweep->type;
+  const SampleType type = count->pass->type;
   const size_t bytes = sample_bytes(type);
   const unsigned sign =
       (unsigned)(int)fmin(fabs(count->origin), LEVELS); /* flipped, it orders signed samples */
@@ -76,7 +76,7 @@ static void count_row(const Count *count, Tally *tally, const void *samples, int
 static void count_page(void *context, int thread, int64_t z, const void *page) {
   (void)z;
   const Count *count = context;
-  const int64_t *size = count->sweep->size, bytes = (int64_t)sample_bytes(count->sweep->type);
+  const int64_t *size = count->pass->size, bytes = (int64_t)sample_bytes(count->pass->type);
   for (int64_t y = 0; y < size[1]; y++) {
     const Span span = ellipse_span(count->ellipse, y, size[0]);
     count_row(count, &count->tallies[thread], (const char *)page + (y * size[0] + span.begin) * bytes,
@@ -86,10 +86,10 @@ static void count_page(void *context, int thread, int64_t z, const void *page) {
 
 /* Leaves the result in the first tally. */
 static Status survey(Count *count, Error *err) {
-  Tally *all = count->tallies, *end = all + count->sweep->threads;
+  Tally *all = count->tallies, *end = all + count->pass->threads;
   for (Tally *tally = all; tally < end; tally++) tally->min = INFINITY, tally->max = -INFINITY;
   count->survey = true;
-  TRY(sweep_run(count->sweep, count_page, count, err));
+  TRY(pass_run(count->pass, count_page, count, err));
   count->survey = false;
   for (const Tally *tally = all + 1; tally < end; tally++) {
     all->min = fmin(all->min, tally->min);
@@ -102,12 +102,12 @@ static Status survey(Count *count, Error *err) {
 
 /* Leaves the result in the first tally. */
 static Status count_levels(Count *count, Error *err) {
-  Tally *all = count->tallies, *end = all + count->sweep->threads;
+  Tally *all = count->tallies, *end = all + count->pass->threads;
   for (Tally *tally = all; tally < end; tally++) memset(tally->counts, 0, sizeof tally->counts);
-  TRY(sweep_run(count->sweep, count_page, count, err));
+  TRY(pass_run(count->pass, count_page, count, err));
   for (const Tally *tally = all + 1; tally < end; tally++)
     for (int i = 0; i < LEVELS; i++) all->counts[i] += tally->counts[i];
-  const double gap = sample_is_float(count->sweep->type) ? 0 : 1; /* from a level's top to the next's start */
+  const double gap = sample_is_float(count->pass->type) ? 0 : 1; /* from a level's top to the next's start */
   for (int i = 0; i < LEVELS; i++) all->values[i] = count->origin + (i + 1) * count->width - gap;
   return STATUS_OK;
 }
@@ -158,7 +158,7 @@ static void summarise(const Count *count, int levels, bool exact, Histogram *his
 }
 
 static Status measure(Count *count, Histogram *histogram, Error *err) {
-  const SampleType type = count->sweep->type;
+  const SampleType type = count->pass->type;
   const Tally *all = count->tallies;
   if (sample_bytes(type) > 2) {
     TRY(survey(count, err));
@@ -177,8 +177,8 @@ static Status measure(Count *count, Histogram *histogram, Error *err) {
   return STATUS_OK;
 }
 
-Status histogram_measure(const Sweep *sweep, const Ellipse *ellipse, Histogram *histogram, Error *err) {
-  Count count = {sweep, ellipse, calloc((size_t)sweep->threads, sizeof(Tally)), false, 0, 1};
+Status histogram_measure(const Pass *pass, const Ellipse *ellipse, Histogram *histogram, Error *err) {
+  Count count = {pass, ellipse, calloc((size_t)pass->threads, sizeof(Tally)), false, 0, 1};
   if (!count.tallies) return error_memory(err, "the histogram");
   const Status status = measure(&count, histogram, err);
   free(count.tallies);

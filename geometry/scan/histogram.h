@@ -3,11 +3,11 @@
 #define PERMEA_GEOMETRY_SCAN_HISTOGRAM_H
 
 #include "geometry/scan/core.h"
-#include "geometry/scan/sweep.h"
+#include "geometry/scan/pass.h"
 
 /* Counts the samples of a crop that lie within `ellipse` (in the crop's voxels; NULL for all). Samples of up
  * to 16 bits take one pass, and wider ones two unless they have few values. */
-Status histogram_measure(const Sweep *sweep, const Ellipse *ellipse, Histogram *histogram, Error *err);
+Status histogram_measure(const Pass *pass, const Ellipse *ellipse, Histogram *histogram, Error *err);
 
 /* Completes "the image holds ...": the values with their shares, or their range and Otsu's threshold. */
 typedef struct {

@@ -17,7 +17,7 @@ typedef struct {
   const ScanOptions *options;
   Scan *scan;
   Notices *notices;
-  Sweep sweep;
+  Pass pass;
   int64_t binned[3];
   const char *subject; /* what messages call the part that is read */
   bool has_rule;
@@ -51,8 +51,8 @@ static Status check_options(const ScanOptions *options, Error *err) {
 
 /* Of the crop, within the core if there is one. */
 static Status measure(const Load *load, Error *err) {
-  const Ellipse core = core_on_grid(load->scan, load->scan->core, load->sweep.size);
-  return histogram_measure(&load->sweep, load->scan->has_core ? &core : NULL, &load->scan->histogram, err);
+  const Ellipse core = core_on_grid(load->scan, load->scan->core, load->pass.size);
+  return histogram_measure(&load->pass, load->scan->has_core ? &core : NULL, &load->scan->histogram, err);
 }
 
 /* `scale` is what else is wrong, or NULL: the user learns of both at once. */
@@ -71,8 +71,8 @@ static Status read_mask(Load *load, Rule rule, Error *err) {
   Scan *scan = load->scan;
   mask_destroy(scan->pore);
   TRY(mask_create(load->binned, &scan->pore, err));
-  const Sweep sweep = sweep_plan(load->sweep.volume, scan->crop, load->sweep.size[2] / load->binned[2]);
-  TRY(segment_pages(&sweep, rule, scan->pore, &load->sightings, err));
+  const Pass pass = pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->binned[2]);
+  TRY(segment_pages(&pass, rule, scan->pore, &load->sightings, err));
   if (load->options->median) TRY(filter_median(&scan->pore, err));
   if (memcmp(load->binned, scan->size, sizeof scan->size) != 0)
     TRY(filter_resample(&scan->pore, scan->size, err));
@@ -108,9 +108,9 @@ static Status fit_core(Load *load, Error *err) {
   const bool settled = load->has_rule && load->options->threshold_mode != THRESHOLD_OTSU;
   Rule rule = user_rule(load);
   if (!settled) { /* scanners pad the corners beyond their round field of view, which would mislead Otsu */
-    const double x = (double)load->sweep.size[0] / 2, y = (double)load->sweep.size[1] / 2;
+    const double x = (double)load->pass.size[0] / 2, y = (double)load->pass.size[1] / 2;
     const double radius = 0.95 * fmin(x, y);
-    TRY(histogram_measure(&load->sweep, &(Ellipse){x, y, radius, radius}, &scan->histogram, err));
+    TRY(histogram_measure(&load->pass, &(Ellipse){x, y, radius, radius}, &scan->histogram, err));
     rule = (Rule){.threshold = scan->histogram.otsu_middle};
   }
   TRY(read_mask(load, rule, err));
@@ -144,7 +144,7 @@ static Status check_labels(const Load *load, Error *err) {
   Histogram histogram;
   for (int i = 0; i < options->label_count; i++) {
     if (load->sightings.labels >> i & 1) continue;
-    TRY(histogram_measure(&load->sweep, NULL, &histogram, err));
+    TRY(histogram_measure(&load->pass, NULL, &histogram, err));
     if (histogram.exact && histogram.entries < 2) return STATUS_OK;
     return error_set(err, STATUS_INPUT, "--pore %.10g does not occur in %s, which holds %s; give %s",
                      options->labels[i], load->subject, histogram_text(&histogram).text,
@@ -152,10 +152,10 @@ static Status check_labels(const Load *load, Error *err) {
   }
   /* One page shows whether the values are grey levels. In a single stream, only the first is cheap. */
   Box page = load->scan->crop;
-  if (!load->scan->file.sequential) page.begin[2] += load->sweep.size[2] / 2;
+  if (!load->scan->file.sequential) page.begin[2] += load->pass.size[2] / 2;
   page.end[2] = page.begin[2] + 1;
-  const Sweep sweep = sweep_plan(load->sweep.volume, page, 1);
-  TRY(histogram_measure(&sweep, NULL, &histogram, err));
+  const Pass pass = pass_plan(load->pass.volume, page, 1);
+  TRY(histogram_measure(&pass, NULL, &histogram, err));
   if (!histogram.exact || histogram.entries > LABEL_LIMIT)
     notices_add(
         load->notices, NOTICE_WARNING,
@@ -198,9 +198,8 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   Scan *scan = load->scan;
   scan->file = *volume_info(volume);
   TRY(grid_crop(options, scan, load->binned, load->notices, err));
-  load->sweep = sweep_plan(volume, scan->crop, 1);
-  load->subject =
-      memcmp(load->sweep.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
+  load->pass = pass_plan(volume, scan->crop, 1);
+  load->subject = memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
   Error scale;
   const bool scaled = grid_scale(options, scan, load->binned, load->notices, &scale) == STATUS_OK;
   scan->inside = scan->size[0] * scan->size[1] * scan->size[2];
@@ -211,7 +210,7 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   if (options->core_mode == CORE_AUTO) TRY(fit_core(load, err));
   if (options->inspect || options->threshold_mode == THRESHOLD_OTSU) TRY(measure(load, err));
   if (load->has_rule) TRY(segment(load, err));
-  return options->inspect ? slices_gather(&load->sweep, scan->slices, err) : STATUS_OK;
+  return options->inspect ? slices_gather(&load->pass, scan->slices, err) : STATUS_OK;
 }
 
 Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Notices *notices, Error *err) {

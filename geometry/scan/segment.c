@@ -14,7 +14,7 @@ typedef struct {
 } Bench;
 
 typedef struct {
-  const Sweep *sweep;
+  const Pass *pass;
   Rule rule;
   Mask *pore;
   int64_t bin; /* along x and y */
@@ -49,8 +49,8 @@ static bool flag_range(SampleType type, const void *restrict samples, int64_t co
 /* Sets bench->flags from a row of samples. */
 static void classify(const Job *job, Bench *bench, const void *row) {
   const Rule *rule = &job->rule;
-  const SampleType type = job->sweep->type;
-  const int64_t width = job->sweep->size[0];
+  const SampleType type = job->pass->type;
+  const int64_t width = job->pass->size[0];
   uint8_t *flags = bench->flags;
   memset(flags, 0, (size_t)width);
   if (rule->label_count == 0) flag_range(type, row, width, -INFINITY, rule->threshold, flags);
@@ -80,26 +80,26 @@ static void pack(const uint8_t *flags, uint64_t *row, int64_t words) {
   }
 }
 
-static const void *page_row(const Sweep *sweep, const void *page, int64_t y) {
-  return (const char *)page + (size_t)(y * sweep->size[0]) * sample_bytes(sweep->type);
+static const void *page_row(const Pass *pass, const void *page, int64_t y) {
+  return (const char *)page + (size_t)(y * pass->size[0]) * sample_bytes(pass->type);
 }
 
 static void segment_page(void *context, int thread, int64_t z, const void *page) {
   const Job *job = context;
   Bench *bench = &job->benches[thread];
-  for (int64_t y = 0; y < job->sweep->size[1]; y++) {
-    classify(job, bench, page_row(job->sweep, page, y));
+  for (int64_t y = 0; y < job->pass->size[1]; y++) {
+    classify(job, bench, page_row(job->pass, page, y));
     pack(bench->flags, mask_row(job->pore, y, z), job->pore->row_words);
   }
 }
 
 /* Adds a row to its bins: its grey values, or its votes for pore. `leads` marks the bins' first row. */
 static void add_row(const Job *job, Bench *bench, const void *row, bool leads, double *sums) {
-  const int64_t width = job->sweep->size[0];
+  const int64_t width = job->pass->size[0];
   double *values = bench->values;
   classify(job, bench, row);
   if (job->rule.label_count == 0) {
-    samples_to_double(job->sweep->type, row, width, values);
+    samples_to_double(job->pass->type, row, width, values);
   } else {
     for (int64_t x = 0; x < width; x++) values[x] = 2 * bench->flags[x] - 1;
     for (int64_t x = 0; leads && x < width; x += job->bin) values[x] *= 1.5;
@@ -115,12 +115,12 @@ static void bin_page(void *context, int thread, int64_t z, const void *page) {
   const Job *job = context;
   const Rule *rule = &job->rule;
   Bench *bench = &job->benches[thread];
-  const int64_t *size = job->pore->size, group = job->sweep->group;
-  for (int64_t y = 0; y < job->sweep->size[1]; y++)
-    add_row(job, bench, page_row(job->sweep, page, y), z % group == 0 && y % job->bin == 0,
+  const int64_t *size = job->pore->size, group = job->pass->group;
+  for (int64_t y = 0; y < job->pass->size[1]; y++)
+    add_row(job, bench, page_row(job->pass, page, y), z % group == 0 && y % job->bin == 0,
             bench->sums + y / job->bin * size[0]);
   if (z % group != group - 1) return;
-  const double threshold = job->sweep->type == SAMPLE_FLOAT32 ? (float)rule->threshold : rule->threshold;
+  const double threshold = job->pass->type == SAMPLE_FLOAT32 ? (float)rule->threshold : rule->threshold;
   const double limit = threshold * (double)(job->bin * job->bin * group);
   for (int64_t y = 0; y < size[1]; y++)
     for (int64_t x = 0; x < size[0]; x++) {
@@ -132,20 +132,19 @@ static void bin_page(void *context, int thread, int64_t z, const void *page) {
     }
 }
 
-Status segment_pages(const Sweep *sweep, Rule rule, Mask *pore, Sightings *sightings, Error *err) {
-  Job job = {sweep, rule, pore, sweep->size[0] / pore->size[0],
-             calloc((size_t)sweep->threads, sizeof(Bench))};
+Status segment_pages(const Pass *pass, Rule rule, Mask *pore, Sightings *sightings, Error *err) {
+  Job job = {pass, rule, pore, pass->size[0] / pore->size[0], calloc((size_t)pass->threads, sizeof(Bench))};
   if (!job.benches) return error_memory(err, "segmenting the scan");
   Status status = STATUS_OK;
-  for (Bench *bench = job.benches; bench < job.benches + sweep->threads; bench++) {
-    bench->flags = calloc((size_t)sweep->size[0] + 128, 1);
-    bench->values = calloc((size_t)sweep->size[0], sizeof(double));
+  for (Bench *bench = job.benches; bench < job.benches + pass->threads; bench++) {
+    bench->flags = calloc((size_t)pass->size[0] + 128, 1);
+    bench->values = calloc((size_t)pass->size[0], sizeof(double));
     bench->sums = calloc(job.bin > 1 ? (size_t)(pore->size[0] * pore->size[1]) : 1, sizeof(double));
     if (!bench->flags || !bench->values || !bench->sums) status = error_memory(err, "segmenting the scan");
   }
-  if (status == STATUS_OK) status = sweep_run(sweep, job.bin > 1 ? bin_page : segment_page, &job, err);
+  if (status == STATUS_OK) status = pass_run(pass, job.bin > 1 ? bin_page : segment_page, &job, err);
   *sightings = (Sightings){0, 0};
-  for (Bench *bench = job.benches; bench < job.benches + sweep->threads; bench++) {
+  for (Bench *bench = job.benches; bench < job.benches + pass->threads; bench++) {
     sightings->labels |= bench->sightings.labels;
     sightings->nans += bench->sightings.nans;
     free(bench->flags);

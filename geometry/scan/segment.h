@@ -2,8 +2,8 @@
 #ifndef PERMEA_GEOMETRY_SCAN_SEGMENT_H
 #define PERMEA_GEOMETRY_SCAN_SEGMENT_H
 
+#include "geometry/scan/pass.h"
 #include "geometry/scan/scan.h"
-#include "geometry/scan/sweep.h"
 
 /* Pore is one of the labels or, if there are none, at most the threshold. NaN is solid, inverted or not. */
 typedef struct {
@@ -18,9 +18,9 @@ typedef struct {
   int64_t nans;
 } Sightings;
 
-/* Fills `pore`, whose size must divide the crop's by the same factor along x and y, and by sweep->group along
+/* Fills `pore`, whose size must divide the crop's by the same factor along x and y, and by pass->group along
  * z. A bin is judged by its mean against a threshold, or by the majority of its labels; its first voxel
  * breaks a tie, which favours neither phase. */
-Status segment_pages(const Sweep *sweep, Rule rule, Mask *pore, Sightings *sightings, Error *err);
+Status segment_pages(const Pass *pass, Rule rule, Mask *pore, Sightings *sightings, Error *err);
 
 #endif

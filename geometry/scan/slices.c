@@ -16,37 +16,37 @@ enum { PICTURE_LEAST = 600, PICTURE_MOST = 4096 };
 static const int COLUMN_AXIS[3] = {1, 0, 0}, ROW_AXIS[3] = {2, 2, 1};
 
 typedef struct {
-  const Sweep *sweep;
+  const Pass *pass;
   Slice *slices;
 } Gathering;
 
-static float sample_at(const Sweep *sweep, const void *page, int64_t x, int64_t y) {
+static float sample_at(const Pass *pass, const void *page, int64_t x, int64_t y) {
   double value = 0;
-  const size_t offset = (size_t)(y * sweep->size[0] + x) * sample_bytes(sweep->type);
-  samples_to_double(sweep->type, (const char *)page + offset, 1, &value);
+  const size_t offset = (size_t)(y * pass->size[0] + x) * sample_bytes(pass->type);
+  samples_to_double(pass->type, (const char *)page + offset, 1, &value);
   return (float)value;
 }
 
 static void gather_page(void *context, int thread, int64_t z, const void *page) {
   (void)thread;
-  const Sweep *sweep = ((const Gathering *)context)->sweep;
+  const Pass *pass = ((const Gathering *)context)->pass;
   Slice *slices = ((const Gathering *)context)->slices;
-  const int64_t *size = sweep->size;
+  const int64_t *size = pass->size;
   for (int64_t y = 0; y < size[1]; y++)
-    slices[0].values[z * size[1] + y] = sample_at(sweep, page, size[0] / 2, y);
+    slices[0].values[z * size[1] + y] = sample_at(pass, page, size[0] / 2, y);
   for (int64_t x = 0; x < size[0]; x++)
-    slices[1].values[z * size[0] + x] = sample_at(sweep, page, x, size[1] / 2);
+    slices[1].values[z * size[0] + x] = sample_at(pass, page, x, size[1] / 2);
   for (int64_t y = 0; z == size[2] / 2 && y < size[1]; y++)
-    for (int64_t x = 0; x < size[0]; x++) slices[2].values[y * size[0] + x] = sample_at(sweep, page, x, y);
+    for (int64_t x = 0; x < size[0]; x++) slices[2].values[y * size[0] + x] = sample_at(pass, page, x, y);
 }
 
-Status slices_gather(const Sweep *sweep, Slice slices[3], Error *err) {
+Status slices_gather(const Pass *pass, Slice slices[3], Error *err) {
   for (int axis = 0; axis < 3; axis++) {
-    const int64_t width = sweep->size[COLUMN_AXIS[axis]], height = sweep->size[ROW_AXIS[axis]];
+    const int64_t width = pass->size[COLUMN_AXIS[axis]], height = pass->size[ROW_AXIS[axis]];
     slices[axis] = (Slice){width, height, calloc((size_t)(width * height), sizeof(float))};
     if (!slices[axis].values) return error_memory(err, "the slices");
   }
-  return sweep_run(sweep, gather_page, &(Gathering){sweep, slices}, err);
+  return pass_run(pass, gather_page, &(Gathering){pass, slices}, err);
 }
 
 typedef struct {

@@ -2,10 +2,10 @@
 #ifndef PERMEA_GEOMETRY_SCAN_SLICES_H
 #define PERMEA_GEOMETRY_SCAN_SLICES_H
 
+#include "geometry/scan/pass.h"
 #include "geometry/scan/scan.h"
-#include "geometry/scan/sweep.h"
 
 /* The caller frees each slice's values, even on failure. */
-Status slices_gather(const Sweep *sweep, Slice slices[3], Error *err);
+Status slices_gather(const Pass *pass, Slice slices[3], Error *err);
 
 #endif

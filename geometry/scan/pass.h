@@ -1,6 +1,6 @@
 /* One parallel pass over the pages of a crop. */
-#ifndef PERMEA_GEOMETRY_SCAN_SWEEP_H
-#define PERMEA_GEOMETRY_SCAN_SWEEP_H
+#ifndef PERMEA_GEOMETRY_SCAN_PASS_H
+#define PERMEA_GEOMETRY_SCAN_PASS_H
 
 #include "io/volume.h"
 
@@ -14,11 +14,11 @@ typedef struct {
   int64_t size[3]; /* of the box */
   int64_t group;   /* this many pages in a row go to one thread, in order; it divides size[2] */
   int threads;     /* a visitor's `thread` is below this */
-} Sweep;
+} Pass;
 
-Sweep sweep_plan(const Volume *volume, Box box, int64_t group);
+Pass pass_plan(const Volume *volume, Box box, int64_t group);
 
 /* Where several pages are faulty, the error is that of the first. */
-Status sweep_run(const Sweep *sweep, PageVisitor *visit, void *context, Error *err);
+Status pass_run(const Pass *pass, PageVisitor *visit, void *context, Error *err);
 
 #endif
