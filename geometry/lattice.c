@@ -37,6 +37,16 @@ static void build_table(Lattice *lattice, int64_t words) {
                                                         &(TableArgs){lattice->grid, lattice->table}, words);
 }
 
+/* Links through a real inlet or outlet are left to geometry/openings.h. */
+static bool is_swapped(const Lattice *lattice, Voxel v, int i) {
+  const Grid *grid = &lattice->host;
+  const Voxel origin = link_origin(v, i);
+  const Faces faces = lattice->faces;
+  const bool through_end = origin.x[faces.axis] < 0 || origin.x[faces.axis] == grid->size[faces.axis];
+  if (through_end && (faces.ends == FACE_OPEN || faces.ends == FACE_FED)) return false;
+  return !grid_contains(grid, origin) && link_is_open(grid, v, i);
+}
+
 /* The swap that serves direction i as it arrives at v from beyond an open face. */
 static Swap face_link(const Lattice *lattice, Voxel v, int i) {
   const Grid *grid = &lattice->host;
@@ -65,7 +75,7 @@ static int64_t page_swaps(const Lattice *lattice, int z, Swap *swaps) {
       const Voxel v = {{x, y, z}};
       if (!grid_has_node(grid, v)) continue;
       for (int i = 1; i < Q; i++) {
-        if (grid_contains(grid, link_origin(v, i)) || !link_is_open(grid, v, i)) continue;
+        if (!is_swapped(lattice, v, i)) continue;
         const Swap swap = face_link(lattice, v, i);
         if (swap.partner < 0 ? swap.slot > ~swap.partner : swap.slot >= swap.partner) continue;
         if (swaps) swaps[count] = swap;

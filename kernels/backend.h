@@ -42,6 +42,7 @@ struct Backend {
   Status status;
   Error error;
   const BackendCalls *calls;
+  bool backwards;       /* the direction of the last pass over the populations */
   double *partial_sums; /* scratch for SUM kernels */
 };
 

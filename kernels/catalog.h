@@ -5,10 +5,12 @@
 #define PERMEA_KERNELS_CATALOG_H
 
 #include "kernels/boundary.h"
+#include "kernels/drag.h"
 #include "kernels/graph.h"
 #include "kernels/measure.h"
 #include "kernels/mixing.h"
 #include "kernels/mobility.h"
+#include "kernels/openings.h"
 #include "kernels/pieces.h"
 #include "kernels/step.h"
 #include "kernels/table.h"
@@ -18,10 +20,20 @@
   SUM(table_count_walls, Table, 1)             \
   MAP(boundary_swap, SwapArgs)                 \
   TILED(step_start, StepArgs)                  \
-  TILED(step_even, StepArgs)                   \
-  TILED(step_odd, StepArgs)                    \
-  TILED(step_even_recording, StepArgs)         \
-  TILED(step_odd_recording, StepArgs)          \
+  TILED(step_creeping_even, StepArgs)          \
+  TILED(step_creeping_odd, StepArgs)           \
+  TILED(step_two_times_even, StepArgs)         \
+  TILED(step_two_times_odd, StepArgs)          \
+  TILED(step_many_times_even, StepArgs)        \
+  TILED(step_many_times_odd, StepArgs)         \
+  MAP(opening_feed, OpeningArgs)               \
+  MAP(opening_mirror, OpeningArgs)             \
+  MAP(opening_sum_batch, OpeningArgs)          \
+  MAP(opening_sum, OpeningArgs)                \
+  MAP(opening_stream, OpeningArgs)             \
+  MAP(drag_find_links, DragArgs)               \
+  SUM(drag_sum, DragArgs, 3)                   \
+  SUM(measure_distance, BlendArgs, 2)          \
   SUM(measure_totals, TotalsArgs, TOTAL_COUNT) \
   MAP(measure_line, PlaneArgs)                 \
   MAP(measure_plane, PlaneArgs)                \

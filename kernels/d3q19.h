@@ -14,6 +14,11 @@ PORTABLE int lattice_c(int i, int axis) {
   return (int)c[i][axis];
 }
 
+/* The same for an axis that is known only at run time. */
+PORTABLE int lattice_along(int i, int axis) {
+  return axis == 0 ? lattice_c(i, 0) : (axis == 1 ? lattice_c(i, 1) : lattice_c(i, 2));
+}
+
 /* The direction with velocity c, which must be one of the lattice's. */
 PORTABLE int lattice_direction(const int c[3]) {
   int i = 0;

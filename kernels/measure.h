@@ -90,4 +90,15 @@ PORTABLE void measure_blend(const BlendArgs *a, int64_t node) {
   }
 }
 
+/* Sums the squared distance between the momenta of `values` and `sum`, and the square of the latter. */
+PORTABLE void measure_distance(const BlendArgs *a, int64_t node, double sum[2]) {
+  const Moments from = moments_load(a->sum, a->stride, node), to = moments_load(a->values, a->stride, node);
+  UNROLL
+  for (int axis = 0; axis < 3; axis++) {
+    const double momentum = from.momentum[axis], difference = (double)to.momentum[axis] - momentum;
+    sum[0] += difference * difference;
+    sum[1] += momentum * momentum;
+  }
+}
+
 #endif

@@ -147,12 +147,13 @@ PORTABLE void connect_face(const ConnectArgs *a, uint32_t piece, int axis, bool 
   Voxel next = block;
   next.x[axis] += high ? 1 : -1;
   if (next.x[axis] < 0 || next.x[axis] == p->blocks[axis]) {
-    if (p->grid.faces[axis] == FACE_PRESSURE) {
+    const Face end = p->grid.faces[axis];
+    if (end == FACE_PRESSURE || end == FACE_OPEN || (end == FACE_FED && high)) {
       const float width = contact_mobility(a, block, face, shift);
       c->ground += 2 * width / (float)thickness;
       contacts_add_flow(c, high, thickness, width);
     }
-    if (p->grid.faces[axis] != FACE_PERIODIC) return;
+    if (end != FACE_PERIODIC) return;
     next.x[axis] = high ? 0 : p->blocks[axis] - 1;
   }
   const int next_thickness = block_thickness(p, next, axis);

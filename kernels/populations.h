@@ -12,12 +12,51 @@
 
 typedef struct {
   Table table;
-  void *values; /* Q arrays of real */
+  /* Arrays of real, a stride apart. With a pointer to each, the GPU forms an address in one instruction. */
+  void *arrays[Q];
+  uint32_t zero; /* see store_offset */
 } Populations;
 
-/* The slot of a wall link, on any step: it holds what left against direction i, and will arrive along it. */
+/* The slot of a wall link, on any step: it holds what left against direction i, and will arrive along it.
+ * It is counted from the first array. */
 PORTABLE int64_t wall_slot(int64_t stride, int64_t node, int i) {
   return i * stride + node;
+}
+
+PORTABLE real *populations_wall(const Populations *p, int64_t node, int i) {
+  return (real *)p->arrays[i] + node;
+}
+
+/* The first of the two arrays of direction i and its opposite. */
+PORTABLE real *populations_pair(const Populations *p, int i) {
+  return (real *)p->arrays[i - 1 + i % 2];
+}
+
+/* The slot of direction i, not 0, on an odd step, counted from populations_pair. */
+PORTABLE uint32_t odd_slot(const Table *table, int64_t node, int i) {
+  const uint32_t flags = table->flags[node], stride = (uint32_t)table->stride;
+  const uint32_t own = (uint32_t)node + (i % 2 == 1 ? 0 : stride);
+  const uint32_t theirs = table_neighbour(table, node, flags, i) + (i % 2 == 1 ? stride : 0);
+  return table_choose(flags, i, theirs, own);
+}
+
+/* What one node sent in the last step, which was an odd or an even one. */
+PORTABLE void populations_sent(const Populations *p, int64_t node, bool odd, real f[Q]) {
+  UNROLL
+  for (int i = 0; i < Q; i++)
+    f[lattice_opposite(i)] =
+        odd && i > 0 ? populations_pair(p, i)[odd_slot(&p->table, node, i)] : *populations_wall(p, node, i);
+}
+
+/* Zero, added to the index of each store. The GPU's compiler cannot know that, so it forms the address afresh
+ * instead of holding all 19 through the collision, in registers that would halve the threads in flight. */
+PORTABLE uint32_t store_offset(const Populations *p) {
+#ifdef __CUDA_ARCH__
+  return p->zero;
+#else
+  (void)p;
+  return 0;
+#endif
 }
 
 /* Consecutive nodes that are loaded together. A GPU thread takes one. A CPU thread takes many, so that it
@@ -36,7 +75,7 @@ typedef struct {
   int count;
   bool odd;
   real (*gathered)[TILE_NODES];
-  uint32_t (*slot)[TILE_NODES]; /* counted from the first array of the direction's pair */
+  uint32_t (*slot)[TILE_NODES];
 } Tile;
 
 /* Declares `tile`. Its arrays stand apart from it, so that its other members fold into constants. */
@@ -47,61 +86,60 @@ typedef struct {
 
 #define FOR_EACH_LANE(tile) INDEPENDENT for (int lane = 0; lane < (tile).count; lane++)
 
-PORTABLE real *populations_pair(const Populations *p, int i) {
-  return (real *)p->values + (i - 1 + i % 2) * p->table.stride;
-}
-
-PORTABLE void tile_load(Tile tile) {
-  if (!tile.odd) return;
-  const Table *table = &tile.populations->table;
+OUT_OF_LINE void tile_gather(Tile tile) {
+  const Table table = tile.populations->table;
   UNROLL
   for (int i = 1; i < Q; i++) {
-    FOR_EACH_LANE(tile) {
-      const int64_t node = tile.first + lane;
-      const uint32_t flags = table->flags[node], stride = (uint32_t)table->stride;
-      const uint32_t own = (uint32_t)node + (i % 2 == 1 ? 0 : stride);
-      const uint32_t theirs = table_neighbour(table, node, flags, i) + (i % 2 == 1 ? stride : 0);
-      tile.slot[i][lane] = table_choose(flags, i, theirs, own);
-    }
+    FOR_EACH_LANE(tile) tile.slot[i][lane] = odd_slot(&table, tile.first + lane, i);
   }
   UNROLL_ON_GPU
   for (int i = 1; i < Q; i++) {
     const real *pair = populations_pair(tile.populations, i);
     UNROLL_LANES
-    for (int lane = 0; lane < tile.count; lane++) tile.gathered[i][lane] = pair[tile.slot[i][lane]];
+    for (int lane = 0; lane < tile.count; lane++)
+      tile.gathered[i][lane] = load_with_line(pair + tile.slot[i][lane]);
   }
 }
 
-PORTABLE void tile_store(Tile tile) {
-  if (!tile.odd) return;
+OUT_OF_LINE void tile_scatter(Tile tile) {
   UNROLL_ON_GPU
   for (int i = 1; i < Q; i++) {
     real *pair = populations_pair(tile.populations, i);
     UNROLL_LANES
-    for (int lane = 0; lane < tile.count; lane++) pair[tile.slot[i][lane]] = tile.gathered[i][lane];
+    for (int lane = 0; lane < tile.count; lane++)
+      pair[tile.slot[i][lane] + store_offset(tile.populations)] = tile.gathered[i][lane];
   }
 }
 
-PORTABLE real *tile_slot(Tile tile, int lane, int i) {
+PORTABLE void tile_load(Tile tile) {
+  if (tile.odd) tile_gather(tile);
+}
+
+PORTABLE void tile_store(Tile tile) {
+  if (tile.odd) tile_scatter(tile);
+}
+
+PORTABLE real *tile_slot(Tile tile, int lane, int i, uint32_t offset) {
   const Populations *p = tile.populations;
   if (tile.odd && i > 0) return &tile.gathered[i][lane];
-  return (real *)p->values + wall_slot(p->table.stride, tile.first + lane, i);
+  return populations_wall(p, tile.first + lane + offset, i);
 }
 
 PORTABLE void tile_receive(Tile tile, int lane, real f[Q]) {
   UNROLL
-  for (int i = 0; i < Q; i++) f[i] = *tile_slot(tile, lane, i);
+  for (int i = 0; i < Q; i++) f[i] = *tile_slot(tile, lane, i, 0);
 }
 
 PORTABLE void tile_send(Tile tile, int lane, const real f[Q]) {
   UNROLL
-  for (int i = 0; i < Q; i++) *tile_slot(tile, lane, lattice_opposite(i)) = f[i];
+  for (int i = 0; i < Q; i++)
+    *tile_slot(tile, lane, lattice_opposite(i), store_offset(tile.populations)) = f[i];
 }
 
 /* What a node has sent, in a tile loaded as for the step that sent it. */
 PORTABLE void tile_recall(Tile tile, int lane, real f[Q]) {
   UNROLL
-  for (int i = 0; i < Q; i++) f[i] = *tile_slot(tile, lane, lattice_opposite(i));
+  for (int i = 0; i < Q; i++) f[i] = *tile_slot(tile, lane, lattice_opposite(i), 0);
 }
 
 #endif

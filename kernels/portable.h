@@ -13,6 +13,11 @@
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #endif
 
+/* For a long function that many kernels call. A launcher may define it, to compile the function only once. */
+#ifndef OUT_OF_LINE
+#define OUT_OF_LINE PORTABLE
+#endif
+
 /* Loops over directions must unroll, so that the lattice's tables fold into constants. */
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define UNROLL _Pragma("unroll")
@@ -45,6 +50,31 @@ typedef double real;
 typedef float real;
 #define WITH_PRECISION(name) name##_single
 #endif
+
+/* A load from one of several sparse, nearby streams. On the GPU it brings in its whole cache line, which
+ * other threads are about to want. */
+PORTABLE real load_with_line(const real *at) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750 && defined(PERMEA_DOUBLE)
+  real value;
+  asm volatile("ld.global.L2::128B.f64 %0, [%1];" : "=d"(value) : "l"(at) : "memory");
+  return value;
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
+  real value;
+  asm volatile("ld.global.L2::128B.f32 %0, [%1];" : "=f"(value) : "l"(at) : "memory");
+  return value;
+#else
+  return *at;
+#endif
+}
+
+PORTABLE real real_sqrt(real value) {
+  return sizeof(real) == sizeof(float) ? (real)sqrtf((float)value) : (real)sqrt(value);
+}
+
+/* Unlike fmax, it vectorises. */
+PORTABLE real real_max(real a, real b) {
+  return a > b ? a : b;
+}
 
 PORTABLE int count_bits(uint64_t bits) {
 #ifdef __CUDA_ARCH__

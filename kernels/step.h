@@ -11,33 +11,48 @@ static inline double step_bytes(size_t value_bytes) {
   return 2.0 * Q * (double)value_bytes + (TABLE_ROWS + 1) * sizeof(uint32_t) / 2.0;
 }
 
+typedef enum { STEP_CREEPING, STEP_TWO_TIMES, STEP_MANY_TIMES, STEP_KINDS } StepKind;
+
 typedef struct {
   Populations populations;
   Relaxation relaxation;
-  void *moments; /* where a recording step leaves each node's physical moments */
+  void *moments;         /* unless it is NULL, where the step records each node's physical moments */
+  const uint8_t *sponge; /* each node's level of added viscosity; only with inertia */
 } StepArgs;
 
-PORTABLE void step_tile(const StepArgs *a, int64_t first, int count, bool odd, bool record) {
+PORTABLE void step_tile(const StepArgs *a, int64_t first, int count, bool odd, StepKind kind) {
   DECLARE_TILE(&a->populations, first, count, odd);
+  real recorded[MOMENT_COUNT * TILE_NODES], sponge[TILE_NODES];
+  if (kind != STEP_CREEPING)
+    FOR_EACH_LANE(tile) sponge[lane] = a->sponge[first + lane];
   tile_load(tile);
   FOR_EACH_LANE(tile) {
     real f[Q];
     tile_receive(tile, lane, f);
-    const Moments m = collide_creeping(f, &a->relaxation);
+    Moments m;
+    if (kind == STEP_CREEPING) m = collide_creeping(f, &a->relaxation);
+    else if (kind == STEP_TWO_TIMES) m = collide_two_times(f, &a->relaxation, sponge[lane]);
+    else m = collide_many_times(f, &a->relaxation, sponge[lane]);
     tile_send(tile, lane, f);
-    if (record) moments_store(a->moments, a->populations.table.stride, first + lane, m);
+    moments_store(recorded, TILE_NODES, lane, m);
   }
   tile_store(tile);
+  if (!a->moments) return;
+  FOR_EACH_LANE(tile)
+    moments_store(a->moments, a->populations.table.stride, first + lane,
+                  moments_load(recorded, TILE_NODES, lane));
 }
 
-#define STEP_VARIANT(name, odd, record)                             \
+#define STEP_VARIANT(name, odd, kind)                               \
   PORTABLE void name(const StepArgs *a, int64_t first, int count) { \
-    step_tile(a, first, count, odd, record);                        \
+    step_tile(a, first, count, odd, kind);                          \
   }
-STEP_VARIANT(step_even, false, false)
-STEP_VARIANT(step_odd, true, false)
-STEP_VARIANT(step_even_recording, false, true)
-STEP_VARIANT(step_odd_recording, true, true)
+STEP_VARIANT(step_creeping_even, false, STEP_CREEPING)
+STEP_VARIANT(step_creeping_odd, true, STEP_CREEPING)
+STEP_VARIANT(step_two_times_even, false, STEP_TWO_TIMES)
+STEP_VARIANT(step_two_times_odd, true, STEP_TWO_TIMES)
+STEP_VARIANT(step_many_times_even, false, STEP_MANY_TIMES)
+STEP_VARIANT(step_many_times_odd, true, STEP_MANY_TIMES)
 
 /* Starts from `moments`, as if an even step had just left them. The half step of force makes the physical
  * momentum the given one; any other start feeds a mode that alternates each step and never decays. */
@@ -50,6 +65,12 @@ PORTABLE void step_start(const StepArgs *a, int64_t first, int count) {
     real f[Q];
     UNROLL
     for (int i = 0; i < Q; i++) f[i] = lattice_lift(i, m);
+    const Tensor flux = tensor_flux(m, &a->relaxation, 0, a->sponge ? 1 : 0);
+    UNROLL
+    for (int i = 1; i < Q; i++) {
+      f[i] += tensor_lift(i, &flux);
+      f[0] -= tensor_lift(i, &flux);
+    }
     tile_send(tile, lane, f);
   }
   tile_store(tile);

@@ -1,5 +1,4 @@
 /* Compiled once for each precision. */
-#include "kernels/cpu/launch.h"
 
 /* One binary runs anywhere: the loader picks the widest version of each loop that the processor has. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
@@ -7,6 +6,10 @@
 #else
 #define VECTORISED
 #endif
+
+#define OUT_OF_LINE VECTORISED __attribute__((noinline)) static
+
+#include "kernels/cpu/launch.h"
 
 typedef void (*Chunk)(const void *args, int64_t begin, int64_t end, double *sums);
 

@@ -3,15 +3,14 @@
 
 #include "kernels/cuda/launch.cuh"
 
-#ifndef MAP_THREADS
-#define MAP_THREADS 128
-#endif
-enum { SUM_THREADS = 256 };
+enum { MAP_THREADS = 256, SUM_THREADS = 256 };
 
+/* Three blocks on a multiprocessor allow 80 registers, which is what a step needs in single precision. */
 template <typename Args, void (*kernel)(const Args *, int64_t)>
-static __global__ void __launch_bounds__(MAP_THREADS)
-    map_all(const __grid_constant__ Args args, int64_t count) {
-  const int64_t i = (int64_t)blockIdx.x * MAP_THREADS + threadIdx.x;
+static __global__ void __launch_bounds__(MAP_THREADS, sizeof(real) == sizeof(float) ? 3 : 2)
+    map_all(const __grid_constant__ Args args, int64_t count, bool backwards) {
+  const int64_t i =
+      (int64_t)(backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * MAP_THREADS + threadIdx.x;
   if (i < count) kernel(&args, i);
 }
 
@@ -41,10 +40,13 @@ static void add_partial_sums(Backend *backend, unsigned blocks, int sums, double
   }
 }
 
-template <typename Args, void (*kernel)(const Args *, int64_t)>
+/* Tiled kernels run forwards and backwards in turn, so that each starts on what the last left in the cache.
+ */
+template <typename Args, void (*kernel)(const Args *, int64_t), bool tiled = false>
 static void launch_map(Backend *backend, const Args *args, int64_t count) {
   if (backend->status != STATUS_OK || count == 0) return;
-  map_all<Args, kernel><<<(unsigned)((count + MAP_THREADS - 1) / MAP_THREADS), MAP_THREADS>>>(*args, count);
+  map_all<Args, kernel><<<(unsigned)((count + MAP_THREADS - 1) / MAP_THREADS), MAP_THREADS>>>(
+      *args, count, tiled && (backend->backwards = !backend->backwards));
   cuda_check(backend, cudaGetLastError());
 }
 
@@ -54,7 +56,7 @@ static void launch_map(Backend *backend, const Args *args, int64_t count) {
   PORTABLE void name##_alone(const Args *args, int64_t node) { \
     name(args, node, 1);                                       \
   }                                                            \
-  static constexpr auto launch_##name = launch_map<Args, name##_alone>;
+  static constexpr auto launch_##name = launch_map<Args, name##_alone, true>;
 
 #define DEFINE_SUM(name, Args, sums)                                                             \
   static void launch_##name(Backend *backend, const Args *args, int64_t count, double *totals) { \

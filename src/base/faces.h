@@ -6,7 +6,9 @@ typedef enum {
   FACE_SEALED,   /* a no-slip wall */
   FACE_PERIODIC, /* joined to the opposite face */
   FACE_MIRROR,   /* free slip */
-  FACE_PRESSURE, /* open to the flow, at a uniform pressure */
+  FACE_PRESSURE, /* open to the flow, at a uniform pressure; exact, but for creeping flow only */
+  FACE_OPEN,     /* a real inlet and outlet, both of fixed pressure */
+  FACE_FED,      /* the same with an inlet of fixed velocity */
 } Face;
 
 /* A one-page image has faces across z of its own, whatever the other sides are. */
@@ -14,7 +16,7 @@ typedef enum { DEPTH_NONE, DEPTH_WALLED, DEPTH_INFINITE } Depth;
 
 typedef struct {
   int axis;   /* of the flow: 0, 1 or 2 */
-  Face ends;  /* the two faces across the axis: pressure or periodic */
+  Face ends;  /* the two faces across the axis: any but sealed and mirror */
   Face sides; /* the other four: sealed, periodic or mirror */
   Depth depth;
 } Faces;

@@ -2,8 +2,13 @@
 
 #include <stdarg.h>
 
-const Command *const COMMANDS[] = {&PERMEABILITY_COMMAND, &INSPECT_COMMAND, &VOXELIZE_COMMAND,
-                                   &GENERATE_COMMAND,     &BENCH_COMMAND,   NULL};
+const Command *const COMMANDS[] = {&PERMEABILITY_COMMAND,
+                                   &PRESSURE_DROP_COMMAND,
+                                   &INSPECT_COMMAND,
+                                   &VOXELIZE_COMMAND,
+                                   &GENERATE_COMMAND,
+                                   &BENCH_COMMAND,
+                                   NULL};
 
 const Command *command_find(const char *name) {
   const Command *const *command = COMMANDS;

@@ -10,7 +10,9 @@ typedef struct {
   Report report;
   Notices notices;
   Watch watch;
-  double start_s; /* on machine_seconds' clock */
+  void (*announce)(const Notices *notices); /* shows those not yet shown, which otherwise wait for the end */
+  bool has_partial_result;                  /* the report is worth delivering even if the command fails */
+  double start_s;                           /* on machine_seconds' clock */
 } Job;
 
 typedef struct {
@@ -28,7 +30,8 @@ typedef struct {
   (IN(GROUP_SCALE) | IN(GROUP_SAMPLE) | IN(GROUP_SCAN) | IN(GROUP_MESH) | IN(GROUP_GENERATE) | \
    IN(GROUP_GENERAL))
 
-extern const Command PERMEABILITY_COMMAND, INSPECT_COMMAND, VOXELIZE_COMMAND, GENERATE_COMMAND, BENCH_COMMAND;
+extern const Command PERMEABILITY_COMMAND, PRESSURE_DROP_COMMAND, INSPECT_COMMAND, VOXELIZE_COMMAND,
+    GENERATE_COMMAND, BENCH_COMMAND;
 
 /* Ended by NULL. `run` is not among them: it only names the case file that holds one of these. */
 extern const Command *const COMMANDS[];

@@ -32,6 +32,13 @@ static void show_progress(const char *task, int64_t steps, double error) {
   else if (task) fprintf(stderr, "%s: step %" PRId64 ", estimating the error", task, steps);
 }
 
+static void announce(const Notices *notices) {
+  static int shown;
+  for (; shown < notices->count; shown++)
+    fprintf(stderr, "%s: %s\n", notices->items[shown].level == NOTICE_WARNING ? "warning" : "note",
+            notices->items[shown].text);
+}
+
 /* Prints the result even if it cannot be saved, so that the answer is not lost. */
 static Status deliver(Job *job, Error *err) {
   TRY(report_finish(&job->report, &job->notices, err));
@@ -46,9 +53,11 @@ static Status run(const Command *command, Job *job, Error *err) {
   if (job->settings.threads > 0) omp_set_num_threads(job->settings.threads);
   if (command->interruptible) catch_interrupts();
   job->watch = (Watch){isatty(STDERR_FILENO) ? show_progress : NULL, &interrupted, NULL};
+  job->announce = announce;
   TRY(report_begin(&job->report, command->name, err));
   const Status status = command->run(job, err);
   if (status == STATUS_OK || status == STATUS_UNCONVERGED) TRY(deliver(job, err));
+  else if (job->has_partial_result) deliver(job, &(Error){""}); /* the first failure is the one to tell */
   return status;
 }
 
@@ -62,9 +71,7 @@ int main(int argc, char **argv) {
   Status status = arguments_read(argc, (const char **)argv, &job, &command, stdout, &err);
   if (status == STATUS_OK && command) status = run(command, &job, &err);
   if (fflush(stdout) != 0 || ferror(stdout)) status = write_error("the standard output", errno, &err);
-  for (int i = 0; i < job.notices.count && (status == STATUS_OK || status == STATUS_UNCONVERGED); i++)
-    fprintf(stderr, "%s: %s\n", job.notices.items[i].level == NOTICE_WARNING ? "warning" : "note",
-            job.notices.items[i].text);
+  if (status == STATUS_OK || status == STATUS_UNCONVERGED) announce(&job.notices);
   if (status != STATUS_OK) fprintf(stderr, "permea: %s\n", err.message);
   report_release(&job.report);
   return (int)status;

@@ -14,6 +14,10 @@ const char *const GROUP_TITLES[GROUP_COUNT] = {
     [GROUP_BOX] = "Direction and boundaries:",
     [GROUP_FLUID] = "Fluid and flow:",
     [GROUP_CREEPING] = "Solver:",
+    [GROUP_POINTS] = "Other ways to give the points:",
+    [GROUP_DUCT] = "Duct:",
+    [GROUP_INERTIAL] = "Solver:",
+    [GROUP_BENCH] = "Kernel:",
     [GROUP_BACKEND] = "Machine:",
     [GROUP_FOLDER] = "Results:",
     [GROUP_FILE] = "Result:",
@@ -101,7 +105,7 @@ const Option OPTIONS[] = {
   {GROUP_FLUID, "density", "RHO", parse_quantity, AT(fluid.density_kg_m3),
    "such as 998kg/m3", .dimension = DIMENSION_DENSITY},
   {GROUP_FLUID, "velocity", "U", parse_list, AT(velocities_m_s),
-   "superficial velocity, such as 0.1m/s", .dimension = DIMENSION_VELOCITY},
+   "superficial velocity, such as 0.1m/s; for a sweep, 0.1,0.2,0.5m/s", .dimension = DIMENSION_VELOCITY},
   {GROUP_FLUID, "flow-rate", "Q", parse_list, AT(flow_rates_m3_s),
    "instead of --velocity, such as 2L/min", .dimension = DIMENSION_FLOW_RATE},
 
@@ -115,6 +119,43 @@ const Option OPTIONS[] = {
    "for checking the solver: changes its speed, but not k", .low = 0.01, .high = 20},
   {GROUP_CREEPING, "plain", NULL, parse_switch, AT(solver.plain),
    .help = "for checking the solver: time stepping with no acceleration"},
+
+  {GROUP_POINTS, "reynolds", "RE", parse_list, AT(reynolds),
+   .help = "on the pore velocity and the hydraulic diameter, such as 1,10,100"},
+  {GROUP_POINTS, "pressure-drop", "P", parse_list, AT(pressure_drops_pa),
+   "from inlet to outlet, such as 10,20Pa; the velocity is then the result", .dimension = DIMENSION_PRESSURE},
+
+  {GROUP_DUCT, "axis", "x|y|z", parse_choice, AT(axis),
+   .help = "direction of flow: x is the column, y the row, z the page (default z)"},
+  {GROUP_DUCT, "duct", "square|round|periodic", parse_choice, AT(sweep.duct),
+   .help = "walls on the box, on the largest cylinder in it, or none (default square)"},
+  {GROUP_DUCT, "ends", "open|periodic", parse_choice, AT(sweep.ends),
+   .help = "an inlet and an outlet, or a cell driven by a force (default open)"},
+  {GROUP_DUCT, "inlet", "uniform|developed|parabolic|pressure", parse_choice, AT(sweep.inlet),
+   .help = "what is fixed there (default a uniform velocity)"},
+  {GROUP_DUCT, "outlet", "pressure|outflow", parse_choice, AT(sweep.outlet),
+   .help = "a uniform pressure, or only its mean (default pressure)"},
+  {GROUP_DUCT, "run-in", "LENGTH", parse_buffer, AT(sweep.run_in_m),
+   .help = "empty duct before the sample; 0 for none (default auto)"},
+  {GROUP_DUCT, "run-out", "LENGTH", parse_buffer, AT(sweep.run_out_m),
+   .help = "the same after it"},
+  {GROUP_DUCT, "probe", "X,Y,Z", parse_probes, AT(sweep),
+   .help = "report the pressure here, such as 1,2,5mm; repeat it, or list more triples"},
+
+  {GROUP_INERTIAL, "tolerance", "SHARE", parse_quantity, AT(sweep.targets.steady_tolerance),
+   "error bar of a steady point (default 1e-3)", .low = 1e-10, .high = 0.5},
+  {GROUP_INERTIAL, "unsteady-tolerance", "SHARE", parse_quantity, AT(sweep.targets.unsteady_tolerance),
+   "that of an unsteady one, at 95 % confidence (default 0.02)", .low = 1e-5, .high = 0.5},
+  {GROUP_INERTIAL, "max-steps", "N", parse_int64, AT(sweep.targets.max_steps),
+   "give a point up after so many steps (default 2000000)", .low = 3, .high = 1e15},
+  {GROUP_INERTIAL, "collision", "auto|bgk|trt|mrt|regularised", parse_choice, AT(sweep.method.model.collision),
+   .help = "default auto: trt where it is stable, then regularised"},
+  {GROUP_INERTIAL, "smagorinsky", "C", parse_quantity, AT(sweep.method.model.smagorinsky),
+   "constant of the eddy viscosity (default 0.13 where the grid needs it)", .low = 0, .high = 1},
+  {GROUP_INERTIAL, "mach", "MA", parse_quantity, AT(sweep.method.mach),
+   "for checking the solver: the lattice's peak Mach number (default 0.2)", .low = 1e-3, .high = 0.6},
+  {GROUP_BENCH, "collision", "creeping|bgk|trt|mrt|regularised", parse_choice, AT(sweep.method.model.collision),
+   .help = "the step to time (default creeping)"},
 
   {GROUP_BACKEND, "backend", "auto|cuda|cpu", parse_choice, AT(backend),
    .help = "where to compute (default auto: the GPU, if there is one)"},
@@ -140,7 +181,8 @@ Settings settings_defaults(void) {
                     .sides = FACE_SEALED,
                     .ends = FACE_PRESSURE,
                     .solver = creeping_defaults(),
-                    .fluid = fluid_defaults()};
+                    .fluid = fluid_defaults(),
+                    .sweep = sweep_defaults()};
 }
 
 const Option *option_find(const char *name, unsigned groups) {

@@ -110,28 +110,28 @@ typedef struct {
   Backend *backend;
   Status status;
   Error error;
-} Opening;
+} Start;
 
 static void *open_backend(void *context) {
-  Opening *opening = context;
-  opening->status = backend_create(opening->kind, &opening->backend, &opening->error);
+  Start *start = context;
+  start->status = backend_create(start->kind, &start->backend, &start->error);
   return NULL;
 }
 
 Status prepare_workbench(Job *job, Workbench *workbench, Error *err) {
   *workbench = (Workbench){.backend = NULL};
   double clock = machine_seconds();
-  Opening opening = {.kind = job->settings.backend};
+  Start start = {.kind = job->settings.backend};
   pthread_t thread;
-  const int code = pthread_create(&thread, NULL, open_backend, &opening);
+  const int code = pthread_create(&thread, NULL, open_backend, &start);
   if (code != 0) return error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
   const Status status = prepare_sample(job, &workbench->sample, err);
   workbench->read_s = machine_lap(&clock);
   pthread_join(thread, NULL);
-  workbench->backend = opening.backend;
+  workbench->backend = start.backend;
   workbench->backend_s = machine_lap(&clock);
   TRY(status);
-  if (opening.status != STATUS_OK) return error_set(err, opening.status, "%s", opening.error.message);
+  if (start.status != STATUS_OK) return error_set(err, start.status, "%s", start.error.message);
   describe_backend(job, workbench->backend);
   return STATUS_OK;
 }

@@ -34,7 +34,7 @@ void report_heading(Report *report, const char *format, ...) {
 void report_row(Report *report, const char *label, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report->failed |= fprintf(report->rows, "  %-20s", label) < 0;
+  report->failed |= fprintf(report->rows, "  %-20s ", label) < 0;
   finish_line(report, format, arguments);
   va_end(arguments);
 }

@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "src/study/permeability.h"
+#include "src/study/sweep.h"
 
 enum { AXIS_ALL = 3, AXIS_DEFAULT, LIST_LIMIT = 64 };
 
@@ -22,6 +23,8 @@ typedef struct {
   FluidOptions fluid;
   List velocities_m_s, flow_rates_m3_s;
   double pressure_drop_pa; /* 0 if not given */
+  List reynolds, pressure_drops_pa;
+  SweepOptions sweep;
   BackendKind backend;
   int threads; /* 0 leaves it to OpenMP */
   bool json;

@@ -217,3 +217,26 @@ DECLARE_PARSER(parse_depth) {
   TRY(quantity_parse(text, DIMENSION_LENGTH, &sample->depth_m, err));
   return check_range(option, text, sample->depth_m, err);
 }
+
+DECLARE_PARSER(parse_buffer) {
+  double *length_m = target;
+  const int word = find_word("0|auto", text);
+  if (word >= 0) *length_m = -word;
+  else TRY(quantity_parse(text, DIMENSION_LENGTH, length_m, err));
+  return word >= 0 || *length_m == 0 ? STATUS_OK : check_range(option, text, *length_m, err);
+}
+
+DECLARE_PARSER(parse_probes) {
+  (void)option;
+  SweepOptions *sweep = target;
+  double values[3 * PROBE_LIMIT];
+  int count = 0;
+  TRY(quantity_parse_list(text, DIMENSION_LENGTH, 3 * PROBE_LIMIT, values, &count, err));
+  if (count % 3 != 0)
+    return error_set(err, STATUS_INPUT, "'%s' has %d values; give x, y and z for each probe", text, count);
+  if (sweep->probe_count + count / 3 > PROBE_LIMIT)
+    return error_set(err, STATUS_INPUT, "there can be %d probes at most", PROBE_LIMIT);
+  memcpy(sweep->probes_m[sweep->probe_count], values, (size_t)count * sizeof *values);
+  sweep->probe_count += count / 3;
+  return STATUS_OK;
+}

@@ -22,6 +22,8 @@ DECLARE_PARSER(parse_voxel_size);  /* ScanOptions */
 DECLARE_PARSER(parse_labels);      /* ScanOptions */
 DECLARE_PARSER(parse_threshold);   /* ScanOptions */
 DECLARE_PARSER(parse_core);        /* ScanOptions */
+DECLARE_PARSER(parse_buffer);      /* double, in metres; negative for auto */
+DECLARE_PARSER(parse_probes);      /* SweepOptions */
 DECLARE_PARSER(parse_depth);       /* SampleOptions */
 
 #endif

@@ -1,5 +1,7 @@
 #include "src/solver/anderson.h"
 
+#include "src/base/linear.h"
+
 enum { CYCLES = MIXING_DEPTH + 1 };
 
 Status anderson_build(const Flow *flow, const uint32_t *piece_of, Anderson *anderson, Error *err) {
@@ -34,21 +36,14 @@ void anderson_forget(Anderson *anderson) {
  * diagonal keeps them moderate where residuals are nearly parallel. False if the products are unusable. */
 static bool least_mixture(const Anderson *anderson, int count, double weights[CYCLES]) {
   const double ridge = 1e-5;
-  double matrix[CYCLES][CYCLES] = {{0}};
+  double matrix[CYCLES * CYCLES] = {0}, total = 0;
   for (int i = 0; i < count; i++) {
-    for (int j = 0; j < count; j++) matrix[i][j] = anderson->products[i][j] * (i == j ? 1 + ridge : 1);
+    for (int j = 0; j < count; j++)
+      matrix[i * count + j] = anderson->products[i][j] * (i == j ? 1 + ridge : 1);
     weights[i] = 1;
   }
-  for (int pivot = 0; pivot < count; pivot++) {
-    if (!(matrix[pivot][pivot] > 0)) return false;
-    for (int i = 0; i < count; i++) {
-      const double factor = i == pivot ? 0 : matrix[i][pivot] / matrix[pivot][pivot];
-      for (int j = 0; j < count; j++) matrix[i][j] -= factor * matrix[pivot][j];
-      weights[i] -= factor * weights[pivot];
-    }
-  }
-  double total = 0;
-  for (int i = 0; i < count; i++) total += weights[i] /= matrix[i][i];
+  if (!linear_solve(count, matrix, weights)) return false;
+  for (int i = 0; i < count; i++) total += weights[i];
   for (int i = 0; i < count; i++) weights[i] /= total;
   return total > 0 && isfinite(total);
 }
@@ -60,6 +55,11 @@ static void rotate(Brief *arrays[MIXING_DEPTH]) {
   arrays[0] = newest;
 }
 
+static void remember(double history[CYCLES], double newest) {
+  memmove(history + 1, history, (CYCLES - 1) * sizeof *history);
+  history[0] = newest;
+}
+
 double anderson_mix(Anderson *anderson, const Flow *flow) {
   Backend *backend = anderson->pool.backend;
   MixArgs *args = &anderson->args;
@@ -67,11 +67,16 @@ double anderson_mix(Anderson *anderson, const Flow *flow) {
   for (int i = CYCLES - 1; i > 0; i--)
     for (int j = CYCLES - 1; j > 0; j--) products[i][j] = products[i - 1][j - 1];
   flow->run->mix_compare(backend, args, flow->lattice->nodes, products[0]);
-  for (int i = 1; i < CYCLES; i++) products[i][0] = products[0][i];
+  remember(anderson->extra_residuals, anderson->extra_residual);
+  remember(anderson->extra_outcomes, anderson->extra ? *anderson->extra : 0);
+  for (int i = 0; i < CYCLES; i++)
+    products[i][0] = products[0][i] += anderson->extra_residual * anderson->extra_residuals[i];
 
   double weights[CYCLES] = {0};
   int count = 1 + anderson->remembered;
   if (!least_mixture(anderson, count, weights)) count = 1;
+  for (int age = 1; age < count && anderson->extra; age++)
+    *anderson->extra += weights[age] * (anderson->extra_outcomes[age] - anderson->extra_outcomes[0]);
   /* The outcome of an earlier cycle is this one's, less every advance since. */
   double share = 0;
   for (int age = MIXING_DEPTH - 1; age >= 0; age--)

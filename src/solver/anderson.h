@@ -9,6 +9,10 @@ typedef struct {
   MixArgs args;   /* the caller sets `pressure`, `gain` and `momentum_weight` */
   int remembered; /* how many earlier cycles the history holds */
   double products[MIXING_DEPTH + 1][MIXING_DEPTH + 1]; /* of the residuals, from the newest */
+  /* One more unknown, if it is not NULL: the caller sets it to the cycle's outcome, and gives its residual,
+   * scaled to count in the same norm as the fields'. */
+  double *extra, extra_residual;
+  double extra_outcomes[MIXING_DEPTH + 1], extra_residuals[MIXING_DEPTH + 1];
 } Anderson;
 
 /* The caller calls anderson_release, after a failure too. */

@@ -181,9 +181,9 @@ static Status iterate(Solve *s, Notices *notices, Error *err) {
 /* The mean of the last step and one more, which is blind to what alternates. */
 static Status fetch_field(Solve *s, float *field, Error *err) {
   void *mean = s->anderson.args.start;
-  flow_blend(&s->flow, mean, 0, 0.5);
+  flow_blend(&s->flow, mean, 0, s->flow.moments, 0.5);
   flow_step(&s->flow, true);
-  flow_blend(&s->flow, mean, 1, 0.5);
+  flow_blend(&s->flow, mean, 1, s->flow.moments, 0.5);
   /* Near convergence, the field is scaled to carry exactly the flow that is reported. */
   const Reading *last = &s->stopping.readings[0];
   const double polish = s->result->stop == STOP_CONVERGED ? last->variational / last->direct : 1;

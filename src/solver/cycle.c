@@ -8,11 +8,15 @@ double coarse_drive(Coarse *coarse, const Lattice *lattice) {
   return fmax(network->free_flow - darcy_solve(&coarse->darcy, 1e-3).work, 0) / (double)lattice->nodes;
 }
 
-Status coarse_build(const Lattice *lattice, double viscosity, Coarse *coarse, Error *err) {
+Status coarse_connect(const Lattice *lattice, double reach, Coarse *coarse, Error *err) {
   *coarse = (Coarse){.network.edges = 0};
-  const double reach = tuning_reach((double)lattice->nodes, lattice->walls);
   TRY(network_build(lattice, reach, &coarse->network, err));
-  TRY(darcy_build(&coarse->network, lattice->faces.ends == FACE_PERIODIC, &coarse->darcy, err));
+  return darcy_build(&coarse->network, lattice->faces.ends == FACE_PERIODIC, &coarse->darcy, err);
+}
+
+Status coarse_build(const Lattice *lattice, double viscosity, Coarse *coarse, Error *err) {
+  const double reach = tuning_reach((double)lattice->nodes, lattice->walls);
+  TRY(coarse_connect(lattice, reach, coarse, err));
   const double through_flow = coarse_drive(coarse, lattice);
   coarse->tuning =
       tuning_choose(coarse->network.free_flow / (double)lattice->nodes, through_flow, reach, viscosity);

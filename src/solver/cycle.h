@@ -15,8 +15,12 @@ typedef struct {
   Tuning tuning; /* as first chosen */
 } Coarse;
 
-/* A `viscosity` of 0 is chosen to suit the sample. Leaves in darcy.pressure the network's answer to a unit
- * force. The caller calls coarse_release, after a failure too. */
+/* Builds the network and its solver, and leaves the tuning to the caller, who calls coarse_release, after a
+ * failure too. */
+Status coarse_connect(const Lattice *lattice, double reach, Coarse *coarse, Error *err);
+
+/* The same for creeping flow, with its tuning. A `viscosity` of 0 is chosen to suit the sample. Leaves in
+ * darcy.pressure the network's answer to a unit force. */
 Status coarse_build(const Lattice *lattice, double viscosity, Coarse *coarse, Error *err);
 void coarse_release(Coarse *coarse);
 

@@ -8,8 +8,10 @@ Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error
                  .lattice = lattice,
                  .precision = precision,
                  .run = backend->kernels[precision]};
-  flow->populations = (Populations){
-      lattice->table, pool_take(&flow->pool, Q * lattice->table.stride, precision_bytes(precision))};
+  const size_t array_bytes = (size_t)lattice->table.stride * precision_bytes(precision);
+  char *values = pool_take(&flow->pool, Q, array_bytes);
+  flow->populations.table = lattice->table;
+  for (size_t i = 0; i < Q && values; i++) flow->populations.arrays[i] = values + i * array_bytes;
   flow->moments = flow_take_moments(flow, &flow->pool);
   const int *size = lattice->grid.size, axis = lattice->faces.axis;
   flow->plane_scratch =
@@ -22,9 +24,21 @@ void flow_release(Flow *flow) {
 }
 
 void flow_set_fluid(Flow *flow, double viscosity, double force) {
-  flow->relaxation = (Relaxation){.even_rate = 1 / (3 * viscosity + 0.5),
-                                  .odd_rate = 1 / (MAGIC_LAMBDA / (3 * viscosity) + 0.5)};
+  flow->kind = STEP_CREEPING;
+  flow->relaxation = (Relaxation){.shear = 3 * viscosity, .lambda = MAGIC_LAMBDA};
   flow->relaxation.force[flow->lattice->faces.axis] = force;
+}
+
+void flow_set_collision(Flow *flow, Model model) {
+  Relaxation *r = &flow->relaxation;
+  const Collision collision = model.collision;
+  flow->kind = collision == COLLISION_BGK || collision == COLLISION_TRT ? STEP_TWO_TIMES : STEP_MANY_TIMES;
+  r->smagorinsky = model.smagorinsky;
+  r->most_odd = collision == COLLISION_REGULARISED ? model.most_odd : INFINITY;
+  if (collision == COLLISION_BGK) r->lambda = r->shear * r->shear;
+  /* The rates of 1.19 and 1.4 that d'Humieres et al. (2002) found most stable. */
+  if (collision == COLLISION_MRT) r->least_bulk = 1 / 1.19 - 0.5, r->least_ghost = 1 / 1.4 - 0.5;
+  if (collision == COLLISION_REGULARISED) r->least_bulk = r->least_ghost = 0.5;
 }
 
 void *flow_take_moments(const Flow *flow, Pool *pool) {
@@ -35,20 +49,41 @@ void *flow_take_moments(const Flow *flow, Pool *pool) {
 }
 
 void flow_start(Flow *flow, void *moments) {
-  flow->run->step_start(flow->pool.backend, &(StepArgs){flow->populations, flow->relaxation, moments},
+  flow->run->step_start(flow->pool.backend,
+                        &(StepArgs){flow->populations, flow->relaxation, moments, flow->sponge},
                         flow->lattice->nodes);
   flow->last_odd = false;
 }
 
-void flow_step(Flow *flow, bool record) {
+/* An outlet reads what its nodes sent, so it goes before anything rewrites a slot. */
+static void pass_boundaries(Flow *flow) {
   Backend *backend = flow->pool.backend;
-  const Lattice *lattice = flow->lattice;
   const Kernels *run = flow->run;
-  run->boundary_swap(backend, &(SwapArgs){flow->populations.values, lattice->swaps}, lattice->swap_count);
+  for (OpeningArgs *end = flow->ends; end < flow->ends + 2; end++) {
+    end->odd = flow->last_odd;
+    if (end->opening.links) run->opening_mirror(backend, end, end->opening.count);
+  }
+  for (const OpeningArgs *end = flow->ends; end < flow->ends + 2; end++) {
+    if (end->opening.profile) run->opening_feed(backend, end, end->opening.count);
+    if (!end->opening.links) continue;
+    run->opening_sum_batch(backend, end, opening_batches(&end->opening));
+    run->opening_sum(backend, end, 2);
+    run->opening_stream(backend, end, end->opening.link_count);
+  }
+  run->boundary_swap(backend, &(SwapArgs){flow->populations.arrays[0], flow->lattice->swaps},
+                     flow->lattice->swap_count);
+}
+
+void flow_step(Flow *flow, bool record) {
+  const Kernels *run = flow->run;
+  void (*const steps[STEP_KINDS][2])(Backend *, const StepArgs *, int64_t) = {
+      {run->step_creeping_even, run->step_creeping_odd},
+      {run->step_two_times_even, run->step_two_times_odd},
+      {run->step_many_times_even, run->step_many_times_odd}};
+  pass_boundaries(flow);
   flow->last_odd = !flow->last_odd;
-  const StepArgs args = {flow->populations, flow->relaxation, flow->moments};
-  if (flow->last_odd) (record ? run->step_odd_recording : run->step_odd)(backend, &args, lattice->nodes);
-  else (record ? run->step_even_recording : run->step_even)(backend, &args, lattice->nodes);
+  const StepArgs args = {flow->populations, flow->relaxation, record ? flow->moments : NULL, flow->sponge};
+  steps[flow->kind][flow->last_odd](flow->pool.backend, &args, flow->lattice->nodes);
   flow->steps++;
 }
 
@@ -59,9 +94,16 @@ void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]) {
                             lattice->nodes, totals);
 }
 
-void flow_blend(const Flow *flow, void *sum, double keep, double weight) {
-  const BlendArgs args = {sum, flow->moments, flow->lattice->table.stride, keep, weight};
+void flow_blend(const Flow *flow, void *sum, double keep, const void *moments, double weight) {
+  const BlendArgs args = {sum, moments, flow->lattice->table.stride, keep, weight};
   flow->run->measure_blend(flow->pool.backend, &args, flow->lattice->nodes);
+}
+
+double flow_distance(const Flow *flow, void *from, const void *to) {
+  double sums[2];
+  const BlendArgs args = {.sum = from, .values = to, .stride = flow->lattice->table.stride};
+  flow->run->measure_distance(flow->pool.backend, &args, flow->lattice->nodes, sums);
+  return sqrt(sums[0] / sums[1]);
 }
 
 void flow_plane_sums(const Flow *flow, const void *moments, int component, double *planes) {
@@ -94,5 +136,19 @@ Status flow_fetch(const Flow *flow, const void *moments, double density_scale, d
           (float)(scale * (width == sizeof(double) ? ((double *)host)[n] : ((float *)host)[n]));
   }
   free(host);
+  return backend_status(flow->pool.backend, err);
+}
+
+Status flow_upload(const Flow *flow, const float *field, void *moments, Error *err) {
+  const int64_t nodes = flow->lattice->nodes;
+  const size_t width = precision_bytes(flow->precision);
+  double *wide = width == sizeof(double) ? malloc((size_t)nodes * width) : NULL;
+  if (width == sizeof(double) && !wide) return error_memory(err, "the flow field");
+  for (int k = 0; k < MOMENT_COUNT; k++) {
+    for (int64_t n = 0; wide && n < nodes; n++) wide[n] = field[k * nodes + n];
+    backend_copy(flow->pool.backend, (char *)moments + (size_t)(k * flow->lattice->table.stride) * width,
+                 wide ? (const void *)wide : field + k * nodes, (size_t)nodes * width);
+  }
+  free(wide);
   return backend_status(flow->pool.backend, err);
 }

@@ -15,8 +15,12 @@ typedef struct {
   Populations populations;
   void *moments; /* physical moments, as of the last recording step */
   double *plane_scratch;
+  StepKind kind;
   Relaxation relaxation;
-  bool last_odd; /* whether the last step was an odd one */
+  /* For flow with inertia, its owner sets these: */
+  const uint8_t *sponge;
+  OpeningArgs ends[2]; /* the inlet and the outlet; with no nodes where there are none */
+  bool last_odd;       /* whether the last step was an odd one */
   int64_t steps;
 } Flow;
 
@@ -24,8 +28,22 @@ typedef struct {
 Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error *err);
 void flow_release(Flow *flow);
 
-/* Sets the viscosity and the body force along the lattice's axis. */
+/* Chooses creeping flow, with this viscosity and this body force along the lattice's axis. */
 void flow_set_fluid(Flow *flow, double viscosity, double force);
+
+typedef enum { COLLISION_AUTO, COLLISION_BGK, COLLISION_TRT, COLLISION_MRT, COLLISION_REGULARISED } Collision;
+
+typedef struct {
+  Collision collision;
+  double smagorinsky; /* for MRT and the regularised collision */
+  /* The regularised collision keeps Lambda until the odd moments' relaxation time is this much above 1/2. The
+   * textbook value of 1/2 is the most stable, but roughens the walls: it adds 25 % to the drag of a coarse
+   * foam. */
+  double most_odd;
+} Model;
+
+/* After flow_set_fluid: adds inertia. The collision must not be COLLISION_AUTO. */
+void flow_set_collision(Flow *flow, Model model);
 
 /* Arrays of moments for every node, on the back end, set to zero. */
 void *flow_take_moments(const Flow *flow, Pool *pool);
@@ -38,8 +56,11 @@ void flow_step(Flow *flow, bool record);
 /* Sums over the recorded moments; see TOTAL_FLOW and its neighbours. */
 void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]);
 
-/* sum = keep * sum + weight * the recorded moments. */
-void flow_blend(const Flow *flow, void *sum, double keep, double weight);
+/* sum = keep * sum + weight * moments. */
+void flow_blend(const Flow *flow, void *sum, double keep, const void *moments, double weight);
+
+/* The norm of the difference between the momenta of two sets of moments, relative to that of `from`. */
+double flow_distance(const Flow *flow, void *from, const void *to);
 
 /* Sums one of `moments` (0 is density, 1 to 3 momentum) over each plane across the axis, into the host's
  * `planes`. */
@@ -49,5 +70,8 @@ void flow_plane_sums(const Flow *flow, const void *moments, int component, doubl
  */
 Status flow_fetch(const Flow *flow, const void *moments, double density_scale, double momentum_scale,
                   float *field, Error *err);
+
+/* The reverse, for values that need no scaling. */
+Status flow_upload(const Flow *flow, const float *field, void *moments, Error *err);
 
 #endif

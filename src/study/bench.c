@@ -5,7 +5,7 @@
 #include "geometry/clusters.h"
 #include "src/base/machine.h"
 #include "src/solver/creeping.h"
-#include "src/solver/flow.h"
+
 #include "src/study/capacity.h"
 
 enum { TIMINGS = 7, COPY_BYTES = 1 << 29 /* well beyond any cache */ };
@@ -60,12 +60,20 @@ static void step_twice(void *flow) {
   flow_step(flow, false);
 }
 
-static Status time_steps(const Lattice *lattice, Precision precision, Bench *bench, Error *err) {
+static Status time_steps(const Lattice *lattice, Precision precision, Collision collision, Bench *bench,
+                         Error *err) {
   Flow flow;
   Status status = flow_build(lattice, precision, &flow, err);
   double seconds = 1;
   if (status == STATUS_OK) {
-    flow_set_fluid(&flow, 0.5, 1);
+    flow_set_fluid(&flow, 0.1, 1e-7);
+    if (collision != COLLISION_AUTO) {
+      uint8_t *sponge = pool_take(&flow.pool, lattice->nodes, 1);
+      backend_clear(flow.pool.backend, sponge, (size_t)lattice->nodes);
+      flow.sponge = sponge;
+      flow_set_collision(&flow, (Model){collision, 0.1, 8});
+      bench->bytes_per_update += sizeof *sponge;
+    }
     flow_start(&flow, flow.moments);
     status = time_work(lattice->pool.backend, step_twice, &flow, &seconds, err);
   }
@@ -74,8 +82,8 @@ static Status time_steps(const Lattice *lattice, Precision precision, Bench *ben
   return status;
 }
 
-Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision, Bench *bench,
-                     Error *err) {
+Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision,
+                     Collision collision, Bench *bench, Error *err) {
   TRY(sample_check_axis(sample, faces.axis, err));
   Mask *fluid = NULL;
   TRY(clusters_spanning(sample->pore, faces, &fluid, err));
@@ -90,7 +98,7 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
         "xyz"[faces.axis]);
   Lattice *lattice = NULL;
   if (status == STATUS_OK) status = lattice_create(backend, fluid, faces, &lattice, err);
-  if (status == STATUS_OK) status = time_steps(lattice, precision, bench, err);
+  if (status == STATUS_OK) status = time_steps(lattice, precision, collision, bench, err);
   lattice_destroy(lattice);
   mask_destroy(fluid);
   return status == STATUS_OK ? time_copy(backend, bench, err) : status;

@@ -2,7 +2,7 @@
 #ifndef PERMEA_STUDY_BENCH_H
 #define PERMEA_STUDY_BENCH_H
 
-#include "kernels/backend.h"
+#include "src/solver/flow.h"
 #include "src/study/sample.h"
 
 typedef struct {
@@ -12,8 +12,9 @@ typedef struct {
   double copy_gb_s;        /* of a large copy on the same back end, counting bytes read and written */
 } Bench;
 
-/* Each rate is the median of several timings. */
-Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision, Bench *bench,
-                     Error *err);
+/* Times creeping flow for COLLISION_AUTO, and otherwise flow with inertia. Each rate is the median of several
+ * timings. */
+Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision,
+                     Collision collision, Bench *bench, Error *err);
 
 #endif

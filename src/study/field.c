@@ -1,8 +1,19 @@
 #include "src/study/field.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "io/vtk/image.h"
+
+double field_peak(const float *values, int64_t nodes) {
+  double squared = 0;
+#pragma omp parallel for reduction(max : squared)
+  for (int64_t n = 0; n < nodes; n++) {
+    const double x = values[nodes + n], y = values[2 * nodes + n], z = values[3 * nodes + n];
+    squared = fmax(squared, x * x + y * y + z * z);
+  }
+  return sqrt(squared);
+}
 
 static void fill_page(const Sample *sample, const Field *field, int64_t z, int64_t node, FlowImage *image) {
   int64_t at[3] = {0, 0, z}, voxel = z * sample->size[0] * sample->size[1];

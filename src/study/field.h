@@ -22,6 +22,9 @@ static inline double field_output_bytes(double voxels) {
   return (4 * sizeof(float) + 1) * voxels;
 }
 
+/* The highest speed among the values. */
+double field_peak(const float *values, int64_t nodes);
+
 /* Writes a VTK image. Velocity and pressure are zero where there is no node. */
 Status field_write(const Sample *sample, const Field *field, const char *path, Error *err);
 

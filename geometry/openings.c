@@ -1,0 +1,136 @@
+#include "geometry/openings.h"
+
+#include <stdlib.h>
+
+/* The nodes of an end face, in raster order. */
+typedef struct {
+  const Grid *grid;
+  int axis, inward;
+  int64_t count;
+  Voxel *voxels;
+  uint32_t *nodes;
+} End;
+
+static Status list_end(const Lattice *lattice, int inward, End *end, Error *err) {
+  const Grid *grid = &lattice->host;
+  const int axis = lattice->faces.axis, fast = axis == 0 ? 1 : 0, slow = axis == 2 ? 1 : 2;
+  const size_t most = (size_t)grid->size[fast] * (size_t)grid->size[slow];
+  *end = (End){grid, axis, inward, 0, calloc(most, sizeof(Voxel)), calloc(most, sizeof(uint32_t))};
+  if (!end->voxels || !end->nodes) return error_memory(err, "the inlet and outlet");
+  Voxel v;
+  v.x[axis] = inward > 0 ? 0 : grid->size[axis] - 1;
+  for (v.x[slow] = 0; v.x[slow] < grid->size[slow]; v.x[slow]++)
+    for (v.x[fast] = 0; v.x[fast] < grid->size[fast]; v.x[fast]++)
+      if (grid_has_node(grid, v)) {
+        end->voxels[end->count] = v;
+        end->nodes[end->count++] = grid_rank(grid, v);
+      }
+  return STATUS_OK;
+}
+
+static int compare_nodes(const void *a, const void *b) {
+  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* The member that direction i comes from as it reaches `member`, or -1 if it comes from a wall. */
+static int64_t member_behind(const End *end, int64_t member, int i) {
+  const Voxel v = end->voxels[member];
+  if (!link_is_open(end->grid, v, i)) return -1;
+  const uint32_t node = grid_rank(end->grid, grid_fold(end->grid, link_origin(v, i)));
+  const uint32_t *found = bsearch(&node, end->nodes, (size_t)end->count, sizeof node, compare_nodes);
+  return found ? found - end->nodes : -1;
+}
+
+static Status link_ghosts(const End *end, int64_t stride, Pool *pool, Opening *opening, Error *err) {
+  GhostLink *links = calloc((size_t)end->count * 5 + 1, sizeof *links);
+  if (!links) return error_memory(err, "the inlet and outlet");
+  for (int i = 1; i < Q; i++)
+    for (int64_t member = 0; member < end->count && lattice_c(i, end->axis) == end->inward; member++) {
+      const int64_t source = member_behind(end, member, i);
+      if (source >= 0)
+        links[opening->link_count++] =
+            (GhostLink){wall_slot(stride, end->nodes[member], i), (uint32_t)source, i};
+    }
+  opening->links = pool_copy(pool, links, opening->link_count, sizeof *links);
+  opening->ghosts = pool_take(pool, GHOST_VALUES * end->count, sizeof(double));
+  opening->sums = pool_take(pool, 2 * (opening_batches(opening) + 1), sizeof(double));
+  free(links);
+  return STATUS_OK;
+}
+
+static double parabola(const Rig *rig, Voxel v) {
+  const RigPlan *plan = &rig->plan;
+  double product = 1, radius_squared = 0;
+  for (int i = 0; i < 2; i++) {
+    const int side = (plan->faces.axis + 1 + i) % 3;
+    const double at = v.x[side] + 0.5;
+    if (faces_across(plan->faces, side) == FACE_SEALED)
+      product *= at * ((double)rig->section->size[side] - at);
+    radius_squared += (at - plan->centre[i]) * (at - plan->centre[i]);
+  }
+  return plan->round ? fmax(plan->radius * plan->radius - radius_squared, 1e-3) : product;
+}
+
+/* -lap w = 1 across the face, by over-relaxation. With no walls the profile is left as it is. */
+static Status develop(const End *end, float *profile, Error *err) {
+  int64_t(*beside)[4] = calloc((size_t)end->count + 1, sizeof *beside);
+  double *w = calloc((size_t)end->count + 1, sizeof *w);
+  const Status status = beside && w ? STATUS_OK : error_memory(err, "the inlet's profile");
+  bool walled = false;
+  for (int64_t member = 0; status == STATUS_OK && member < end->count; member++)
+    for (int i = 1, k = 0; i <= AXIAL_DIRECTIONS; i++)
+      if (lattice_c(i, end->axis) == 0) walled |= (beside[member][k++] = member_behind(end, member, i)) < 0;
+  const double width = fmax(end->grid->size[(end->axis + 1) % 3], end->grid->size[(end->axis + 2) % 3]);
+  const double weight = 2 / (1 + 2 / (width + 1));
+  for (int sweep = 0; walled && sweep < 4 * (int)width + 20; sweep++)
+    for (int64_t member = 0; member < end->count; member++) {
+      double sum = 1, diagonal = 0;
+      for (const int64_t *other = beside[member]; other < beside[member] + 4; other++) {
+        if (*other >= 0 && *other != member) sum += w[*other];
+        diagonal += *other < 0 ? 2 : *other != member; /* a wall lies half a voxel away */
+      }
+      profile[member] = (float)(w[member] += weight * (sum / diagonal - w[member]));
+    }
+  free(beside);
+  free(w);
+  return status;
+}
+
+static Status shape_profile(const Rig *rig, const End *end, Inlet inlet, Pool *pool, Opening *opening,
+                            Error *err) {
+  float *profile = calloc((size_t)end->count + 1, sizeof *profile);
+  if (!profile) return error_memory(err, "the inlet's profile");
+  for (int64_t i = 0; i < end->count; i++)
+    profile[i] = inlet == INLET_PARABOLIC ? (float)parabola(rig, end->voxels[i]) : 1;
+  const Status status = inlet == INLET_DEVELOPED ? develop(end, profile, err) : STATUS_OK;
+  double total = 0;
+  for (int64_t i = 0; i < end->count; i++) total += profile[i];
+  for (int64_t i = 0; i < end->count; i++) profile[i] = (float)(profile[i] * (double)rig->area / total);
+  opening->profile = pool_copy(pool, profile, end->count, sizeof *profile);
+  free(profile);
+  return status;
+}
+
+static Status build(const Rig *rig, const Lattice *lattice, int inward, Inlet kind, Pool *pool,
+                    Opening *opening, Error *err) {
+  End end;
+  Status status = list_end(lattice, inward, &end, err);
+  if (status == STATUS_OK) {
+    *opening = (Opening){end.axis, inward, end.count,
+                         .nodes = pool_copy(pool, end.nodes, end.count, sizeof *end.nodes)};
+    status = kind == INLET_PRESSURE ? link_ghosts(&end, lattice->table.stride, pool, opening, err)
+                                    : shape_profile(rig, &end, kind, pool, opening, err);
+  }
+  free(end.voxels);
+  free(end.nodes);
+  return status;
+}
+
+Status opening_build_inlet(const Rig *rig, const Lattice *lattice, Inlet inlet, Pool *pool, Opening *opening,
+                           Error *err) {
+  return build(rig, lattice, 1, inlet, pool, opening, err);
+}
+
+Status opening_build_outlet(const Lattice *lattice, Pool *pool, Opening *opening, Error *err) {
+  return build(NULL, lattice, -1, INLET_PRESSURE, pool, opening, err);
+}

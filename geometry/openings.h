@@ -1,0 +1,20 @@
+/* The nodes and links of a rig's inlet and outlet. */
+#ifndef PERMEA_GEOMETRY_OPENINGS_H
+#define PERMEA_GEOMETRY_OPENINGS_H
+
+#include "geometry/lattice.h"
+#include "geometry/rig.h"
+
+typedef enum {
+  INLET_UNIFORM,
+  INLET_DEVELOPED, /* the laminar profile of the inlet's own shape */
+  INLET_PARABOLIC, /* a parabola from wall to wall: radially, or along each walled axis */
+  INLET_PRESSURE,
+} Inlet;
+
+/* The lattice must be that of the rig's fluid, with open or fed ends. The arrays come from `pool`. */
+Status opening_build_inlet(const Rig *rig, const Lattice *lattice, Inlet inlet, Pool *pool, Opening *opening,
+                           Error *err);
+Status opening_build_outlet(const Lattice *lattice, Pool *pool, Opening *opening, Error *err);
+
+#endif

@@ -1,0 +1,48 @@
+/* A test rig: the sample in a duct, with empty lengths of duct before and after it. All lengths are in
+ * voxels. */
+#ifndef PERMEA_GEOMETRY_RIG_H
+#define PERMEA_GEOMETRY_RIG_H
+
+#include "geometry/mask.h"
+#include "src/base/faces.h"
+
+enum { BUFFER_AUTO = -1 };
+
+typedef struct {
+  Faces faces;
+  bool round;       /* the duct is a cylinder */
+  double centre[2]; /* of a round duct, along the two axes that follow the flow's, in turn */
+  double radius;
+  int64_t run_in, run_out; /* or BUFFER_AUTO; periodic ends have none */
+} RigPlan;
+
+/* The largest round duct that fits the sample. */
+void rig_plan_round(RigPlan *plan, const Mask *pore);
+
+typedef struct {
+  RigPlan plan;  /* with its buffers chosen */
+  Mask *section; /* the inside of the duct, one voxel long */
+  Mask *open;    /* the pores that cross the sample, as it fits the duct */
+  Mask *pore;    /* the sample and the buffers */
+  Mask *fluid;   /* the part of it that carries flow */
+  int64_t length, area, nodes;
+  int32_t *plane_of;    /* each node's position along the axis */
+  int64_t *plane_nodes; /* the number at each position */
+  /* Of the sample alone: */
+  double porosity, open_porosity;
+  double surface; /* of the solid that the flow wets, for each voxel of sample */
+  double
+      diameter; /* hydraulic: 4 times the open pore volume over that surface, or over the duct's if larger */
+  double wetted_diameter; /* the same over both together */
+  int64_t period;         /* the length after which it repeats exactly, or else its own */
+} Rig;
+
+/* The caller calls rig_release, after a failure too. */
+Status rig_build(const Mask *sample, RigPlan plan, Rig *rig, Error *err);
+void rig_release(Rig *rig);
+
+static inline int64_t rig_planes(const Rig *rig) {
+  return rig->plan.run_in + rig->length + rig->plan.run_out;
+}
+
+#endif

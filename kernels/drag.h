@@ -1,0 +1,52 @@
+/* The force on the sample's solid, by momentum exchange (Ladd 1994). The duct's own walls do not count. */
+#ifndef PERMEA_KERNELS_DRAG_H
+#define PERMEA_KERNELS_DRAG_H
+
+#include "kernels/populations.h"
+
+typedef struct {
+  Populations populations;
+  Grid grid;
+  Grid section; /* the inside of the duct, one voxel long; only its bits are used */
+  int axis;
+  uint32_t *links; /* of each node; bit i: direction i arrives from the sample's solid */
+} DragArgs;
+
+/* For each word of the grid. */
+PORTABLE void drag_find_links(const DragArgs *a, int64_t word) {
+  const Voxel start = grid_word_start(&a->grid, word);
+  int64_t node = a->grid.before[word];
+  for (uint64_t bits = a->grid.bits[word]; bits; bits &= bits - 1, node++) {
+    Voxel v = start;
+    v.x[0] += lowest_bit(bits);
+    uint32_t links = 0;
+    for (int i = 1; i < Q; i++) {
+      if (a->populations.table.flags[node] >> i & 1) continue;
+      Voxel origin = link_origin(v, i);
+      const bool at_end = origin.x[a->axis] < 0 || origin.x[a->axis] == a->grid.size[a->axis];
+      if (at_end && a->grid.faces[a->axis] != FACE_PERIODIC) continue;
+      origin = grid_fold(&a->grid, origin);
+      origin.x[a->axis] = 0;
+      if (grid_has_node(&a->section, origin) && !link_is_open(&a->grid, v, i)) links |= 1U << i;
+    }
+    a->links[node] = links;
+  }
+}
+
+/* For each node. What is about to bounce back along i gives the solid twice its momentum. */
+PORTABLE void drag_sum(const DragArgs *a, int64_t node, double sum[3]) {
+  const uint32_t links = a->links[node];
+  if (!links) return;
+  real force[3] = {0, 0, 0};
+  UNROLL
+  for (int i = 1; i < Q; i++) {
+    const real bounced = links >> i & 1 ? *populations_wall(&a->populations, node, i) : 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+      force[axis] = add_signed(force[axis], -lattice_c(i, axis), 2 * bounced);
+  }
+  UNROLL
+  for (int axis = 0; axis < 3; axis++) sum[axis] += (double)force[axis];
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "src/solver/channel.h"
+
+#include <stdlib.h>
+
+#include "src/solver/taps.h"
+
+enum { SPONGE_LEVELS = 255, SPONGE_LENGTH = 32 };
+#define SPONGE_CELL_REYNOLDS 4.0 /* at the open face; low enough for any eddy to leave quietly */
+
+/* From 0 to 1 over the outer half of a buffer, at this many planes from its open end. */
+static double sponge_ramp(int64_t from_end, int64_t buffer) {
+  const double depth = fmax(1 - (double)from_end / fmin((double)buffer / 2, SPONGE_LENGTH), 0);
+  return buffer > 0 ? depth * depth : 0;
+}
+
+static Status lay_sponge(Channel *channel, Error *err) {
+  const Rig *rig = channel->rig;
+  uint8_t *levels = malloc((size_t)rig->nodes);
+  if (!levels) return error_memory(err, "the sponge");
+#pragma omp parallel for
+  for (int64_t n = 0; n < rig->nodes; n++) {
+    const double inlet =
+        rig->plan.faces.ends == FACE_OPEN ? sponge_ramp(rig->plane_of[n], rig->plan.run_in) : 0;
+    levels[n] = (uint8_t)(SPONGE_LEVELS * fmax(inlet, sponge_ramp(rig_planes(rig) - 1 - rig->plane_of[n],
+                                                                  rig->plan.run_out)));
+  }
+  channel->flow.sponge = pool_copy(&channel->pool, levels, rig->nodes, 1);
+  free(levels);
+  return STATUS_OK;
+}
+
+static void find_drag_links(Channel *channel) {
+  const Rig *rig = channel->rig;
+  const Mask *section = rig->section;
+  const Grid inside = {
+      {(int)section->size[0], (int)section->size[1], (int)section->size[2]},
+      (int)section->row_words,
+      .bits = pool_copy(&channel->pool, section->words, mask_word_count(section), sizeof *section->words)};
+  channel->drag = (DragArgs){channel->flow.populations, channel->lattice->grid, inside, rig->plan.faces.axis,
+                             pool_take(&channel->pool, rig->nodes, sizeof(uint32_t))};
+  channel->flow.run->drag_find_links(channel->pool.backend, &channel->drag, mask_word_count(rig->fluid));
+}
+
+Status channel_build(Backend *backend, const Rig *rig, Inlet inlet, Outlet outlet, Precision precision,
+                     Channel *channel, Error *err) {
+  const size_t planes = (size_t)rig_planes(rig);
+  *channel = (Channel){.rig = rig,
+                       .pool = {backend, NULL},
+                       .profile = calloc(planes, sizeof(double)),
+                       .fluxes = calloc(2 * planes, sizeof(double))};
+  if (!channel->profile || !channel->fluxes) return error_memory(err, "the solver");
+  TRY(lattice_create(backend, rig->fluid, rig->plan.faces, &channel->lattice, err));
+  Flow *flow = &channel->flow;
+  TRY(flow_build(channel->lattice, precision, flow, err));
+  TRY(lay_sponge(channel, err));
+  find_drag_links(channel);
+  if (rig->plan.faces.ends != FACE_PERIODIC) {
+    flow->ends[0].populations = flow->ends[1].populations = flow->populations;
+    flow->ends[1].only_mean = outlet == OUTLET_OUTFLOW;
+    flow->ends[1].impedance = sqrt(3);
+    TRY(opening_build_inlet(rig, channel->lattice, inlet, &channel->pool, &flow->ends[0].opening, err));
+    TRY(opening_build_outlet(channel->lattice, &channel->pool, &flow->ends[1].opening, err));
+  }
+  return backend_status(backend, err);
+}
+
+void channel_release(Channel *channel) {
+  pool_release(&channel->pool);
+  flow_release(&channel->flow);
+  lattice_destroy(channel->lattice);
+  free(channel->profile);
+  free(channel->fluxes);
+}
+
+Status channel_start(Channel *channel, const Regime *regime, const float *field, Error *err) {
+  Flow *flow = &channel->flow;
+  const Rig *rig = channel->rig;
+  const bool periodic = rig->plan.faces.ends == FACE_PERIODIC;
+  channel->regime = *regime;
+  flow_set_fluid(flow, regime->viscosity, periodic ? regime->drop / (double)rig->length : 0);
+  flow_set_collision(flow, regime->model);
+  flow->relaxation.sponge =
+      3 * fmax(regime->peak / SPONGE_CELL_REYNOLDS - regime->viscosity, 0) / SPONGE_LEVELS;
+  if (periodic) {
+    channel->control = regime->holds_drop ? NULL : &flow->relaxation.force[rig->plan.faces.axis];
+  } else {
+    flow->ends[0].velocity = regime->velocity;
+    flow->ends[0].density = 3 * regime->drop;
+    flow->ends[1].outflow = regime->velocity * (double)rig->area / (double)flow->ends[1].opening.count;
+    channel->control = regime->holds_drop ? &flow->ends[1].outflow : NULL;
+  }
+  TRY(flow_upload(flow, field, flow->moments, err));
+  flow_start(flow, flow->moments);
+  flow->steps = 0;
+  return STATUS_OK;
+}
+
+Gauges channel_gauge(Channel *channel, const void *moments) {
+  const Rig *rig = channel->rig;
+  const int64_t planes = rig_planes(rig);
+  const double force = channel->flow.relaxation.force[rig->plan.faces.axis], area = (double)rig->area;
+  flow_plane_sums(&channel->flow, moments, 0, channel->profile);
+  Gauges gauges = {
+      {[GAUGE_INFLOW] = channel->fluxes[0] / area, [GAUGE_OUTFLOW] = channel->fluxes[planes - 1] / area}};
+  for (int64_t i = 0; i < planes; i++) {
+    channel->profile[i] =
+        channel->profile[i] / (3 * (double)rig->plane_nodes[i]) + force * ((double)(planes - i) - 0.5);
+    gauges.of[GAUGE_VELOCITY] += channel->fluxes[i] / (area * (double)planes);
+  }
+  const bool periodic = rig->plan.faces.ends == FACE_PERIODIC;
+  gauges.of[GAUGE_DROP] = periodic ? force * (double)planes : taps_drop(rig, channel->profile);
+  gauges.of[GAUGE_GRADIENT] = periodic ? force : taps_gradient(rig, channel->profile);
+  return gauges;
+}
+
+Gauges channel_sample(Channel *channel, void *moments) {
+  Flow *flow = &channel->flow;
+  const Rig *rig = channel->rig;
+  const int axis = rig->plan.faces.axis;
+  double forces[2][3];
+  for (int step = 0; step < 2; step++) {
+    flow_step(flow, true);
+    flow_blend(flow, moments, step, flow->moments, 0.5);
+    flow->run->drag_sum(channel->pool.backend, &channel->drag, rig->nodes, forces[step]);
+  }
+  flow_plane_sums(flow, moments, 1 + axis, channel->fluxes);
+  Gauges gauges = channel_gauge(channel, moments);
+  for (int d = 0; d < 3; d++) gauges.of[GAUGE_FORCE + d] = (forces[0][d] + forces[1][d]) / 2;
+  /* The body force stands for a mean gradient, which would also push on the solid directly. */
+  gauges.of[GAUGE_FORCE + axis] +=
+      flow->relaxation.force[axis] * (double)(rig->area * rig_planes(rig) - rig->nodes);
+  return gauges;
+}
+
+double channel_pore_time(const Channel *channel) {
+  return channel->rig->wetted_diameter * channel->rig->open_porosity / channel->regime.velocity;
+}
+
+double channel_drag_time(const Channel *channel) {
+  const Regime *regime = &channel->regime;
+  return regime->velocity / channel->rig->open_porosity * (double)channel->rig->length / regime->drop;
+}
+
+bool channel_must_stop(const Channel *channel, const Gauges *gauges, const Targets *targets,
+                       const Watch *watch, Outcome *outcome) {
+  const double ratio = gauges->of[GAUGE_VELOCITY] / channel->regime.velocity;
+  outcome->steps = channel->flow.steps;
+  /* No stable flow comes near the speed of the lattice, or near a density of zero and below. */
+  const bool sane =
+      fabs(gauges->of[GAUGE_VELOCITY]) < 1 && fabs(gauges->of[GAUGE_DROP]) < 1 + 100 * channel->regime.drop;
+  outcome->off_scale = sane && channel->regime.holds_drop && ratio > 0 && (ratio > 1.4 || ratio < 0.5);
+  if (!sane) outcome->stop = STOP_DIVERGED;
+  else if (watch_interrupted(watch)) outcome->stop = STOP_INTERRUPTED;
+  else if (outcome->steps >= targets->max_steps || outcome->off_scale) outcome->stop = STOP_STEP_LIMIT;
+  else return false;
+  return true;
+}

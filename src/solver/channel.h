@@ -1,0 +1,90 @@
+/* Flow with inertia through a rig: how it is driven, and what is measured. Everything is in lattice units. */
+#ifndef PERMEA_SOLVER_CHANNEL_H
+#define PERMEA_SOLVER_CHANNEL_H
+
+#include "geometry/openings.h"
+#include "src/solver/flow.h"
+#include "src/solver/watch.h"
+
+typedef enum { OUTLET_PRESSURE, OUTLET_OUTFLOW } Outlet;
+
+/* One operating point. One of velocity and drop is held, and the other is a forecast. */
+typedef struct {
+  Model model;
+  double viscosity;
+  bool holds_drop;
+  double velocity; /* superficial */
+  double drop;     /* over the whole rig */
+  double peak;     /* the forecast of the highest speed anywhere */
+} Regime;
+
+/* The first three decide convergence. */
+enum {
+  GAUGE_DROP,
+  GAUGE_GRADIENT,
+  GAUGE_VELOCITY,
+  GAUGES_JUDGED,
+  GAUGE_INFLOW = GAUGES_JUDGED,
+  GAUGE_OUTFLOW,
+  GAUGE_FORCE /* three components */,
+  GAUGE_COUNT = GAUGE_FORCE + 3
+};
+
+typedef struct {
+  double of[GAUGE_COUNT];
+} Gauges;
+
+typedef struct {
+  const Rig *rig;
+  Lattice *lattice;
+  Flow flow;
+  Pool pool;
+  DragArgs drag;
+  Regime regime;
+  /* What is adjusted as the flow goes: the force in a periodic cell at a held velocity, or the outflow that
+   * the outlet expects behind an inlet of fixed pressure. NULL otherwise. */
+  double *control;
+  double *profile; /* of pore-averaged pressure, the driving gradient included, as last gauged */
+  double *fluxes;  /* twice as long; scratch */
+} Channel;
+
+/* The rig is borrowed, and must have nodes. The caller calls channel_release, after a failure too. */
+Status channel_build(Backend *backend, const Rig *rig, Inlet inlet, Outlet outlet, Precision precision,
+                     Channel *channel, Error *err);
+void channel_release(Channel *channel);
+
+/* Starts from `field`: MOMENT_COUNT arrays of one value a node. In a periodic cell, the density leaves out
+ * the driving gradient. */
+Status channel_start(Channel *channel, const Regime *regime, const float *field, Error *err);
+
+/* Fills in the profile, and all gauges but the force, from densities on the back end and from `fluxes`, which
+ * holds the flow through each plane. */
+Gauges channel_gauge(Channel *channel, const void *moments);
+
+/* Takes two steps, leaves their mean in `moments`, and gauges that. */
+Gauges channel_sample(Channel *channel, void *moments);
+
+/* The steps in which fluid passes a pore, and in which drag would stop it. */
+double channel_pore_time(const Channel *channel);
+double channel_drag_time(const Channel *channel);
+
+/* How a solve of one point ended. */
+typedef struct {
+  StopReason stop;
+  bool off_scale; /* under a held drop, the velocity left the range that the time step was chosen for */
+  bool steady;
+  int64_t steps, averaged_steps;
+  Gauges gauges;
+  double error; /* relative; the largest of the judged gauges' */
+} Outcome;
+
+typedef struct {
+  double steady_tolerance, unsteady_tolerance;
+  int64_t max_steps;
+} Targets;
+
+/* Whether the solve cannot go on from these gauges. If so, the outcome says why. */
+bool channel_must_stop(const Channel *channel, const Gauges *gauges, const Targets *targets,
+                       const Watch *watch, Outcome *outcome);
+
+#endif

@@ -1,0 +1,13 @@
+/* The mean of a time series whose samples are correlated. */
+#ifndef PERMEA_SOLVER_SERIES_H
+#define PERMEA_SOLVER_SERIES_H
+
+typedef struct {
+  double mean;
+  double margin; /* half the width of its 95 % confidence interval */
+} Estimate;
+
+/* Needs at least four samples, at equal intervals. */
+Estimate series_estimate(const double *samples, int count);
+
+#endif

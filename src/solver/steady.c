@@ -1,0 +1,112 @@
+#include "src/solver/steady.h"
+
+#include "src/solver/cycle.h"
+
+enum { WINDOW = 4, STALL_CYCLES = 40, LONGEST_CYCLE = 401 };
+
+typedef struct {
+  Channel *channel;
+  Coarse coarse;
+  Anderson anderson;
+  Gauges recent[WINDOW]; /* from the newest */
+  int cycles;
+} Steady;
+
+/* A cycle lasts about as long as drag takes to answer a change of pressure, which is what the network
+ * assumes. Inertia adds to the drag, as a higher viscosity would. */
+static Status prepare(Steady *s, double mobility, Error *err) {
+  const Channel *channel = s->channel;
+  const Lattice *lattice = channel->lattice;
+  const double reach = tuning_reach((double)lattice->nodes, lattice->walls),
+               viscosity = channel->regime.viscosity;
+  TRY(coarse_connect(lattice, reach, &s->coarse, err));
+  Tuning *tuning = &s->coarse.tuning;
+  const double drag_time = channel_drag_time(channel);
+  *tuning = tuning_choose(s->coarse.network.free_flow / (double)lattice->nodes, mobility, reach, viscosity);
+  tuning->steps = (int)fmax(tuning->steps, fmin(0.7 * drag_time, LONGEST_CYCLE)) | 1;
+  tuning->viscosity = fmax(viscosity, mobility / drag_time);
+  TRY(anderson_build(&channel->flow, s->coarse.network.pieces.piece_of, &s->anderson, err));
+  flow_blend(&channel->flow, s->anderson.args.start, 0, channel->flow.moments, 1);
+  return STATUS_OK;
+}
+
+/* The gauges must have stood still for some cycles, and the flow through every plane must be the one wanted.
+ */
+static double estimate_error(const Steady *s) {
+  if (s->cycles < WINDOW) return INFINITY;
+  const Channel *channel = s->channel;
+  const double *now = s->recent[0].of;
+  double error = 0;
+  for (int age = 1; age < WINDOW; age++)
+    for (int g = 0; g < GAUGES_JUDGED; g++) error = fmax(error, 3 * fabs(s->recent[age].of[g] / now[g] - 1));
+  const double wanted = (channel->regime.holds_drop ? now[GAUGE_VELOCITY] : channel->regime.velocity) *
+                        (double)channel->rig->area;
+  for (int64_t i = 0; i < rig_planes(channel->rig); i++)
+    error = fmax(error, 3 * fabs(channel->fluxes[i] / wanted - 1));
+  return error;
+}
+
+static void smooth(Steady *s, const Targets *targets, const Watch *watch) {
+  Channel *channel = s->channel;
+  const int64_t planes = rig_planes(channel->rig), left = targets->max_steps - channel->flow.steps;
+  cycle_smooth(&channel->flow, &s->coarse, left < s->coarse.tuning.steps ? left : s->coarse.tuning.steps,
+               channel->fluxes, watch);
+  for (int64_t i = 0; i < planes; i++)
+    channel->fluxes[i] = (channel->fluxes[i] + channel->fluxes[planes + i]) / 2;
+  memmove(s->recent + 1, s->recent, (WINDOW - 1) * sizeof *s->recent);
+  s->recent[0] = channel_gauge(channel, channel->flow.moments);
+  s->cycles++;
+}
+
+/* The control is one more unknown, and is mixed along with the fields. */
+static double correct(Steady *s) {
+  Channel *channel = s->channel;
+  const Regime *regime = &channel->regime;
+  const double *now = s->recent[0].of;
+  double miss = 0;
+  if (channel->control && regime->holds_drop) {
+    const double outflow =
+        now[GAUGE_OUTFLOW] * (double)channel->rig->area / (double)channel->flow.ends[1].opening.count;
+    miss = outflow - *channel->control;
+    *channel->control = outflow;
+  } else if (channel->control) {
+    miss = regime->velocity - now[GAUGE_VELOCITY];
+    *channel->control += 0.7 * miss / channel->rig->open_porosity / channel_drag_time(channel);
+  }
+  s->anderson.extra = channel->control;
+  s->anderson.extra_residual = miss * sqrt((double)channel->rig->nodes * s->coarse.tuning.momentum_weight);
+  return cycle_correct(&channel->flow, &s->coarse, &s->anderson, &s->coarse.tuning);
+}
+
+static Status iterate(Steady *s, const Targets *targets, const Watch *watch, Outcome *outcome, Error *err) {
+  double low_residual = INFINITY;
+  for (int idle = 0; idle < STALL_CYCLES; idle++) {
+    smooth(s, targets, watch);
+    TRY(backend_status(s->channel->pool.backend, err));
+    outcome->error = estimate_error(s);
+    watch_report(watch, s->channel->flow.steps, outcome->error);
+    if (channel_must_stop(s->channel, &s->recent[0], targets, watch, outcome)) return STATUS_OK;
+    outcome->stop = STOP_CONVERGED;
+    if (outcome->error <= targets->steady_tolerance) return STATUS_OK;
+    const double residual = correct(s);
+    if (residual < low_residual / 2) low_residual = residual, idle = 0;
+  }
+  outcome->stop = STOP_DIVERGED;
+  return STATUS_OK;
+}
+
+Status steady_solve(Channel *channel, double mobility, const Targets *targets, const Watch *watch,
+                    Outcome *outcome, float *field, Error *err) {
+  *outcome = (Outcome){.steady = true, .error = INFINITY};
+  Steady s = {.channel = channel};
+  Status status = prepare(&s, mobility, err);
+  if (status == STATUS_OK) status = iterate(&s, targets, watch, outcome, err);
+  watch_finish(watch);
+  if (status == STATUS_OK && outcome->stop != STOP_DIVERGED) {
+    outcome->gauges = channel_sample(channel, s.anderson.args.start);
+    status = flow_fetch(&channel->flow, s.anderson.args.start, 1, 1, field, err);
+  }
+  anderson_release(&s.anderson);
+  coarse_release(&s.coarse);
+  return status;
+}

@@ -1,0 +1,152 @@
+#include "src/solver/transient.h"
+
+#include "src/solver/series.h"
+
+enum { SAMPLE_LIMIT = 512, SHORTEST_INTERVAL = 16 };
+#define EPOCH_GROWTH 1.2
+
+typedef struct {
+  Gauges mean;
+  double margin[GAUGES_JUDGED]; /* of each mean, at 95 % confidence */
+  double swing[GAUGES_JUDGED];  /* from each mean to the last sample */
+  double unrest;                /* from the mean field to the last one, relatively */
+  double shift;                 /* from the mean field to that of the epoch before */
+} Epoch;
+
+typedef struct {
+  Channel *channel;
+  const Targets *targets;
+  const Watch *watch;
+  Outcome *outcome;
+  void *now, *mean, *earlier_mean; /* moments */
+  double last_velocity;
+  int count;
+  Epoch epochs[3]; /* from the newest */
+} Transient;
+
+/* A force is steered by a proportional and an integral term. An outlet's expectation follows the flow slowly
+ * enough for sound to meet it unchanged. */
+static void steer(Transient *t, const Gauges *gauges, double interval) {
+  Channel *channel = t->channel;
+  const Rig *rig = channel->rig;
+  const double velocity = gauges->of[GAUGE_VELOCITY];
+  if (channel->control && channel->regime.holds_drop) {
+    const double outflow =
+        gauges->of[GAUGE_OUTFLOW] * (double)rig->area / (double)channel->flow.ends[1].opening.count;
+    *channel->control += fmin(interval / (2 * (double)rig_planes(rig)), 0.5) * (outflow - *channel->control);
+  } else if (channel->control) {
+    const double miss = channel->regime.velocity - velocity, rise = velocity - t->last_velocity;
+    *channel->control +=
+        (miss * (0.3 / channel_drag_time(channel) + 0.05 / interval) - 0.3 * rise / interval) /
+        rig->open_porosity;
+  }
+  t->last_velocity = velocity;
+}
+
+/* Returns false if the solve had to stop first. The epoch then holds the samples so far. */
+static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch) {
+  Channel *channel = t->channel;
+  Flow *flow = &channel->flow;
+  double series[GAUGES_JUDGED][SAMPLE_LIMIT];
+  Gauges gauges = {{0}};
+  *epoch = (Epoch){.unrest = 0};
+  bool going = true;
+  int taken = 0;
+  while (going && taken < samples) {
+    for (int64_t i = 2;
+         i < interval && flow->steps + 2 < t->targets->max_steps && !watch_interrupted(t->watch); i++)
+      flow_step(flow, false);
+    gauges = channel_sample(channel, t->now);
+    for (int g = 0; g < GAUGES_JUDGED; g++) series[g][taken] = gauges.of[g];
+    const double share = 1.0 / ++taken;
+    flow_blend(flow, t->mean, 1 - share, t->now, share);
+    for (int g = 0; g < GAUGE_COUNT; g++) epoch->mean.of[g] += share * (gauges.of[g] - epoch->mean.of[g]);
+    going = !channel_must_stop(channel, &gauges, t->targets, t->watch, t->outcome);
+    steer(t, &gauges, (double)interval);
+    watch_report(t->watch, flow->steps, t->outcome->error);
+  }
+  for (int g = 0; g < GAUGES_JUDGED && going; g++) {
+    epoch->margin[g] = series_estimate(series[g], taken).margin;
+    epoch->swing[g] = fabs(gauges.of[g] - epoch->mean.of[g]);
+  }
+  epoch->unrest = flow_distance(flow, t->mean, t->now);
+  epoch->shift = flow_distance(flow, t->mean, t->earlier_mean);
+  t->outcome->averaged_steps = taken * interval;
+  return going;
+}
+
+/* What is left of a flow that is settling: the rest of a geometric series through the last three means. */
+static double settling_error(const Epoch *epochs, int g) {
+  const double step = fabs(epochs[0].mean.of[g] - epochs[1].mean.of[g]),
+               before = fabs(epochs[1].mean.of[g] - epochs[2].mean.of[g]);
+  const double ratio = fmin(step / before, 0.8);
+  return fmax(step * ratio / (1 - ratio), fmax(epochs[0].swing[g], epochs[0].margin[g]));
+}
+
+/* Steady flow has a field at rest. Unsteady flow has one that keeps moving about a mean that stays put: with
+ * a mere drift, one mean would lie further from the next than the field does from either. */
+static bool judge(const Transient *t, Outcome *outcome) {
+  const Epoch *epoch = &t->epochs[0], *before = &t->epochs[1];
+  if (t->count < 3) return false;
+  const double growth = epoch->unrest / before->unrest, *mean = epoch->mean.of;
+  const double leak = fabs(mean[GAUGE_OUTFLOW] / mean[GAUGE_INFLOW] - 1);
+  const Targets *targets = t->targets;
+  outcome->steady = epoch->unrest < 5e-3 && (growth < 1 || epoch->unrest < 1e-5);
+  outcome->error = 0;
+  bool drifting = false;
+  for (int g = 0; g < GAUGES_JUDGED; g++) {
+    const double step = fabs(mean[g] - before->mean.of[g]);
+    const double error = outcome->steady ? settling_error(t->epochs, g) : hypot(epoch->margin[g], step / 2);
+    outcome->error = fmax(outcome->error, error / fabs(mean[g]));
+    drifting |= step > fmax(2 * epoch->margin[g], targets->unsteady_tolerance / 4 * fabs(mean[g]));
+  }
+  if (outcome->steady) return fmax(outcome->error, leak) <= targets->steady_tolerance;
+  return !drifting && growth > 0.75 && growth < 1.33 && epoch->shift < epoch->unrest &&
+         outcome->error <= targets->unsteady_tolerance && leak <= targets->unsteady_tolerance / 20;
+}
+
+static void follow(Transient *t) {
+  const Channel *channel = t->channel;
+  /* An epoch spans some passages of a pore, and the time that pressure takes to cross the rig. */
+  const double pore_time = fmin(channel_pore_time(channel), 2 * channel_drag_time(channel)),
+               length = (double)rig_planes(channel->rig);
+  double duration = fmax(3 * pore_time, fmax(4 * length, length * length / channel_drag_time(channel)));
+  for (;; duration *= EPOCH_GROWTH) {
+    const double interval =
+        fmax(fmax(fmin(pore_time, duration / 3) / 20, SHORTEST_INTERVAL), duration / SAMPLE_LIMIT);
+    memmove(t->epochs + 1, t->epochs, 2 * sizeof *t->epochs);
+    const int samples = (int)fmax(duration / interval, 16);
+    if (!run_epoch(t, samples, (int64_t)interval, &t->epochs[0])) return;
+    t->count++;
+    t->outcome->stop = STOP_CONVERGED;
+    if (judge(t, t->outcome)) return;
+    flow_blend(&channel->flow, t->earlier_mean, 0, t->mean, 1);
+  }
+}
+
+Status transient_solve(Channel *channel, const Targets *targets, const Watch *watch, Outcome *outcome,
+                       float *field, Error *err) {
+  *outcome = (Outcome){.error = INFINITY};
+  Flow *flow = &channel->flow;
+  Pool pool = {flow->pool.backend, NULL};
+  Transient t = {channel,
+                 targets,
+                 watch,
+                 outcome,
+                 flow_take_moments(flow, &pool),
+                 flow_take_moments(flow, &pool),
+                 flow_take_moments(flow, &pool),
+                 .last_velocity = channel->regime.velocity};
+  follow(&t); /* a failed back end gives NaN, which ends it */
+  watch_finish(watch);
+  Status status = backend_status(pool.backend, err);
+  if (status == STATUS_OK && outcome->stop != STOP_DIVERGED) {
+    outcome->gauges = t.epochs[0].mean;
+    if (channel->control && !channel->regime.holds_drop)
+      *channel->control = outcome->gauges.of[GAUGE_GRADIENT];
+    channel_gauge(channel, t.mean);
+    status = flow_fetch(flow, t.mean, 1, 1, field, err);
+  }
+  pool_release(&pool);
+  return status;
+}

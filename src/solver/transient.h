@@ -1,0 +1,13 @@
+/* Flow with inertia followed in time, until it is steady or its time mean is known. */
+#ifndef PERMEA_SOLVER_TRANSIENT_H
+#define PERMEA_SOLVER_TRANSIENT_H
+
+#include "src/solver/channel.h"
+
+/* Runs a started channel in epochs of growing length. The answer is the mean over the last; all before it
+ * count as the transient. Unless the flow diverges, `field` receives the mean moments, and the channel's
+ * profile goes with them. */
+Status transient_solve(Channel *channel, const Targets *targets, const Watch *watch, Outcome *outcome,
+                       float *field, Error *err);
+
+#endif

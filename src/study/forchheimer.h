@@ -1,0 +1,24 @@
+/* The Darcy-Forchheimer law, gradient = mu U / k + beta rho U^2: fitted to points, and from correlations. */
+#ifndef PERMEA_STUDY_FORCHHEIMER_H
+#define PERMEA_STUDY_FORCHHEIMER_H
+
+#include "src/study/fluid.h"
+
+typedef struct {
+  double permeability_m2, beta_per_m;
+} Forchheimer;
+
+double forchheimer_gradient(Forchheimer law, const Fluid *fluid, double velocity_m_s);
+
+/* Minimises the sum of squared relative errors. Both members are NaN without two different velocities. */
+Forchheimer forchheimer_fit(const double *velocities_m_s, const double *gradients_pa_m, int count,
+                            const Fluid *fluid);
+
+/* From the open porosity and the hydraulic diameter, 4 porosity / specific surface. */
+Forchheimer forchheimer_ergun(double porosity, double diameter_m);
+Forchheimer forchheimer_inayat(double porosity, double diameter_m);
+
+/* Inayat's correlation is for open-cell foams of at least this porosity. */
+#define INAYAT_LEAST_POROSITY 0.75
+
+#endif

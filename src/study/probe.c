@@ -1,0 +1,30 @@
+#include "src/study/probe.h"
+
+#include "src/base/linear.h"
+
+enum { TERMS = 4, REACH = 2 };
+
+double probe_value(const Grid *grid, const float *values, const double at[3]) {
+  /* A little weight on the slopes fixes those that the nodes leave open, as in a sheet one voxel thick. */
+  double normal[TERMS * TERMS] = {[5] = 1e-9, [10] = 1e-9, [15] = 1e-9}, fit[TERMS] = {0}, nearest = INFINITY;
+  const int side = 2 * REACH + 1;
+  for (int i = 0; i < side * side * side; i++) {
+    const int offset[3] = {i % side, i / side % side, i / (side * side)};
+    Voxel v;
+    double terms[TERMS] = {1}, squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+      v.x[axis] = (int)floor(at[axis]) + offset[axis] - REACH;
+      terms[axis + 1] = v.x[axis] + 0.5 - at[axis];
+      squared += terms[axis + 1] * terms[axis + 1];
+    }
+    if (!grid_has_node(grid, v) || squared >= REACH * REACH) continue;
+    nearest = fmin(nearest, sqrt(squared));
+    const double weight = pow(1 - squared / (REACH * REACH), 2);
+    for (int row = 0; row < TERMS; row++) {
+      fit[row] += weight * terms[row] * values[grid_rank(grid, v)];
+      for (int column = 0; column < TERMS; column++)
+        normal[row * TERMS + column] += weight * terms[row] * terms[column];
+    }
+  }
+  return nearest < 1.25 && linear_solve(TERMS, normal, fit) ? fit[0] : NAN;
+}

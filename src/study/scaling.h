@@ -1,0 +1,38 @@
+/* From an operating point in SI units to a time step, a collision and lattice units. */
+#ifndef PERMEA_STUDY_SCALING_H
+#define PERMEA_STUDY_SCALING_H
+
+#include "src/solver/channel.h"
+#include "src/study/fluid.h"
+
+/* How a point is to be computed. A retry makes it gentler. */
+typedef struct {
+  Model model;      /* COLLISION_AUTO and a negative Smagorinsky constant are chosen for each point */
+  double mach;      /* at the highest speed */
+  bool accelerated; /* by steady_solve, where the density need not stay even */
+} Method;
+
+/* What a point is expected to be. */
+typedef struct {
+  bool holds_drop;
+  double velocity_m_s, drop_pa; /* the drop is over the whole rig */
+  double peak_m_s;
+  double viscosity; /* in lattice units: the one at which creeping flow converges fastest */
+} Forecast;
+
+typedef struct {
+  Regime regime;
+  double step_s;
+  const char *limit;               /* what set the time step: "mach", "viscosity" or "density" */
+  double velocity_m_s, density_pa; /* of a lattice momentum of 1, and of a lattice density of 1 */
+} Scaling;
+
+Scaling scaling_choose(Forecast forecast, Method method, const Fluid *fluid, double voxel_m);
+
+/* After a divergence in `regime`. A collision that the user chose is kept. False if nothing gentler is left.
+ */
+bool method_soften(Method *method, const Regime *regime, int failures);
+
+const char *collision_name(Collision collision);
+
+#endif

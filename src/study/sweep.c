@@ -1,0 +1,161 @@
+/* Setting a sweep up. Its points are in sweep_point.c. */
+#include "src/study/sweep.h"
+
+#include <stdlib.h>
+
+#include "geometry/scan/core.h"
+#include "src/study/capacity.h"
+#include "src/study/field.h"
+
+SweepOptions sweep_defaults(void) {
+  return (SweepOptions){.duct = DUCT_DEFAULT,
+                        .run_in_m = -1,
+                        .run_out_m = -1,
+                        .method = {{COLLISION_AUTO, -1, 8}, .mach = 0.2},
+                        .targets = {1e-3, 0.02, 2000000}};
+}
+
+static Status choose_duct(const Sample *sample, Duct *duct, RigPlan *plan, Error *err) {
+  const bool core = sample->scan.has_core;
+  if (*duct == DUCT_DEFAULT) *duct = core ? DUCT_ROUND : DUCT_SQUARE;
+  if (core && *duct != DUCT_ROUND)
+    return error_set(err, STATUS_INPUT, "a core sits in a round duct; leave out --duct or --core");
+  if (sample->depth != DEPTH_NONE && *duct == DUCT_ROUND)
+    return error_set(err, STATUS_INPUT,
+                     "an image of one page does not fit a round duct; give --duct square or periodic");
+  plan->faces.sides = *duct == DUCT_PERIODIC ? FACE_PERIODIC : FACE_SEALED;
+  if (*duct == DUCT_ROUND) rig_plan_round(plan, sample->pore);
+  if (core) {
+    const Ellipse disc = core_on_grid(&sample->scan, sample->scan.core, sample->size);
+    plan->centre[0] = disc.x, plan->centre[1] = disc.y, plan->radius = fmin(disc.radius_x, disc.radius_y);
+  }
+  return STATUS_OK;
+}
+
+static int64_t buffer_voxels(double length_m, double voxel_m) {
+  return length_m < 0 ? BUFFER_AUTO : (int64_t)fmin(round(length_m / voxel_m), SIDE_LIMIT);
+}
+
+static Status check_probes(const Sweep *sweep, Error *err) {
+  const Sample *sample = sweep->sample;
+  for (int i = 0; i < sweep->options.probe_count; i++)
+    for (int axis = 0; axis < 3; axis++) {
+      const double low = sweep_corner_m(sweep, axis),
+                   high = low + (double)sweep->rig.pore->size[axis] * sample->voxel_m;
+      const double at = sweep->options.probes_m[i][axis], slack = 1e-3 * sample->voxel_m;
+      if (at < low - slack || at > high + slack)
+        return error_set(err, STATUS_INPUT, "--probe %d has %c = %g m, but the duct spans %g to %g m", i + 1,
+                         "xyz"[axis], at, low, high);
+    }
+  return STATUS_OK;
+}
+
+Status sweep_plan(const Sample *sample, int axis, const SweepOptions *options, const Fluid *fluid,
+                  Sweep *sweep, Error *err) {
+  *sweep = (Sweep){.sample = sample, .options = *options, .fluid = *fluid};
+  TRY(sample_check_axis(sample, axis, err));
+  const Face ends = options->ends == ENDS_PERIODIC
+                        ? FACE_PERIODIC
+                        : (options->inlet == INLET_PRESSURE ? FACE_OPEN : FACE_FED);
+  RigPlan plan = {.faces = {axis, ends, FACE_SEALED, sample->depth},
+                  .run_in = buffer_voxels(options->run_in_m, sample->voxel_m),
+                  .run_out = buffer_voxels(options->run_out_m, sample->voxel_m)};
+  TRY(choose_duct(sample, &sweep->options.duct, &plan, err));
+  TRY(rig_build(sample->pore, plan, &sweep->rig, err));
+  sweep->profile_pa = calloc((size_t)rig_planes(&sweep->rig), sizeof *sweep->profile_pa);
+  return sweep->profile_pa ? check_probes(sweep, err) : error_memory(err, "the pressure profile");
+}
+
+void sweep_release(Sweep *sweep) {
+  channel_release(&sweep->channel);
+  rig_release(&sweep->rig);
+  free(sweep->footing.field);
+  free(sweep->scratch);
+  free(sweep->profile_pa);
+}
+
+/* Creeping flow has exact pressure faces in place of a real inlet and outlet. */
+static Faces creeping_faces(const Rig *rig) {
+  Faces faces = rig->plan.faces;
+  if (faces.ends != FACE_PERIODIC) faces.ends = FACE_PRESSURE;
+  return faces;
+}
+
+static Status creep(Backend *backend, const Rig *rig, const Mask *fluid, Precision precision,
+                    const Watch *watch, CreepingResult *result, float *field, Notices *notices, Error *err) {
+  CreepingSettings settings = creeping_defaults();
+  settings.precision = precision;
+  Lattice *lattice = NULL;
+  TRY(lattice_create(backend, fluid, creeping_faces(rig), &lattice, err));
+  const Status status = creeping_solve(lattice, &settings, watch, result, field, notices, err);
+  lattice_destroy(lattice);
+  return status;
+}
+
+/* In m2, over the duct's cross-section rather than the box's. */
+static double duct_permeability(const Sweep *sweep, const CreepingResult *result) {
+  const double h = sweep->sample->voxel_m;
+  return result->permeability * h * h * (double)mask_voxels(sweep->rig.section) / (double)sweep->rig.area;
+}
+
+/* The footing is creeping flow at a velocity so low that nothing else is felt. */
+static void set_footing(Sweep *sweep, const CreepingResult *whole) {
+  const Rig *rig = &sweep->rig;
+  const double h = sweep->sample->voxel_m, mu = sweep->fluid.viscosity_pa_s, planes = (double)rig_planes(rig);
+  const double velocity = 1e-6 / sweep_reynolds_s_m(sweep, rig->wetted_diameter),
+               gradient = mu * velocity / duct_permeability(sweep, whole);
+  const double falls = rig->plan.faces.ends == FACE_PERIODIC ? 0 : 1;
+  float *field = sweep->footing.field;
+#pragma omp parallel for
+  for (int64_t n = 0; n < rig->nodes; n++) {
+    field[n] = (float)(gradient * h * (field[n] + falls * (planes - rig->plane_of[n] - 0.5)));
+    for (int axis = 1; axis <= 3; axis++) field[axis * rig->nodes + n] *= (float)(gradient * h * h / mu);
+  }
+  /* Until there are points to go by: most of the form drag of a packed bed, on the solid's share of the
+   * surface. */
+  const double drag_per_m = 0.8 * rig->surface / (4 * h * pow(rig->open_porosity, 3));
+  sweep->footing = (Footing){field, velocity, gradient * h * planes, field_peak(field, rig->nodes),
+                             sweep->fluid.density_kg_m3 * drag_per_m * (double)rig->length * h};
+}
+
+static Status check_capacity(Backend *backend, const Rig *rig, Precision precision, bool writes_fields,
+                             Error *err) {
+  const double nodes = (double)rig->nodes, voxels = (double)mask_voxels(rig->pore);
+  const double extra = nodes * (sizeof(uint32_t) + 1); /* the links that feel drag, and the sponge */
+  return capacity_check(backend,
+                        (Demand){voxels, creeping_bytes(nodes, voxels, precision) + extra,
+                                 2 * field_bytes(nodes), writes_fields ? field_output_bytes(voxels) : 0},
+                        err);
+}
+
+Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Watch *watch,
+                   Sweep *sweep, Notices *notices, Error *err) {
+  const Rig *rig = &sweep->rig;
+  sweep->creeping = (CreepingResult){.stop = STOP_NO_FLOW_PATH};
+  if (rig->nodes == 0) return STATUS_OK;
+  TRY(check_capacity(backend, rig, precision, writes_fields, err));
+  sweep->footing.field = malloc(MOMENT_COUNT * (size_t)rig->nodes * sizeof(float));
+  sweep->scratch = malloc(MOMENT_COUNT * (size_t)rig->nodes * sizeof(float));
+  if (!sweep->footing.field || !sweep->scratch) return error_memory(err, "the flow field");
+  CreepingResult whole;
+  TRY(creep(backend, rig, rig->fluid, precision, watch, &whole, sweep->footing.field, notices, err));
+  sweep->creeping = whole;
+  if (whole.stop == STOP_CONVERGED && rig_planes(rig) > rig->length)
+    TRY(creep(backend, rig, rig->open, precision, watch, &sweep->creeping, NULL, notices, err));
+  sweep->permeability_m2 = duct_permeability(sweep, &sweep->creeping);
+  if (sweep->creeping.stop != STOP_CONVERGED) return STATUS_OK;
+  set_footing(sweep, &whole);
+  /* A sample that needs double precision for creeping flow needs it with inertia too. */
+  return channel_build(backend, rig, sweep->options.inlet, sweep->options.outlet, whole.precision,
+                       &sweep->channel, err);
+}
+
+Status sweep_write_field(const Sweep *sweep, const char *path, Error *err) {
+  const Rig *rig = &sweep->rig;
+  const int axis = rig->plan.faces.axis;
+  Sample duct = {.pore = rig->pore, .voxel_m = sweep->sample->voxel_m};
+  for (int d = 0; d < 3; d++) duct.size[d] = rig->pore->size[d], duct.corner_m[d] = sweep_corner_m(sweep, d);
+  const Field field = {
+      rig->fluid, sweep->footing.field, rig->nodes, axis, 1, 1, sweep_hidden_gradient_pa_m(sweep)};
+  return field_write(&duct, &field, path, err);
+}

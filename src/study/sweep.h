@@ -1,0 +1,114 @@
+/* A pressure-drop study: one sample in a duct, solved point after point, in SI units. */
+#ifndef PERMEA_STUDY_SWEEP_H
+#define PERMEA_STUDY_SWEEP_H
+
+#include "src/solver/creeping.h"
+#include "src/study/sample.h"
+#include "src/study/scaling.h"
+
+enum { PROBE_LIMIT = 21 };
+
+typedef enum {
+  DUCT_SQUARE,
+  DUCT_ROUND,
+  DUCT_PERIODIC,
+  DUCT_DEFAULT /* round for a core, else square */
+} Duct;
+
+typedef struct {
+  Duct duct;
+  enum { ENDS_OPEN, ENDS_PERIODIC } ends;
+  double run_in_m, run_out_m; /* negative to choose them */
+  Inlet inlet;
+  Outlet outlet;
+  Method method;
+  Targets targets;
+  int probe_count;
+  double probes_m[PROBE_LIMIT][3]; /* in the frame of the sample's file */
+} SweepOptions;
+
+SweepOptions sweep_defaults(void);
+
+typedef struct {
+  double velocity_m_s, inflow_m_s, outflow_m_s; /* all superficial */
+  double drop_pa, gradient_pa_m;
+  double force_n[3]; /* on the sample's solid */
+  double probes_pa[PROBE_LIMIT];
+  double peak_m_s;
+  Outcome outcome; /* its steps are those of all attempts */
+  Scaling scaling;
+  int retries;
+  double seconds;
+} Point;
+
+/* A point whose figures are all NaN. */
+Point point_unsolved(StopReason stop);
+
+/* What the next point starts from. */
+typedef struct {
+  float *field; /* pressure in Pa and velocity in m/s at each node; without the gradient in a periodic cell */
+  double velocity_m_s, drop_pa; /* the drop is over the whole rig */
+  double peak_m_s;
+  double slope; /* how drop / velocity grew with the velocity on the way here */
+} Footing;
+
+typedef struct {
+  const Sample *sample;
+  SweepOptions options;
+  Fluid fluid;
+  Rig rig;
+  CreepingResult creeping; /* of the sample alone, as `permeability` would find it */
+  double permeability_m2;
+  Channel channel;
+  Footing footing;
+  float *scratch;     /* as long as the field */
+  double *profile_pa; /* of the last point; one value for each plane of the rig */
+} Sweep;
+
+/* Lays out the rig. It takes little time and no back end. The caller calls sweep_release, after a failure
+ * too. */
+Status sweep_plan(const Sample *sample, int axis, const SweepOptions *options, const Fluid *fluid,
+                  Sweep *sweep, Error *err);
+void sweep_release(Sweep *sweep);
+
+/* Checks the memory, and solves for creeping flow. Points can follow if sweep->creeping.stop is
+ * STOP_CONVERGED. */
+Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Watch *watch,
+                   Sweep *sweep, Notices *notices, Error *err);
+
+/* The velocity that a drop over the whole rig is expected to give, from the points so far. */
+double sweep_expected_velocity(const Sweep *sweep, double drop_pa);
+
+/* Solves one point: for this drop over the whole rig if the inlet is of fixed pressure, and otherwise for
+ * this velocity. One that diverges is retried more gently, and *method is left as it was last used. Unless it
+ * still does, it becomes the footing. */
+Status sweep_solve(Sweep *sweep, double value, Method *method, const Watch *watch, Point *point, Error *err);
+
+/* Writes the footing's fields, buffers included. */
+Status sweep_write_field(const Sweep *sweep, const char *path, Error *err);
+
+/* The low corner of the rig, in the frame of the sample's file. */
+static inline double sweep_corner_m(const Sweep *sweep, int axis) {
+  const RigPlan *plan = &sweep->rig.plan;
+  return sweep->sample->corner_m[axis] -
+         (axis == plan->faces.axis ? (double)plan->run_in * sweep->sample->voxel_m : 0);
+}
+
+/* The gradient that the footing's pressure leaves out. */
+static inline double sweep_hidden_gradient_pa_m(const Sweep *sweep) {
+  return sweep->options.ends == ENDS_PERIODIC
+             ? sweep->footing.drop_pa / ((double)sweep->rig.length * sweep->sample->voxel_m)
+             : 0;
+}
+
+static inline double sweep_area_m2(const Sweep *sweep) {
+  return (double)sweep->rig.area * sweep->sample->voxel_m * sweep->sample->voxel_m;
+}
+
+/* The Reynolds number at a superficial velocity of 1 m/s, on the pore velocity and a length in voxels. */
+static inline double sweep_reynolds_s_m(const Sweep *sweep, double length) {
+  return length * sweep->sample->voxel_m * sweep->fluid.density_kg_m3 /
+         (sweep->rig.open_porosity * sweep->fluid.viscosity_pa_s);
+}
+
+#endif
