@@ -94,7 +94,8 @@ static void smooth(Solve *s) {
   const Reading *last = &s->stopping.readings[0];
   const bool close = steps == left ||
                      fabs(last->direct - last->variational) < 3 * s->settings->tolerance * last->variational;
-  const CycleTotals cycle = cycle_smooth(&s->flow, &s->coarse, steps, close ? s->planes : NULL, s->watch);
+  const CycleTotals cycle =
+      cycle_smooth(&s->flow, &s->coarse, steps, s->tuning.span, close ? s->planes : NULL, s->watch);
   const double *before = cycle.totals[0], *between = cycle.totals[1], *after = cycle.totals[2];
   const double scale = s->tuning.viscosity / (double)lattice->voxels;
   const double direct = scale * (before[TOTAL_FLOW] + 2 * between[TOTAL_FLOW] + after[TOTAL_FLOW]) / 4;

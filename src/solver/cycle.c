@@ -24,20 +24,29 @@ void coarse_release(Coarse *coarse) {
   network_release(&coarse->network);
 }
 
-CycleTotals cycle_smooth(Flow *flow, Coarse *coarse, int64_t steps, double *planes, const Watch *watch) {
+/* darcy.source = keep * darcy.source + weight * the recorded mass of each piece. */
+static void weigh_pieces(const Flow *flow, Coarse *coarse, double keep, double weight) {
+  const PieceSumArgs mass = {coarse->network.pieces, flow->moments, coarse->darcy.source, keep, weight};
+  flow->run->pieces_sum(flow->pool.backend, &mass, coarse->network.graph.count);
+}
+
+CycleTotals cycle_smooth(Flow *flow, Coarse *coarse, int64_t steps, int span, double *planes,
+                         const Watch *watch) {
   const int axis = flow->lattice->faces.axis;
-  for (; steps > CYCLE_RECORDED_STEPS && !watch_interrupted(watch); steps--) flow_step(flow, false);
+  if (span >= steps) span = CYCLE_RECORDED_STEPS - 1;
+  for (; steps > CYCLE_RECORDED_STEPS && !watch_interrupted(watch); steps--) {
+    flow_step(flow, steps == span + 1);
+    if (steps == span + 1) weigh_pieces(flow, coarse, 0, -1.0 / span);
+  }
   CycleTotals result;
   for (int i = 0; i < CYCLE_RECORDED_STEPS; i++) {
     flow_step(flow, true);
-    /* Half the change over two steps, which is blind to what alternates. */
-    const PieceSumArgs mass = {coarse->network.pieces, flow->moments, coarse->darcy.source, i == 0 ? 0 : 1,
-                               i == 0 ? -0.5 : 0.5};
-    if (i != 1) flow->run->pieces_sum(flow->pool.backend, &mass, coarse->network.graph.count);
+    if (CYCLE_RECORDED_STEPS - i == span + 1) weigh_pieces(flow, coarse, 0, -1.0 / span);
     if (planes && i > 0)
       flow_plane_sums(flow, flow->moments, 1 + axis, planes + (i == 2 ? flow->lattice->grid.size[axis] : 0));
     flow_totals(flow, result.totals[i]);
   }
+  weigh_pieces(flow, coarse, 1, 1.0 / span);
   return result;
 }
 

@@ -31,9 +31,10 @@ typedef struct {
 } CycleTotals;
 
 /* Takes `steps` steps, or fewer if interrupted, and leaves in darcy.source the mass that each piece gains in
- * a step. Unless `planes` is NULL, it receives the flow through each plane in the last step but one, and
- * after those the same for the last step. */
-CycleTotals cycle_smooth(Flow *flow, Coarse *coarse, int64_t steps, double *planes, const Watch *watch);
+ * a step, as a mean over the last `span`. Unless `planes` is NULL, it receives the flow through each plane in
+ * the last step but one, and after those the same for the last step. */
+CycleTotals cycle_smooth(Flow *flow, Coarse *coarse, int64_t steps, int span, double *planes,
+                         const Watch *watch);
 
 /* Corrects and mixes. Returns the norm of the cycle's residual. */
 double cycle_correct(const Flow *flow, Coarse *coarse, Anderson *anderson, const Tuning *tuning);

@@ -22,7 +22,10 @@ Tuning tuning_choose(double free_flow, double through_flow, double reach, double
   if (viscosity == 0) viscosity = clamp(0.4 * sqrt(uncapped / sqrt(contrast)), 0.1, 5);
   /* Stress takes about 3 nu steps to follow a change of momentum, and mixing leaves stress out. */
   const int steps = (int)clamp(11 + 4 * viscosity, SHORTEST_CYCLE, LONGEST_CYCLE) | 1;
-  return (Tuning){viscosity, steps, 0.9, clamp(0.15 / contrast, 1e-6, 2e-2), contrast, true};
+  /* At a high viscosity, narrow pores ring after each correction. A short span takes that for a steady gain
+   * of mass, which the network then magnifies; a long one is out of date where nothing rings. */
+  const int span = (int)clamp(4 * viscosity, 2, steps / 2.0) & ~1;
+  return (Tuning){viscosity, steps, span, 0.9, clamp(0.15 / contrast, 1e-6, 2e-2), contrast, true};
 }
 
 Tuning tuning_plain(Tuning tuning) {
@@ -32,6 +35,7 @@ Tuning tuning_plain(Tuning tuning) {
 
 Tuning tuning_patient(Tuning tuning) {
   if (tuning.steps < LONGEST_CYCLE) tuning.steps = 2 * tuning.steps + 1;
+  tuning.span = tuning.steps / 2 & ~1;
   tuning.network_tolerance = fmax(tuning.network_tolerance / 10, 1e-6);
   return tuning;
 }

@@ -8,6 +8,7 @@
 typedef struct {
   double viscosity;
   int steps;                /* in a cycle; odd, so that mixing damps what alternates each step */
+  int span;                 /* the steps over which the gain of mass is measured; even, for the same mode */
   double gain;              /* the share of the network's correction that is applied */
   double network_tolerance; /* of each solve */
   double momentum_weight;   /* see MixArgs */
