@@ -53,16 +53,21 @@ static void retune(Solve *s, Tuning tuning) {
   s->idle_cycles = 0;
 }
 
-/* From rest, under the pressure that the network has just given for the force. */
+/* From the moments in anderson.args.start. */
 static void start(Solve *s, Tuning tuning) {
   retune(s, tuning);
   s->stopping = (Stopping){0};
+  flow_set_fluid(&s->flow, tuning.viscosity, 1);
+  flow_start(&s->flow, s->anderson.args.start);
+}
+
+/* Under the pressure that the network has just given for the force. */
+static void start_at_rest(Solve *s, Tuning tuning) {
   MixArgs *args = &s->anderson.args;
   args->pressure = s->coarse.darcy.pressure;
   args->gain = s->settings->plain ? 0 : 3;
   s->flow.run->mix_seed(s->flow.pool.backend, args, s->lattice->nodes);
-  flow_set_fluid(&s->flow, tuning.viscosity, 1);
-  flow_start(&s->flow, args->start);
+  start(s, tuning);
 }
 
 static Status allocate(Solve *s, Precision precision, Error *err) {
@@ -107,30 +112,38 @@ static void smooth(Solve *s) {
       close ? plane_imbalance(s->planes, lattice->grid.size[lattice->faces.axis]) : INFINITY;
   stopping_add(&s->stopping, (Reading){direct, k, imbalance});
   /* Rounding acts as a residual of one ulp of each moment. Those of density mostly cancel. */
-  s->rounding =
-      FLT_EPSILON * scale * (after[TOTAL_MOMENTUM_SQUARED] + after[TOTAL_DENSITY_SQUARED] / 300) / k;
+  const double exposure = scale * (after[TOTAL_MOMENTUM_SQUARED] + after[TOTAL_DENSITY_SQUARED] / 300) / k;
+  s->rounding = s->flow.precision == PRECISION_SINGLE ? FLT_EPSILON * exposure : 0;
   s->result->steps = s->flow.steps;
   s->result->permeability = k;
-  s->result->error = close ? stopping_error(&s->stopping) : stopping_drift(&s->stopping);
+  s->result->error = fmax(close ? stopping_error(&s->stopping) : stopping_drift(&s->stopping), s->rounding);
 }
 
-/* Starts again in double precision, if that fits. */
-static Status promote(Solve *s, Notices *notices, Error *err) {
+/* How many bytes the back end lacks for double precision; negative if that fits. */
+static double double_shortfall(const Solve *s) {
   const double nodes = (double)s->lattice->nodes;
-  const double extra =
-      creeping_bytes(nodes, 0, PRECISION_DOUBLE) - creeping_bytes(nodes, 0, PRECISION_SINGLE);
-  if (extra > backend_free_bytes(s->lattice->pool.backend))
-    return error_set(
-        err, STATUS_MACHINE,
-        "this sample needs double precision to reach --tolerance %g, which takes %.3g GB more than "
-        "is free; give a larger --tolerance, or use --crop",
-        s->settings->tolerance, (extra - backend_free_bytes(s->lattice->pool.backend)) / 1e9);
+  return creeping_bytes(nodes, 0, PRECISION_DOUBLE) - creeping_bytes(nodes, 0, PRECISION_SINGLE) -
+         backend_free_bytes(s->lattice->pool.backend);
+}
+
+/* Carries on in double precision, from the moments reached. They wait on the host, so that the back end never
+ * holds both precisions. */
+static Status promote(Solve *s, Notices *notices, Error *err) {
+  if (double_shortfall(s) > 0)
+    return error_set(err, STATUS_MACHINE,
+                     "this sample needs double precision to reach --tolerance %g, which takes %.3g GB more "
+                     "than is free; give a larger --tolerance, or use --crop",
+                     s->settings->tolerance, double_shortfall(s) / 1e9);
   notices_add(notices, NOTICE_INFO,
               "switched to double precision, which this sample needs to reach the tolerance");
-  TRY(allocate(s, PRECISION_DOUBLE, err));
-  coarse_drive(&s->coarse, s->lattice);
-  start(s, s->tuning);
-  return STATUS_OK;
+  float *reached = malloc(MOMENT_COUNT * (size_t)s->lattice->nodes * sizeof *reached);
+  Status status = reached ? flow_fetch(&s->flow, s->flow.moments, 1, 1, reached, err)
+                          : error_memory(err, "the switch to double precision");
+  if (status == STATUS_OK) status = allocate(s, PRECISION_DOUBLE, err);
+  if (status == STATUS_OK) status = flow_widen(&s->flow, reached, s->anderson.args.start, err);
+  free(reached);
+  if (status == STATUS_OK) start(s, s->tuning);
+  return status;
 }
 
 /* Ends a cycle, and changes course if it has done harm or the last ones have done no good. */
@@ -143,13 +156,13 @@ static Status accelerate(Solve *s, Notices *notices, Error *err) {
   const bool harmful = !isfinite(residual) || residual > GROWTH_LIMIT * s->first_residual;
   if (!harmful && s->idle_cycles < STALL_CYCLES) return STATUS_OK;
   /* A stall may be rounding noise, which grows with the sample's exposure to it. */
-  if (!harmful && s->flow.precision == PRECISION_SINGLE && s->rounding > s->settings->tolerance / 100)
+  if (!harmful && s->rounding > s->settings->tolerance / 100 && double_shortfall(s) <= 0)
     return promote(s, notices, err);
   s->result->retreats++;
   anderson_forget(&s->anderson);
   if (harmful || residual > s->first_residual) {
     coarse_drive(&s->coarse, s->lattice);
-    start(s, tuning_gentler(s->tuning));
+    start_at_rest(s, tuning_gentler(s->tuning));
   } else {
     retune(s, tuning_patient(s->tuning));
   }
@@ -163,9 +176,9 @@ static Status iterate(Solve *s, Notices *notices, Error *err) {
     smooth(s);
     TRY(backend_status(s->lattice->pool.backend, err));
     watch_report(s->watch, result->steps, result->error);
-    const bool settled =
-        stopping_drift(&s->stopping) < 0.1; /* so that the rounding estimate means something */
-    const bool too_coarse = s->flow.precision == PRECISION_SINGLE && settled && s->rounding > tolerance / 2;
+    /* The estimate of rounding means something only once k is roughly known. */
+    const bool settled = stopping_drift(&s->stopping) < 0.1;
+    const bool too_coarse = settled && s->rounding > tolerance / 2;
     if (stopping_error(&s->stopping) <= tolerance && !too_coarse) result->stop = STOP_CONVERGED;
     else if (watch_interrupted(s->watch)) result->stop = STOP_INTERRUPTED;
     else if (!isfinite(result->permeability) && !s->tuning.accelerated) result->stop = STOP_DIVERGED;
@@ -209,7 +222,7 @@ Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, 
   if (status == STATUS_OK) status = allocate(&s, creeping_precision(settings), err);
   if (status == STATUS_OK) {
     result->viscosity = s.coarse.tuning.viscosity;
-    start(&s, settings->plain ? tuning_plain(s.coarse.tuning) : s.coarse.tuning);
+    start_at_rest(&s, settings->plain ? tuning_plain(s.coarse.tuning) : s.coarse.tuning);
     status = iterate(&s, notices, err);
     watch_finish(watch);
   }

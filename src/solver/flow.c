@@ -96,3 +96,17 @@ Status flow_fetch(const Flow *flow, const void *moments, double density_scale, d
   free(host);
   return backend_status(flow->pool.backend, err);
 }
+
+Status flow_widen(const Flow *flow, const float *field, void *moments, Error *err) {
+  const int64_t nodes = flow->lattice->nodes;
+  double *host = malloc((size_t)nodes * sizeof *host);
+  if (!host) return error_memory(err, "the flow field");
+  for (int k = 0; k < MOMENT_COUNT; k++) {
+#pragma omp parallel for
+    for (int64_t n = 0; n < nodes; n++) host[n] = field[k * nodes + n];
+    backend_copy(flow->pool.backend, (double *)moments + k * flow->lattice->table.stride, host,
+                 (size_t)nodes * sizeof *host);
+  }
+  free(host);
+  return backend_status(flow->pool.backend, err);
+}

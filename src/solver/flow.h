@@ -50,4 +50,7 @@ void flow_plane_sums(const Flow *flow, const void *moments, int component, doubl
 Status flow_fetch(const Flow *flow, const void *moments, double density_scale, double momentum_scale,
                   float *field, Error *err);
 
+/* The way back, unscaled, for a flow in double precision. */
+Status flow_widen(const Flow *flow, const float *field, void *moments, Error *err);
+
 #endif

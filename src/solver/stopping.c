@@ -14,7 +14,7 @@ void stopping_add(Stopping *stopping, Reading reading) {
 double stopping_drift(const Stopping *stopping) {
   const Reading *readings = stopping->readings;
   const double k = readings[0].variational;
-  if (stopping->count < STOPPING_WINDOW || !(k > 0)) return INFINITY;
+  if (stopping->count < STOPPING_WINDOW || !isfinite(k) || k <= 0) return INFINITY;
   double low = k, high = k;
   for (int age = 1; age < STOPPING_WINDOW; age++) {
     low = fmin(low, readings[age].variational);
