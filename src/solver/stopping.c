@@ -21,7 +21,10 @@ double stopping_drift(const Stopping *stopping) {
     high = fmax(high, readings[age].variational);
   }
   const double gap = fmax(fabs(readings[0].direct - k), fabs(readings[1].direct - k));
-  return fmax(2 * (high - low), gap / 2) / k;
+  /* One slow mode that leaves this error in the direct value leaves its square in the variational one. That
+   * is the largest term only far from convergence, where the others level off. */
+  const double slow = readings[0].direct > 0 ? gap / readings[0].direct : INFINITY;
+  return fmax(fmax(2 * (high - low), gap / 2) / k, 2 * slow * slow);
 }
 
 double stopping_error(const Stopping *stopping) {
