@@ -55,12 +55,16 @@ def speckle(rng):
     return at_porosity(rng.random(box(rng, 12, 26)), rng.uniform(0.3, 0.6))
 
 
-def vug(rng):
+def vug(rng, side=28):
     """One large cavity in a tight matrix."""
-    shape = box(rng, 28, 38)
+    shape = box(rng, side, side * 19 // 14)
     field = smooth_noise(rng, shape, rng.uniform(0.6, 1.2))
     field[ball(shape, np.array(shape) / 2, rng.uniform(0.25, 0.38) * min(shape))] = field.min()
     return at_porosity(field, (field == field.min()).mean() + rng.uniform(0.05, 0.2))
+
+
+def small_vug(rng):
+    return vug(rng, side=12)
 
 
 def chambers(rng):
@@ -159,6 +163,7 @@ MAKERS = {
         open_foam,
         speckle,
         vug,
+        small_vug,
         chambers,
         comb,
         fracture,
