@@ -90,6 +90,13 @@ static double plane_imbalance(const double *planes, int count) {
   return total > 0 ? (high - low) * count / total : INFINITY;
 }
 
+/* Rounding acts as a residual of one ulp of each moment. Those of density mostly cancel, though less so among
+ * few nodes; both shares are fitted to the errors measured on tight samples. */
+static double rounding_work(const double totals[TOTAL_COUNT], int64_t nodes) {
+  const double uncancelled = fmax(1.0 / 300, 0.3 / sqrt((double)nodes));
+  return FLT_EPSILON * (totals[TOTAL_MOMENTUM_SQUARED] + uncancelled * totals[TOTAL_DENSITY_SQUARED]);
+}
+
 /* Runs the steps of one cycle and takes its reading. */
 static void smooth(Solve *s) {
   const Lattice *lattice = s->lattice;
@@ -111,9 +118,7 @@ static void smooth(Solve *s) {
   const double imbalance =
       close ? plane_imbalance(s->planes, lattice->grid.size[lattice->faces.axis]) : INFINITY;
   stopping_add(&s->stopping, (Reading){direct, k, imbalance});
-  /* Rounding acts as a residual of one ulp of each moment. Those of density mostly cancel. */
-  const double exposure = scale * (after[TOTAL_MOMENTUM_SQUARED] + after[TOTAL_DENSITY_SQUARED] / 300) / k;
-  s->rounding = s->flow.precision == PRECISION_SINGLE ? FLT_EPSILON * exposure : 0;
+  s->rounding = s->flow.precision == PRECISION_SINGLE ? scale * rounding_work(after, lattice->nodes) / k : 0;
   s->result->steps = s->flow.steps;
   s->result->permeability = k;
   s->result->error = fmax(close ? stopping_error(&s->stopping) : stopping_drift(&s->stopping), s->rounding);
