@@ -176,13 +176,13 @@ static Status accelerate(Solve *s, Notices *notices, Error *err) {
 
 static Status iterate(Solve *s, Notices *notices, Error *err) {
   CreepingResult *result = s->result;
-  const double tolerance = s->settings->tolerance;
+  const double tolerance = fmin(s->settings->tolerance, STOPPING_TRUSTED);
   for (;;) {
     smooth(s);
     TRY(backend_status(s->lattice->pool.backend, err));
     watch_report(s->watch, result->steps, result->error);
     /* The estimate of rounding means something only once k is roughly known. */
-    const bool settled = stopping_drift(&s->stopping) < 0.1;
+    const bool settled = stopping_drift(&s->stopping) <= STOPPING_TRUSTED;
     const bool too_coarse = settled && s->rounding > tolerance / 2;
     if (stopping_error(&s->stopping) <= tolerance && !too_coarse) result->stop = STOP_CONVERGED;
     else if (watch_interrupted(s->watch)) result->stop = STOP_INTERRUPTED;

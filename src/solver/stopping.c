@@ -3,10 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+/* A run that has taken many cycles gains little in each, and has had many chances for a few to agree. */
+enum { WINDOW_SHARE = 8 };
+
 void stopping_add(Stopping *stopping, Reading reading) {
-  memmove(stopping->readings + 1, stopping->readings, (STOPPING_WINDOW - 1) * sizeof reading);
+  memmove(stopping->readings + 1, stopping->readings, (STOPPING_LONGEST - 1) * sizeof reading);
   stopping->readings[0] = reading;
-  if (stopping->count < STOPPING_WINDOW) stopping->count++;
+  if (stopping->count < WINDOW_SHARE * STOPPING_LONGEST) stopping->count++;
 }
 
 /* Either sign alone can mislead: the variational values can level off in a slow mode that the direct ones
@@ -14,9 +17,9 @@ void stopping_add(Stopping *stopping, Reading reading) {
 double stopping_drift(const Stopping *stopping) {
   const Reading *readings = stopping->readings;
   const double k = readings[0].variational;
-  if (stopping->count < STOPPING_WINDOW || !isfinite(k) || k <= 0) return INFINITY;
+  if (stopping->count < STOPPING_SHORTEST || !isfinite(k) || k <= 0) return INFINITY;
   double low = k, high = k;
-  for (int age = 1; age < STOPPING_WINDOW; age++) {
+  for (int age = 1; age < STOPPING_SHORTEST || age < stopping->count / WINDOW_SHARE; age++) {
     low = fmin(low, readings[age].variational);
     high = fmax(high, readings[age].variational);
   }
@@ -28,5 +31,7 @@ double stopping_drift(const Stopping *stopping) {
 }
 
 double stopping_error(const Stopping *stopping) {
-  return fmax(stopping_drift(stopping), stopping->readings[0].imbalance / 5);
+  /* The square counts only above an error of 1 %: k can level off while whole pores have yet to fill. */
+  const double imbalance = stopping->readings[0].imbalance;
+  return fmax(stopping_drift(stopping), fmax(imbalance / 5, 4 * imbalance * imbalance));
 }

@@ -11,12 +11,16 @@ typedef struct {
   double imbalance;   /* the spread of the flow through the planes, over its mean; infinite if not measured */
 } Reading;
 
-enum { STOPPING_WINDOW = 3 };
+/* The readings that must agree: the last eighth of them, within these bounds. */
+enum { STOPPING_SHORTEST = 3, STOPPING_LONGEST = 16 };
+
+/* A larger estimate is too rough to act on. */
+#define STOPPING_TRUSTED 0.1
 
 /* Zero-initialise before use. */
 typedef struct {
-  int count;
-  Reading readings[STOPPING_WINDOW]; /* from the newest */
+  int count;                          /* up to where it no longer matters */
+  Reading readings[STOPPING_LONGEST]; /* from the newest */
 } Stopping;
 
 void stopping_add(Stopping *stopping, Reading reading);

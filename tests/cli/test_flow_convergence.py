@@ -63,12 +63,12 @@ def test_acceleration_leaves_the_answer_of_plain_stepping(solver, kind, seed):
     assert accelerated.steps < plain.steps
 
 
-@pytest.mark.parametrize("kind", ["comb", "speckle", "winding_tube", "one_voxel_long"])
+@pytest.mark.parametrize("kind", ["barely_spanning", "comb", "speckle", "winding_tube", "one_voxel_long"])
 def test_plain_stepping_does_not_stop_early(solver, kind):
     """Its k creeps, so a rule on the change per step would."""
     pore = hard_samples.make(kind, 0)
     k = true_k(solver, pore)
-    for tolerance in (1e-2, 1e-3):
+    for tolerance in (0.3, 1e-2, 1e-3):
         assert solve(solver, pore, plain=True, tolerance=tolerance).k == within(k, tolerance)
 
 

@@ -18,8 +18,8 @@ def duct_k(width, height):
 
 @pytest.mark.parametrize("gap", [1, 2, 5, 20, 63])
 def test_slit_nodes_lie_on_the_parabola(solver, gap):
-    """Lambda = 3/16 puts the walls exactly half-way, so only the mid-point rule parts k from h^2 / 12: it adds
-    1/24. Nothing else is allowed but the tolerance."""
+    """Lambda = 3/16 puts the walls exactly half-way, so only the mid-point rule parts k from h^2 / 12: it
+    adds 1/24. Nothing else is allowed but the tolerance."""
     run = solve(solver, slit(gap, gap + 1), sides="periodic", tolerance=1e-7)
     assert run.k == pytest.approx((gap**2 + 0.5) / 12 * gap / (gap + 1), rel=1e-7)
 
@@ -44,7 +44,7 @@ def test_k_goes_with_the_square_of_the_voxel_and_not_with_the_fluid(solver):
 
 @pytest.mark.parametrize("aspect", [1, 3])
 def test_duct_approaches_its_series_at_second_order(solver, aspect):
-    """The allowance of 1 / h^2 is the mid-point rule's error in a slit, 1 / (2 h^2), for each pair of walls."""
+    """The allowance of 1 / h^2 is the mid-point rule's error in a slit, once for each pair of walls."""
     errors = []
     for height in (8, 16, 32):
         run = solve(solver, np.ones((height, aspect * height, 3), bool), tolerance=1e-6)
@@ -65,8 +65,8 @@ def cubic_array_k(program, cell, solid_fraction):
 
 @pytest.mark.parametrize("solid_fraction", [0.027, 0.125, 0.216, 0.343, 0.45])
 def test_simple_cubic_spheres(solver, reference, solid_fraction):
-    """Zick and Homsy (1982), Table 2, with 96 voxels along the cell. The 2 % allows for staircase walls, whose
-    error falls with the voxel size and reaches 2 % at about 64."""
+    """Zick and Homsy (1982), Table 2, with 96 voxels along the cell. The 2 % allows for staircase walls,
+    whose error falls with the voxel size and reaches 2 % at about 64."""
     (row,) = (row for row in reference("spheres_sc_zick_homsy.csv") if float(row["phi"]) == solid_fraction)
     expected = 2 * sphere_radius(96, solid_fraction) ** 2 / (9 * solid_fraction * float(row["K"]))
     assert cubic_array_k(solver, 96, solid_fraction) == pytest.approx(expected, rel=0.02)

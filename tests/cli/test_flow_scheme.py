@@ -40,7 +40,7 @@ def rock():
 
 
 def test_the_oracle_gives_the_parabola():
-    """With Lambda = 3/16 a slit's nodes lie on the exact profile, whose mid-point mean is (h^2 + 1/2) / 12."""
+    """With Lambda = 3/16 a slit's nodes lie on the parabola, whose mid-point mean is (h^2 + 1/2) / 12."""
     pore = np.arange(6).reshape(1, 6, 1) < 5
     assert steady_oracle.permeability(pore, "x", "periodic") == pytest.approx(25.5 / 12 * 5 / 6, rel=1e-12)
 

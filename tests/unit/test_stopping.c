@@ -21,6 +21,17 @@ static void test_each_sign_alone_holds_the_run(void **state) {
   assert_true(error_after(SETTLED, SETTLED, (Reading){1, 1, 0.01}) > 1e-3);
 }
 
+static void test_a_long_run_needs_more_readings_to_agree(void **state) {
+  (void)state;
+  Stopping stopping = {0};
+  for (int cycle = 0; cycle < 200; cycle++) stopping_add(&stopping, (Reading){1.01, 1.01, 0});
+  for (int agreeing = 0; agreeing < STOPPING_LONGEST; agreeing++) {
+    assert_true(agreeing == 0 || stopping_error(&stopping) > 1e-3);
+    stopping_add(&stopping, SETTLED);
+  }
+  assert_true(stopping_error(&stopping) == 0);
+}
+
 static void test_senseless_readings_never_converge(void **state) {
   (void)state;
   const double values[] = {0, -1, INFINITY, NAN};
@@ -48,6 +59,7 @@ static void test_a_slow_mode_is_not_taken_for_convergence(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_each_sign_alone_holds_the_run),
+      cmocka_unit_test(test_a_long_run_needs_more_readings_to_agree),
       cmocka_unit_test(test_senseless_readings_never_converge),
       cmocka_unit_test(test_a_slow_mode_is_not_taken_for_convergence),
   };
