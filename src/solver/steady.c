@@ -49,8 +49,7 @@ static double estimate_error(const Steady *s) {
 static void smooth(Steady *s, const Targets *targets, const Watch *watch) {
   Channel *channel = s->channel;
   const int64_t planes = rig_planes(channel->rig), left = targets->max_steps - channel->flow.steps;
-  cycle_smooth(&channel->flow, &s->coarse, left < s->coarse.tuning.steps ? left : s->coarse.tuning.steps,
-               channel->fluxes, watch);
+  cycle_smooth(&channel->flow, &s->coarse, left < s->coarse.tuning.steps ? left : s->coarse.tuning.steps, s->coarse.tuning.span, channel->fluxes, watch);
   for (int64_t i = 0; i < planes; i++)
     channel->fluxes[i] = (channel->fluxes[i] + channel->fluxes[planes + i]) / 2;
   memmove(s->recent + 1, s->recent, (WINDOW - 1) * sizeof *s->recent);
