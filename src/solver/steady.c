@@ -2,13 +2,13 @@
 
 #include "src/solver/cycle.h"
 
-enum { WINDOW = 4, STALL_CYCLES = 40, LONGEST_CYCLE = 401 };
+enum { SHORTEST_WINDOW = 4, LONGEST_WINDOW = 64, STALL_CYCLES = 60, LONGEST_CYCLE = 101 };
 
 typedef struct {
   Channel *channel;
   Coarse coarse;
   Anderson anderson;
-  Gauges recent[WINDOW]; /* from the newest */
+  Gauges recent[LONGEST_WINDOW]; /* from the newest */
   int cycles;
 } Steady;
 
@@ -23,21 +23,23 @@ static Status prepare(Steady *s, double mobility, Error *err) {
   Tuning *tuning = &s->coarse.tuning;
   const double drag_time = channel_drag_time(channel);
   *tuning = tuning_choose(s->coarse.network.free_flow / (double)lattice->nodes, mobility, reach, viscosity);
-  tuning->steps = (int)fmax(tuning->steps, fmin(0.7 * drag_time, LONGEST_CYCLE)) | 1;
+  tuning->steps = (int)fmax(tuning->steps, fmin(0.3 * drag_time, LONGEST_CYCLE)) | 1;
   tuning->viscosity = fmax(viscosity, mobility / drag_time);
   TRY(anderson_build(&channel->flow, s->coarse.network.pieces.piece_of, &s->anderson, err));
   flow_blend(&channel->flow, s->anderson.args.start, 0, channel->flow.moments, 1);
   return STATUS_OK;
 }
 
-/* The gauges must have stood still for some cycles, and the flow through every plane must be the one wanted.
+/* The gauges must have stood still for the last fifth of the cycles, and the flow through every plane must be
+ * the one wanted.
  */
 static double estimate_error(const Steady *s) {
-  if (s->cycles < WINDOW) return INFINITY;
+  if (s->cycles < SHORTEST_WINDOW) return INFINITY;
   const Channel *channel = s->channel;
   const double *now = s->recent[0].of;
   double error = 0;
-  for (int age = 1; age < WINDOW; age++)
+  const int window = (int)fmin(fmax(SHORTEST_WINDOW, s->cycles / 5.0), LONGEST_WINDOW);
+  for (int age = 1; age < window; age++)
     for (int g = 0; g < GAUGES_JUDGED; g++) error = fmax(error, 3 * fabs(s->recent[age].of[g] / now[g] - 1));
   const double wanted = (channel->regime.holds_drop ? now[GAUGE_VELOCITY] : channel->regime.velocity) *
                         (double)channel->rig->area;
@@ -49,10 +51,11 @@ static double estimate_error(const Steady *s) {
 static void smooth(Steady *s, const Targets *targets, const Watch *watch) {
   Channel *channel = s->channel;
   const int64_t planes = rig_planes(channel->rig), left = targets->max_steps - channel->flow.steps;
-  cycle_smooth(&channel->flow, &s->coarse, left < s->coarse.tuning.steps ? left : s->coarse.tuning.steps, s->coarse.tuning.span, channel->fluxes, watch);
+  cycle_smooth(&channel->flow, &s->coarse, left < s->coarse.tuning.steps ? left : s->coarse.tuning.steps,
+               s->coarse.tuning.span, channel->fluxes, watch);
   for (int64_t i = 0; i < planes; i++)
     channel->fluxes[i] = (channel->fluxes[i] + channel->fluxes[planes + i]) / 2;
-  memmove(s->recent + 1, s->recent, (WINDOW - 1) * sizeof *s->recent);
+  memmove(s->recent + 1, s->recent, (LONGEST_WINDOW - 1) * sizeof *s->recent);
   s->recent[0] = channel_gauge(channel, channel->flow.moments);
   s->cycles++;
 }
