@@ -31,16 +31,38 @@ static Loop measure_loop(const RimSide *sides, int64_t count) {
   return loop;
 }
 
+/* A crack runs back along itself. Its area is next to nothing, and so is that area's first moment, which
+ * tells it from a wide loop whose parts face opposite ways. */
+static bool is_crack(const Loop *loop, double tolerance) {
+  Vector moment[3] = {{{0, 0, 0}}, {{0, 0, 0}}, {{0, 0, 0}}};
+  double radius = 0;
+  for (int64_t i = 0; i < loop->count; i++) {
+    const Vector from = vector_subtract(vector_from(loop->sides[i].from), loop->centre);
+    const Vector to = vector_subtract(vector_from(loop->sides[i].to), loop->centre);
+    for (int axis = 0; axis < 3; axis++)
+      moment[axis] = vector_step(moment[axis], (from.at[axis] + to.at[axis]) / 6, vector_cross(from, to));
+    radius = fmax(radius, vector_length(from));
+  }
+  double area = vector_length(loop->area);
+  for (int axis = 0; axis < 3; axis++) area = fmax(area, vector_length(moment[axis]) / radius);
+  return area <= tolerance * loop->perimeter / 2;
+}
+
 static bool is_flat(const Loop *loop, double tolerance) {
   for (int64_t i = 0; i < loop->count; i++) {
     const Vector offset = vector_subtract(vector_from(loop->sides[i].from), loop->centre);
-    if (fabs(vector_dot(offset, loop->area)) > tolerance * vector_length(loop->area)) return false;
+    if (fabs(vector_dot(offset, loop->area)) >= tolerance * vector_length(loop->area)) return false;
   }
   return true;
 }
 
+/* The faces of the box that a side opens on to. On an edge of the box, that is not the face which its own
+ * triangle covers. */
 static int side_faces(const Surface *surface, const RimSide *side, double distance) {
-  return surface_faces_near(surface, side->from, distance) & surface_faces_near(surface, side->to, distance);
+  const int faces =
+      surface_faces_near(surface, side->from, distance) & surface_faces_near(surface, side->to, distance);
+  const int uncovered = faces & ~surface_faces_covered(surface, side->triangle);
+  return uncovered ? uncovered : faces;
 }
 
 /* How near to the box's faces all of a loop's sides lie; negative if they do not follow the faces. */
@@ -91,23 +113,25 @@ static bool add_wrap(Surface *surface, const Loop *loop, double distance) {
 
 static bool close_loop(Surface *surface, const RimSide *sides, int64_t count, Openings *openings) {
   const Loop loop = measure_loop(sides, count);
-  const double area = vector_length(loop.area), distance = distance_to_faces(surface, &loop);
-  int common_faces = ALL_FACES;
+  const double distance = distance_to_faces(surface, &loop);
+  int common_faces = ALL_FACES, outlines_cap = ALL_FACES;
   for (int64_t i = 0; i < count; i++) {
     surface_join(surface, sides[0].triangle, sides[i].triangle, false);
-    common_faces &= side_faces(surface, &sides[i], distance);
+    const int faces = side_faces(surface, &sides[i], distance);
+    common_faces &= faces;
+    outlines_cap &= surface_faces_covered(surface, sides[i].triangle) & ~faces;
   }
-  if (area <= surface->tolerance * loop.perimeter / 2) {
+  if (is_crack(&loop, surface->tolerance)) {
     openings->cracks++;
   } else if (common_faces) {
     openings->cuts++;
     surface->cut_faces |= common_faces;
-  } else if (distance >= 0 && !is_flat(&loop, surface->tolerance)) {
+  } else if (distance >= 0 && (outlines_cap || !is_flat(&loop, surface->tolerance))) {
     openings->cuts++;
     return add_wrap(surface, &loop, distance);
   } else {
     openings->holes++;
-    openings->hole_area += area;
+    openings->hole_area += vector_length(loop.area);
   }
   return add_fan(surface, &loop);
 }

@@ -40,11 +40,9 @@ static bool base_from_caps(Surface *surface) {
   double total = 0, largest = 0;
   Vector centre = {{0, 0, 0}};
   int face = 0;
-  for (const Triangle *cap = surface->triangles.items; cap < surface->triangles.items + surface->given;
-       cap++) {
-    int faces = ALL_FACES;
-    for (int k = 0; k < 3 && faces; k++)
-      faces &= surface_faces_near(surface, cap->corner[k], surface->tolerance);
+  for (int64_t i = 0; i < surface->given; i++) {
+    const Triangle *cap = &surface->triangles.items[i];
+    const int faces = surface_faces_covered(surface, i);
     const double area = faces ? vector_length(area_vector(cap)) : 0;
     total += area;
     if (area <= largest) continue;

@@ -76,3 +76,10 @@ int surface_faces_near(const Surface *surface, const float point[3], double dist
   }
   return faces;
 }
+
+int surface_faces_covered(const Surface *surface, int64_t triangle) {
+  int faces = ALL_FACES;
+  for (int k = 0; k < 3 && faces; k++)
+    faces &= surface_faces_near(surface, surface->triangles.items[triangle].corner[k], surface->tolerance);
+  return faces;
+}

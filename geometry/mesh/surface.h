@@ -43,6 +43,9 @@ void surface_number_shells(Surface *surface);
 /* The faces of the box, one bit each, that a point lies within `distance` of. */
 int surface_faces_near(const Surface *surface, const float point[3], double distance);
 
+/* The faces of the box that a triangle lies in. */
+int surface_faces_covered(const Surface *surface, int64_t triangle);
+
 static inline Vector surface_extent(const Surface *surface) {
   return vector_subtract(surface->high, surface->low);
 }

@@ -77,11 +77,8 @@ int64_t remove_caps(Triangles *mesh, int faces) {
   Surface surface = {.triangles = *mesh};
   surface_tidy(&surface);
   mesh->count = 0;
-  for (int64_t i = 0; i < surface.given; i++) {
-    int common = faces;
-    for (int k = 0; k < 3; k++) common &= surface_faces_near(&surface, mesh->items[i].corner[k], 0);
-    if (!common) mesh->items[mesh->count++] = mesh->items[i];
-  }
+  for (int64_t i = 0; i < surface.given; i++)
+    if (!(surface_faces_covered(&surface, i) & faces)) mesh->items[mesh->count++] = mesh->items[i];
   return surface.given - mesh->count;
 }
 

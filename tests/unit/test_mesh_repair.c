@@ -160,6 +160,33 @@ static void test_cut_open_at_the_box(void **state) {
   }
 }
 
+/* The rims of the two faces that remain are whole loops, yet they are not holes in those faces. */
+static void test_block_without_its_sides(void **state) {
+  (void)state;
+  Triangles sound = {0};
+  add_ball(&sound, (Vector){{15, 12, 10}}, 6);
+  reverse_from(&sound, 0);
+  add_box(&sound, ORIGIN, (Vector){{30, 24, 20}}, 2);
+  Triangles open = copy_mesh(&sound);
+  remove_caps(&open, 0x33);
+  check_repaired(sound, open, 0, "capped");
+}
+
+/* A box is down to its top, its bottom and a thread between them. One loop runs round all three, and its area
+ * cancels, yet it is no crack. */
+static void test_opening_whose_area_cancels(void **state) {
+  (void)state;
+  const Vector u = {{30, 0, 0}}, v = {{0, 24, 0}}, w = {{0, 0, 20}}, strip = {{4e-3, 0, 0}};
+  Triangles sound = {0}, open = {0};
+  add_box(&sound, ORIGIN, (Vector){{30, 24, 20}}, 1);
+  add_quad(&open, ORIGIN, v, strip);
+  add_quad(&open, strip, v, vector_subtract(u, strip));
+  add_quad(&open, w, strip, v);
+  add_quad(&open, vector_add(w, strip), vector_subtract(u, strip), v);
+  add_quad(&open, ORIGIN, strip, w);
+  check_repaired(sound, open, 0, "capped");
+}
+
 static void test_missing_flat_face(void **state) {
   (void)state;
   Random random = {6};
@@ -188,8 +215,8 @@ static void test_sheets_are_refused(void **state) {
   for (int trial = 0; trial < 6; trial++) {
     Triangles mesh = {0};
     add_quad(&mesh, ORIGIN, u, v);
-    if (trial / 2 == 1) add_quad(&mesh, ORIGIN, v, w); /* folded */
-    if (trial / 2 == 2) add_quad(&mesh, w, v, u);      /* two, face to face */
+    if (trial / 2 == 1) add_quad(&mesh, ORIGIN, v, w);           /* folded */
+    if (trial / 2 == 2) add_quad(&mesh, vector_add(w, u), v, u); /* two, apart */
     if (trial % 2) move_at_random(&mesh, &random);
     check_no_inside(mesh);
   }
@@ -211,6 +238,8 @@ int main(void) {
       cmocka_unit_test(test_faces_meshed_separately),
       cmocka_unit_test(test_bodies_that_share_a_face),
       cmocka_unit_test(test_cut_open_at_the_box),
+      cmocka_unit_test(test_block_without_its_sides),
+      cmocka_unit_test(test_opening_whose_area_cancels),
       cmocka_unit_test(test_missing_flat_face),
       cmocka_unit_test(test_sheets_are_refused),
   };
