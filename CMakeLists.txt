@@ -31,6 +31,7 @@ if(PERMEA_CUDA AND CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
 else()
   set(PERMEA_CUDA OFF)
+  unset(CMAKE_CUDA_COMPILER CACHE) # so that a toolkit installed later is found
   message(STATUS "Building for the CPU only")
 endif()
 
@@ -61,6 +62,7 @@ add_subdirectory(io)
 add_subdirectory(geometry)
 add_subdirectory(io/vtk)
 add_subdirectory(src)
+include(src/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -4,6 +4,4 @@ target_link_libraries(permea_geometry PUBLIC permea_kernels)
 
 # Where masks come from.
 permea_library(permea_sources scan mesh generate)
-target_sources(permea_sources PRIVATE mask.h)
-set_target_properties(permea_sources PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(permea_sources PUBLIC permea_geometry permea_io)

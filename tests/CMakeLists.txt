@@ -4,13 +4,30 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC permea_sources PkgConfig::CMOCKA)
 
+# Tests run side by side, so an idle thread must not spin.
+set(environment OMP_WAIT_POLICY=passive)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS unit ENVIRONMENT "${environment}")
+endforeach()
+
+# One test for each pytest file. The quick ones are those that also suit a build with sanitizers.
+set(PERMEA_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, numpy, scipy, tifffile and hypothesis")
+set(quick cli_interface cli_bad_input cli_case_files cli_fields cli_inspect cli_units)
+list(APPEND environment PERMEA=$<TARGET_FILE:permea> PERMEA_CPACK=${CMAKE_CPACK_COMMAND} PYTHONDONTWRITEBYTECODE=1)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/test_*.py)
+foreach(source ${cli_sources})
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name ${source})
+  add_test(NAME ${name} COMMAND ${PERMEA_PYTHON} -m pytest -q -rsfE -p no:cacheprovider ${source})
+  set_tests_properties(${name} PROPERTIES LABELS cli ENVIRONMENT "${environment}")
+  if(name IN_LIST quick)
+    set_property(TEST ${name} APPEND PROPERTY LABELS quick)
+  endif()
 endforeach()
 
 option(PERMEA_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
