@@ -79,7 +79,10 @@ static Status order_series(Entry *series, int count, const char *folder, Error *
                        "%s has slice %" PRId64 " twice, as %s and %s; move one of them away", folder,
                        after->number, before->name, after->name);
     if (after->number - before->number > 1)
-      return error_set(err, STATUS_INPUT, "slice %" PRId64 " is missing from %s: %s is followed by %s",
+      return error_set(err, STATUS_INPUT,
+                       "slice %" PRId64
+                       " is missing from %s: %s is followed by %s; restore it, or move the slices on one "
+                       "side of the gap elsewhere",
                        before->number + 1, folder, before->name, after->name);
   }
   return STATUS_OK;

@@ -64,6 +64,9 @@ static const Unit UNITS[] = {
     {DIMENSION_TEMPERATURE, false, 1, 0, {"K"}},
     {DIMENSION_TEMPERATURE, true, 1, 273.15, {"C", "\u00b0C", "degC"}},
     {DIMENSION_TEMPERATURE, false, 5.0 / 9, 459.67 * 5 / 9, {"F", "\u00b0F", "degF"}},
+    {DIMENSION_BYTES, true, 1e9, 0, {"GB"}},
+    {DIMENSION_BYTES, true, 1e6, 0, {"MB"}},
+    {DIMENSION_BYTES, true, 1e3, 0, {"kB"}},
 };
 enum { UNIT_COUNT = sizeof UNITS / sizeof *UNITS };
 
@@ -76,6 +79,7 @@ static const char *const EXAMPLES[] = {
     [DIMENSION_VISCOSITY] = "a viscosity with its unit (Pa.s, mPa.s, cP), such as 1e-3Pa.s",
     [DIMENSION_DENSITY] = "a density with its unit (kg/m3, g/cm3), such as 998kg/m3",
     [DIMENSION_TEMPERATURE] = "a temperature with its unit (C, K, F), such as 20C",
+    [DIMENSION_BYTES] = "a size with its unit (kB, MB, GB), such as 2GB",
 };
 
 static const Unit *find_unit(const char *name, size_t length, Dimension dimension) {

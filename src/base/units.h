@@ -17,6 +17,7 @@ typedef enum {
   DIMENSION_VISCOSITY,
   DIMENSION_DENSITY,
   DIMENSION_TEMPERATURE,
+  DIMENSION_BYTES,
 } Dimension;
 
 /* The size in SI of the unit called `name` ("um", "micron", "mm"); false if there is no such unit. */

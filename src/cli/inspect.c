@@ -76,11 +76,10 @@ static void describe_needs(Report *report, double nodes, double voxels) {
   const double disk =
       4.0 / 3 * (field_output_bytes(nodes) + 0.05 * field_output_bytes(voxels)); /* solid packs well */
   report_heading(report, "A permeability run would need");
-  report_row(report, "Solver memory",
-             "%.3g GB on the GPU, or on the host with no GPU; %.3g GB in double precision", single / 1e9,
-             twice / 1e9);
-  report_row(report, "With --out", "%.3g GB of host memory, and about %.2g GB of disk for each axis",
-             output / 1e9, disk / 1e9);
+  report_row(report, "Solver memory", "%s on the GPU, or on the host with no GPU; %s in double precision",
+             TEXT(single, BYTES), TEXT(twice, BYTES));
+  report_row(report, "With --out", "%s of host memory, and about %s of disk for each axis",
+             TEXT(output, BYTES), TEXT(disk, BYTES));
   report_put(report, report->root, "{s{sI sI sI sI}}", "needs_bytes", "solver_single", (json_int_t)single,
              "solver_double", (json_int_t)twice, "host_output", (json_int_t)output, "disk", (json_int_t)disk);
 }

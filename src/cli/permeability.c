@@ -51,8 +51,10 @@ static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequ
   report_row(report, "Connected porosity", "%.2f %%", 100 * p->connected_porosity);
   report_row(report, "Permeability", "%.4g m2 = %.4g mD%s", p->permeability_m2,
              p->permeability_m2 / MILLIDARCY_M2, stop_is_answer(p->solve.stop) ? "" : " (NOT CONVERGED)");
-  report_row(report, "Pressure drop", "%s over %s%s", TEXT(p->pressure_drop_pa, PRESSURE),
-             TEXT(length_m, LENGTH), by_default ? " (the default; set --pressure-drop or --velocity)" : "");
+  if (isfinite(p->pressure_drop_pa))
+    report_row(report, "Pressure drop", "%s over %s%s", TEXT(p->pressure_drop_pa, PRESSURE),
+               TEXT(length_m, LENGTH), by_default ? " (the default; set --pressure-drop or --velocity)" : "");
+  else report_row(report, "Pressure drop", "none can drive the flow that was asked for");
   report_row(report, "Flow rate", "%.4g m3/s = %s, at a superficial velocity of %s",
              p->velocity_m_s * area_m2, TEXT(p->velocity_m_s * area_m2, FLOW_RATE),
              TEXT(p->velocity_m_s, VELOCITY));

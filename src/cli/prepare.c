@@ -84,11 +84,19 @@ void describe_fluid(Report *report, const Fluid *fluid) {
              fluid->viscosity_pa_s, "density_kg_m3", fluid->density_kg_m3);
 }
 
-Status prepare_sample(Job *job, Sample *sample, Error *err) {
-  TRY(sample_load(job->settings.input, &job->settings.sample, sample, &job->notices, err));
+/* With `flows`, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */
+static Status load(Job *job, bool flows, Sample *sample, Error *err) {
+  const Settings *settings = &job->settings;
+  const int axis = settings->axis == AXIS_ALL ? 0 : settings_faces(settings, settings->axis).axis;
+  TRY(sample_load(settings->input, &settings->sample, sample, &job->notices, err));
+  if (flows) TRY(sample_check_axis(sample, axis, err));
   describe_sample(job, sample);
   /* Not sooner, so that bad input leaves nothing behind; not later, so that no solve is wasted. */
-  return *job->settings.out ? folder_create(job->settings.out, err) : STATUS_OK;
+  return *settings->out ? folder_create(settings->out, err) : STATUS_OK;
+}
+
+Status prepare_sample(Job *job, Sample *sample, Error *err) {
+  return load(job, false, sample, err);
 }
 
 static void describe_backend(Job *job, const Backend *backend) {
@@ -125,7 +133,7 @@ Status prepare_workbench(Job *job, Workbench *workbench, Error *err) {
   pthread_t thread;
   const int code = pthread_create(&thread, NULL, open_backend, &opening);
   if (code != 0) return error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
-  const Status status = prepare_sample(job, &workbench->sample, err);
+  const Status status = load(job, true, &workbench->sample, err);
   workbench->read_s = machine_lap(&clock);
   pthread_join(thread, NULL);
   workbench->backend = opening.backend;
@@ -148,7 +156,8 @@ void describe_cost(Job *job, const Workbench *workbench) {
   report_heading(report, "In all");
   report_row(report, "Time", "%.2f s, of which reading %.2f s and starting the back end %.2f s", total_s,
              workbench->read_s, workbench->backend_s);
-  report_row(report, "Peak memory", "%.3g GB for the solver, %.3g GB on the host", solver / 1e9, host / 1e9);
+  report_row(report, "Peak memory", "%s for the solver, %s on the host", TEXT(solver, BYTES),
+             TEXT(host, BYTES));
   report_put(report, report->root, "{s{sf sf sf} s{sI sI}}", "time_s", "total", total_s, "read",
              workbench->read_s, "backend", workbench->backend_s, "peak_memory_bytes", "solver",
              (json_int_t)solver, "host", (json_int_t)host);

@@ -65,7 +65,11 @@ static Status write_field(const Sample *sample, const Mask *fluid, const Permeab
                        result->nodes, request->faces.axis,
                        gradient * h,  gradient * h * h / request->fluid.viscosity_pa_s,
                        gradient};
-  TRY(field_write(sample, &field, request->field_path, err));
+  const Status status = field_write(sample, &field, request->field_path, err);
+  if (status != STATUS_OK && result->solve.stop == STOP_CONVERGED) /* so that the solve is not lost */
+    return error_set(err, status, "%s. The permeability along %c was %.6g m2", err->message,
+                     "xyz"[request->faces.axis], result -> permeability_m2);
+  TRY(status);
   result->wrote_field = true;
   result->write_s = machine_lap(&clock);
   return STATUS_OK;

@@ -100,6 +100,8 @@ static Status fill_cavities(Sample *sample, Notices *notices, Error *err) {
 /* Gives a one-page image its depth: pages between two walls, or one page that repeats without end. */
 static Status extrude(const SampleOptions *options, Sample *sample, Notices *notices, Error *err) {
   if (!sample->flat) return error_set(err, STATUS_INPUT, "--depth is for an image of one page; leave it out");
+  if (options->depth == DEPTH_WALLED && !(sample->voxel_m > 0))
+    return error_set(err, STATUS_INPUT, "--depth as a length needs the size of a pixel; give --voxel-size");
   sample->flat = false;
   sample->depth = options->depth;
   const double exact = options->depth == DEPTH_WALLED ? options->depth_m / sample->voxel_m : 1,
