@@ -122,6 +122,8 @@ static Status load(const char *path, char text[CASE_BYTE_LIMIT + 1], Error *err)
   if (strlen(text) < length)
     return error_set(err, STATUS_INPUT, "%s is binary or UTF-16; save the case as UTF-8 text", path);
   for (char *c = text; (c = strchr(c, '\r')); c++) *c = c[1] == '\n' ? ' ' : '\n';
+  for (char *c = text; (c = strstr(c, "\u00a0"));)
+    c[0] = c[1] = ' '; /* no-break spaces come with pasted text */
   return STATUS_OK;
 }
 
@@ -133,7 +135,8 @@ Status case_file_read(const char *path, const Command **command, Settings *setti
   ini_stop_on_first_error = true;
   ini_inline_comment_prefixes = (char *)";#";
   ini_max_line = CASE_BYTE_LIMIT + 3;
-  Reading reading = {path, NULL, settings, given, STATUS_OK, err};
+  Reading reading = {.path = path, .settings = settings, .status = STATUS_OK, .err = err};
+  reading.given = given;
   TRY(parse(&reading, text, on_heading));
   if (!reading.command)
     return error_set(err, STATUS_INPUT, "%s names no command; add a line such as 'command = permeability'",
