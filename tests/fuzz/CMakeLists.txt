@@ -9,6 +9,7 @@ function(permea_fuzzer name)
   target_compile_options(${name} PRIVATE -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer,address,undefined)
   target_link_libraries(${name} PRIVATE m)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # clang-tidy would see each source twice
 endfunction()
 
 permea_fuzzer(fuzz_stl io/stl.c io/stl_ascii.c io/stl_read.c src/base/error.c src/base/machine.c)
