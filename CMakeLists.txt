@@ -31,6 +31,7 @@ if(PERMEA_CUDA AND CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
 else()
   set(PERMEA_CUDA OFF)
+  unset(CMAKE_CUDA_COMPILER CACHE) # so that a toolkit installed later is found
   message(STATUS "Building for the CPU only")
 endif()
 
@@ -57,10 +58,14 @@ endfunction()
 
 permea_library(permea_base src/base)
 add_subdirectory(kernels)
+if(PERMEA_SANITIZE) # Tracking the scope of each local in unrolled kernels takes minutes to compile and to run.
+  set_property(TARGET launch_SINGLE launch_DOUBLE APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+endif()
 add_subdirectory(io)
 add_subdirectory(geometry)
 add_subdirectory(io/vtk)
 add_subdirectory(src)
+include(src/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
