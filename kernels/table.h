@@ -72,6 +72,7 @@ typedef struct {
 
 /* For each word of the grid. */
 PORTABLE void table_build(const TableArgs *a, int64_t word) {
+  if (!a->grid.bits[word]) return;
   const Voxel start = grid_word_start(&a->grid, word);
   int64_t node = a->grid.before[word];
   for (uint64_t bits = a->grid.bits[word]; bits; bits &= bits - 1, node++) {

@@ -90,8 +90,8 @@ static void centre(Darcy *darcy, double *values) {
     const LevelArgs args = {{.pressure = l == 1 ? values : darcy->levels[l - 1].source}, darcy->levels[l], 0};
     kernels(darcy)->level_restrict(backend, &args, args.coarse.graph.count);
   }
-  const CentreArgs args = {values, darcy->cluster, darcy->levels[darcy->depth - 1].source,
-                           darcy->cluster_sizes};
+  CentreArgs args = {NULL, darcy->cluster, darcy->levels[darcy->depth - 1].source, darcy->cluster_sizes};
+  args.values = values;
   kernels(darcy)->graph_centre(backend, &args, darcy->levels[0].graph.count);
 }
 

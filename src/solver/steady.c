@@ -12,7 +12,7 @@ typedef struct {
   int cycles;
 } Steady;
 
-/* A cycle lasts about as long as drag takes to answer a change of pressure, which is what the network
+/* A cycle lasts long enough for drag to answer a change of pressure, which is what the network
  * assumes. Inertia adds to the drag, as a higher viscosity would. */
 static Status prepare(Steady *s, double mobility, Error *err) {
   const Channel *channel = s->channel;

@@ -66,7 +66,10 @@ static void keep_footing(Sweep *sweep, Forecast forecast, const Point *point) {
   const double drop = forecast.holds_drop
                           ? forecast.drop_pa
                           : fmax(point->drop_pa, sweep->profile_pa[0] - sweep->profile_pa[planes - 1]);
-  if (fabs(velocity - footing->velocity_m_s) > 0.1 * velocity)
+  /* Where inertia is still slight, its growth is lost among the small differences between the two solvers. */
+  const double per_velocity = sweep_reynolds_s_m(sweep, rig->wetted_diameter);
+  const bool telling = velocity * per_velocity > (footing->velocity_m_s * per_velocity > 1e-5 ? 5 : 50);
+  if (telling && fabs(velocity - footing->velocity_m_s) > 0.1 * velocity)
     footing->slope =
         (drop / velocity - footing->drop_pa / footing->velocity_m_s) / (velocity - footing->velocity_m_s);
   footing->slope = fmin(fmax(footing->slope, 0), 0.99 * drop / (velocity * velocity));
