@@ -6,6 +6,8 @@ if(PERMEA_CUDA)
   list(APPEND launchers cuda/launch.cu)
   target_sources(permea_kernels PRIVATE cuda/memory.cu)
   target_compile_definitions(permea_kernels PRIVATE PERMEA_CUDA)
+  set(PERMEA_GPU_BLOCK 256 CACHE STRING "Threads in a block on the GPU, from 32 to 512")
+  set_source_files_properties(cuda/launch.cu PROPERTIES COMPILE_DEFINITIONS PERMEA_GPU_BLOCK=${PERMEA_GPU_BLOCK})
 endif()
 
 # The launchers, and with them every kernel, are compiled once for each precision.

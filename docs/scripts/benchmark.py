@@ -1,0 +1,177 @@
+"""Measures the figures of docs/performance.md, and prints them as Markdown tables.
+
+    python3 docs/scripts/benchmark.py DATA [TABLE...] [--program PATH] [--builds PATH...]
+
+DATA holds data/, with the public scans. Most tables need a GPU with 80 GB, and all need an idle machine.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Result = dict[str, Any]
+Rows = Iterator[list[str]]
+ROCK = "--voxel-size 5.345um --correlation-length 33um --porosity 0.196"  # as Berea's
+FOAM = "--voxel-size 0.1mm --ppi 10 --porosity 0.85"
+
+
+@dataclass
+class Bench:
+    program: Path
+    builds: list[Path]
+    data: Path
+    folder: Path
+
+    @property
+    def berea(self) -> str:
+        return "berea.tif --voxel-size 5.345um --pore 0"
+
+    def run(self, line: str, program: Path | None = None) -> Result:
+        """The JSON result, with the seconds from start to exit added as `wall`."""
+        start = time.perf_counter()
+        command = [str(program or self.program), *line.split(), "--json"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise SystemExit(done.stderr)
+        return {**json.loads(done.stdout), "wall": time.perf_counter() - start}
+
+    def median_run(self, line: str, repeats: int) -> Result:
+        runs = [self.run(line) for _ in range(repeats)]
+        middle = statistics.median_low(run["wall"] for run in runs)
+        return next(run for run in runs if run["wall"] == middle)
+
+
+def rate_cells(result: Result) -> list[str]:
+    limit = 1e3 * result["copy_gb_s"] / result["bytes_per_update"]
+    figures = (result["bytes_per_update"], result["copy_gb_s"], limit, result["mflups"])
+    return [*(f"{figure:,.0f}" for figure in figures), f"{100 * result['bandwidth_share']:.0f} %"]
+
+
+RATE_HEADINGS = ["Bytes an update", "Copy, GB/s", "Predicted", "Measured", "Share"]
+
+
+def kernels(bench: Bench) -> Rows:
+    yield ["Kernel", *RATE_HEADINGS]
+    for collision, precision in [
+        ("creeping", "single"),
+        ("trt", "single"),
+        ("regularised", "single"),
+        ("creeping", "double"),
+    ]:
+        options = f"--axis x --backend cuda --collision {collision} --precision {precision}"
+        result = bench.run(f"bench {bench.berea} {options}")
+        yield [f"{collision}, {precision} ({result['device']})", *rate_cells(result)]
+
+
+def threads(bench: Bench) -> Rows:
+    yield ["Threads", *RATE_HEADINGS]
+    for count in (1, 2, 4, 8, 16):
+        yield [
+            str(count),
+            *rate_cells(bench.run(f"bench {bench.berea} --axis x --backend cpu --threads {count}")),
+        ]
+
+
+def blocks(bench: Bench) -> Rows:
+    """Each of --builds is the program built with another PERMEA_GPU_BLOCK."""
+    yield ["Build", *RATE_HEADINGS]
+    for program in bench.builds:
+        yield [program.name, *rate_cells(bench.run(f"bench {bench.berea} --axis x --backend cuda", program))]
+
+
+def order(bench: Bench) -> Rows:
+    """Nodes are in raster order, so the shape of the box sets how far apart neighbours lie in memory."""
+    yield ["Box", *RATE_HEADINGS]
+    for size in ("100,100,6400", "400,400,400", "1000,1000,64", "64,1000,1000", "2000,2000,16"):
+        options = f"--size {size} {ROCK} --backend cuda --sides periodic"
+        yield [size.replace(",", " x "), *rate_cells(bench.run(f"bench generate:rock {options}"))]
+
+
+def sizes(bench: Bench) -> Rows:
+    yield ["Nodes", "1 thread", "16 threads", "GPU"]
+    for side in (15, 32, 70, 150, 322, 694):
+        rock = f"--size {side} --voxel-size 1um --correlation-length {min(6, side / 8)}um --porosity 0.3"
+        bench.run(f"generate rock {rock} --output size.tif")
+        machines = ("cpu --threads 1", "cpu --threads 16", "cuda")
+        results = [bench.run(f"bench size.tif --pore 0 --backend {machine}") for machine in machines]
+        yield [f"{results[0]['fluid_nodes']:,}", *(f"{result['mflups']:,.0f}" for result in results)]
+
+
+def runs(bench: Bench) -> Rows:
+    stages = ["Read", "GPU start", "Clusters", "Node list", "Solve", "Start to exit"]
+    yield ["Sample", "Nodes", "Steps", *stages, "ns a node", "GPU bytes a node", "Host bytes a voxel"]
+    bench.run(f"generate rock --size 400 {ROCK} --output rock400.tif")
+    bench.run(f"generate rock --size 1000 {ROCK} --output rock1000.tif")
+    bench.run(f"generate foam --size 400 {FOAM} --output foam400.tif")
+    (bench.folder / "foam_ct.tif").symlink_to(bench.data / "foam" / "uintah_ct_foam" / "foam_ct.tif")
+    samples = [(f"Berea, {axis}", f"{bench.berea} --axis {axis}") for axis in "xyz"]
+    samples += [(f"Rock, {side}^3", f"rock{side}.tif --pore 0 --axis x") for side in (400, 1000)]
+    samples += [
+        ("Foam, 400^3", "foam400.tif --pore 0 --axis x"),
+        ("CT foam", "foam_ct.tif --voxel-size 1um --pore 0 --axis x"),
+    ]
+    for name, line in samples:
+        result = bench.median_run(f"permeability {line} --backend cuda", 3)
+        (axis,) = result["axes"].values()
+        nodes, (nx, ny, nz), memory = axis["fluid_nodes"], result["shape"], result["peak_memory_bytes"]
+        seconds = [result["time_s"]["read"], result["time_s"]["backend"]]
+        seconds += [axis["time_s"][stage] for stage in ("clusters", "node_list", "solve")] + [result["wall"]]
+        costs = [
+            f"{1e9 * axis['time_s']['solve'] / nodes:.0f}",
+            f"{memory['solver'] / nodes:.0f}",
+            f"{memory['host'] / (nx * ny * nz):.2f}",
+        ]
+        yield [name, f"{nodes:,}", str(axis["steps"]), *(f"{value:.2f}" for value in seconds), *costs]
+
+
+def mesh(bench: Bench) -> Rows:
+    """Timed through `inspect`, which also finds the clusters and the surface area."""
+    yield ["Triangles", "Voxels", "Start to exit, s"]
+    for side, resolutions in ((500, (1000,)), (1000, (500, 1000))):
+        foam = f"--size {side} --voxel-size {100 / side}mm --cell-size 100mm --porosity 0.85"
+        bench.run(f"generate foam {foam} --output big.stl")
+        for resolution in resolutions:
+            result = bench.run(f"inspect big.stl --stl-unit mm --resolution {resolution}")
+            yield [f"{result['mesh']['triangles']:,}", f"{resolution}^3", f"{result['wall']:.1f}"]
+
+
+TABLES: dict[str, Callable[[Bench], Rows]] = {
+    table.__name__: table for table in (kernels, threads, blocks, order, sizes, runs, mesh)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)} (default all)"
+    )
+    parser.add_argument("--program", type=Path, default=Path("build/permea"))
+    parser.add_argument("--builds", type=Path, nargs="*", default=[])
+    arguments = parser.parse_args()
+    data = arguments.data.resolve() / "data"
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(data / "rock" / "imperial" / "berea.zip").extractall(folder)
+        bench = Bench(
+            arguments.program.resolve(), [build.resolve() for build in arguments.builds], data, Path(folder)
+        )
+        for name in arguments.tables or TABLES:
+            print(f"\n{name}\n")
+            for number, row in enumerate(TABLES[name](bench)):
+                print("| " + " | ".join(row) + " |", flush=True)
+                if number == 0:
+                    print("| --- " * len(row) + "|")
+
+
+if __name__ == "__main__":
+    main()
