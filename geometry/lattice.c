@@ -64,41 +64,44 @@ static Swap face_link(const Lattice *lattice, Voxel v, int i) {
   return (Swap){wall_slot(stride, grid_rank(grid, v), i), negated ? ~partner : partner};
 }
 
-/* Counts the swaps of one page, each once, and lists them unless `swaps` is NULL. */
-static int64_t page_swaps(const Lattice *lattice, int z, Swap *swaps) {
+/* Adds the swaps of direction i in one row to `count`, each once, and lists them unless `swaps` is NULL. */
+static int64_t row_swaps(const Lattice *lattice, Voxel v, int i, Swap *swaps, int64_t count) {
   const Grid *grid = &lattice->host;
-  int64_t count = 0;
-  for (int y = 0; y < grid->size[1]; y++) {
-    const bool whole_row = (grid->faces[1] != FACE_SEALED && (y == 0 || y == grid->size[1] - 1)) ||
-                           (grid->faces[2] != FACE_SEALED && (z == 0 || z == grid->size[2] - 1));
-    for (int x = 0; x < grid->size[0]; x += whole_row || grid->size[0] == 1 ? 1 : grid->size[0] - 1) {
-      const Voxel v = {{x, y, z}};
-      if (!grid_has_node(grid, v)) continue;
-      for (int i = 1; i < Q; i++) {
-        if (!is_swapped(lattice, v, i)) continue;
-        const Swap swap = face_link(lattice, v, i);
-        if (swap.partner < 0 ? swap.slot > ~swap.partner : swap.slot >= swap.partner) continue;
-        if (swaps) swaps[count] = swap;
-        count++;
-      }
-    }
+  const int y = v.x[1] - lattice_c(i, 1), z = v.x[2] - lattice_c(i, 2), cx = lattice_c(i, 0),
+            last = grid->size[0] - 1;
+  const bool whole_row = !grid_contains(grid, (Voxel){{0, y, z}});
+  for (v.x[0] = whole_row || cx > 0 ? 0 : last; v.x[0] <= (whole_row || cx < 0 ? last : 0); v.x[0]++) {
+    if (!grid_has_node(grid, v) || !is_swapped(lattice, v, i)) continue;
+    const Swap swap = face_link(lattice, v, i);
+    if (swap.partner < 0 ? swap.slot > ~swap.partner : swap.slot >= swap.partner) continue;
+    if (swaps) swaps[count] = swap;
+    count++;
   }
   return count;
 }
 
+/* A batch is one direction in one page. In that order the swaps run through memory from end to end. */
+static int64_t batch_swaps(const Lattice *lattice, int batch, Swap *swaps) {
+  const int *size = lattice->host.size;
+  int64_t count = 0;
+  for (int y = 0; y < size[1]; y++)
+    count = row_swaps(lattice, (Voxel){{0, y, batch % size[2]}}, 1 + batch / size[2], swaps, count);
+  return count;
+}
+
 static Status list_swaps(Lattice *lattice, Error *err) {
-  const int pages = lattice->host.size[2];
-  int64_t *first = calloc((size_t)pages + 1, sizeof *first);
+  const int batches = (Q - 1) * lattice->host.size[2];
+  int64_t *first = calloc((size_t)batches + 1, sizeof *first);
   if (!first) return error_memory(err, "the boundary links");
-#pragma omp parallel for schedule(dynamic)
-  for (int z = 0; z < pages; z++) first[z + 1] = page_swaps(lattice, z, NULL);
-  for (int z = 0; z < pages; z++) first[z + 1] += first[z];
-  lattice->swap_count = first[pages];
+#pragma omp parallel for schedule(dynamic, 16)
+  for (int b = 0; b < batches; b++) first[b + 1] = batch_swaps(lattice, b, NULL);
+  for (int b = 0; b < batches; b++) first[b + 1] += first[b];
+  lattice->swap_count = first[batches];
   Swap *swaps = malloc(((size_t)lattice->swap_count + 1) * sizeof *swaps);
   const Status status = swaps ? STATUS_OK : error_memory(err, "the boundary links");
   if (swaps) {
-#pragma omp parallel for schedule(dynamic)
-    for (int z = 0; z < pages; z++) page_swaps(lattice, z, swaps + first[z]);
+#pragma omp parallel for schedule(dynamic, 16)
+    for (int b = 0; b < batches; b++) batch_swaps(lattice, b, swaps + first[b]);
     lattice->swaps = pool_copy(&lattice->pool, swaps, lattice->swap_count, sizeof *swaps);
   }
   free(swaps);

@@ -97,7 +97,7 @@ OUT_OF_LINE void tile_gather(Tile tile) {
     const real *pair = populations_pair(tile.populations, i);
     UNROLL_LANES
     for (int lane = 0; lane < tile.count; lane++)
-      tile.gathered[i][lane] = load_with_line(pair + tile.slot[i][lane]);
+      tile.gathered[i][lane] = load_ahead(pair + tile.slot[i][lane]);
   }
 }
 

@@ -51,16 +51,16 @@ typedef float real;
 #define WITH_PRECISION(name) name##_single
 #endif
 
-/* A load from one of several sparse, nearby streams. On the GPU it brings in its whole cache line, which
+/* A load from one of several sparse, nearby streams. On the GPU it brings in 256 bytes, which
  * other threads are about to want. */
-PORTABLE real load_with_line(const real *at) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750 && defined(PERMEA_DOUBLE)
+PORTABLE real load_ahead(const real *at) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && defined(PERMEA_DOUBLE)
   real value;
-  asm volatile("ld.global.L2::128B.f64 %0, [%1];" : "=d"(value) : "l"(at) : "memory");
+  asm volatile("ld.global.L2::256B.f64 %0, [%1];" : "=d"(value) : "l"(at) : "memory");
   return value;
-#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   real value;
-  asm volatile("ld.global.L2::128B.f32 %0, [%1];" : "=f"(value) : "l"(at) : "memory");
+  asm volatile("ld.global.L2::256B.f32 %0, [%1];" : "=f"(value) : "l"(at) : "memory");
   return value;
 #else
   return *at;

@@ -7,7 +7,8 @@ enum { MAP_THREADS = PERMEA_GPU_BLOCK, SUM_THREADS = 256 };
 
 /* 768 threads on a multiprocessor allow 80 registers, which is what a step needs in single precision. */
 template <typename Args, void (*kernel)(const Args *, int64_t)>
-static __global__ void __launch_bounds__(MAP_THREADS, (sizeof(real) == sizeof(float) ? 768 : 512) / MAP_THREADS)
+static __global__ void __launch_bounds__(MAP_THREADS,
+                                         (sizeof(real) == sizeof(float) ? 768 : 512) / MAP_THREADS)
     map_all(const __grid_constant__ Args args, int64_t count, bool backwards) {
   const int64_t i =
       (int64_t)(backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * MAP_THREADS + threadIdx.x;

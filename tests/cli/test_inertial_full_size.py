@@ -62,7 +62,7 @@ def test_foam_case(gpu):
     assert not points[-1]["steady"]
     for point in points:
         assert point["outflow_m3_s"] == near(point["inflow_m3_s"], 1e-3)
-    # At Re 1 inertia adds well under 1 %, and the interior, of a thousand cells, stands for the whole within 2 %.
+    # At Re 1 inertia adds well under 1 %, and the interior stands for the whole within 2 %.
     darcy = (
         result["fluid"]["viscosity_pa_s"] * points[0]["velocity_m_s"] / result["creeping"]["permeability_m2"]
     )
