@@ -60,15 +60,11 @@ RATE_HEADINGS = ["Bytes an update", "Copy, GB/s", "Predicted", "Measured", "Shar
 
 def kernels(bench: Bench) -> Rows:
     yield ["Kernel", *RATE_HEADINGS]
-    for collision, precision in [
-        ("creeping", "single"),
-        ("trt", "single"),
-        ("regularised", "single"),
-        ("creeping", "double"),
-    ]:
-        options = f"--axis x --backend cuda --collision {collision} --precision {precision}"
-        result = bench.run(f"bench {bench.berea} {options}")
-        yield [f"{collision}, {precision} ({result['device']})", *rate_cells(result)]
+    variants = [("creeping", "single", axis) for axis in "zyx"]
+    variants += [("creeping", "double", "z"), ("trt", "single", "z"), ("regularised", "single", "z")]
+    for collision, precision, axis in variants:
+        options = f"--axis {axis} --backend cuda --collision {collision} --precision {precision}"
+        yield [f"{collision}, {precision}, along {axis}", *rate_cells(bench.run(f"bench {bench.berea} {options}"))]
 
 
 def threads(bench: Bench) -> Rows:

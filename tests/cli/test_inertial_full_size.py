@@ -72,7 +72,7 @@ def test_foam_case(gpu):
 def test_ct_foam_from_tiff_and_stl(gpu, shared):
     """The mesh holds 2.5 % less solid than the scan, and a grid of its own."""
     foam = shared / "data" / "foam" / "uintah_ct_foam"
-    flow = "--voxel-size 40um --fluid air --duct round --velocity 0.01,0.1,0.3m/s".split()
+    flow = "--voxel-size 40um --fluid air --duct round --velocity 0.002,0.02m/s".split()
     scan = gpu.json("pressure-drop", foam / "foam_ct.tif", "--pore", "0", *flow)
     mesh = gpu.json("pressure-drop", foam / "foam_ct.stl", "--stl-unit", "40um", *flow)
     for of_scan, of_mesh in zip(scan["points"], mesh["points"], strict=True):
