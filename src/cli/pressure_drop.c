@@ -24,6 +24,10 @@ static Status choose_points(const Settings *settings, SweepOptions *options, con
   if (holds_drop) options->inlet = INLET_PRESSURE;
   if (options->ends == ENDS_PERIODIC && (options->run_in_m > 0 || options->run_out_m > 0))
     return error_set(err, STATUS_INPUT, "periodic ends have no buffers; leave out --run-in and --run-out");
+  const bool shapes_inlet = options->inlet == INLET_DEVELOPED || options->inlet == INLET_PARABOLIC;
+  if (options->ends == ENDS_PERIODIC && (shapes_inlet || options->outlet != OUTLET_PRESSURE))
+    return error_set(err, STATUS_INPUT,
+                     "periodic ends have no inlet or outlet; leave out --inlet and --outlet");
   const Collision collision = options->method.model.collision;
   if (options->method.model.smagorinsky > 0 && (collision == COLLISION_BGK || collision == COLLISION_TRT))
     return error_set(err, STATUS_INPUT, "--smagorinsky needs --collision mrt or regularised");
@@ -121,6 +125,18 @@ static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err
                 "no path of pores crosses the sample along %c, so nothing flows; pores connect only through "
                 "voxel faces",
                 "xyz"[sweep->rig.plan.faces.axis]);
+  for (int i = 0; i < curve->count; i++) {
+    const Point *point = &curve->points[i];
+    const double share =
+        point->gradient_pa_m * (double)sweep->rig.length * sweep->sample->voxel_m / point->drop_pa;
+    if (point->outcome.stop != STOP_CONVERGED || share >= 0.5) continue;
+    notices_add(
+        &job->notices, NOTICE_WARNING,
+        "at point %d the interior gradient accounts for less than half of the drop: the sample is too short "
+        "or too uneven for the gradient and the fit to describe it; use the drop",
+        i + 1);
+    break;
+  }
   for (int i = 0; i < curve->count; i++) {
     const StopReason stop = curve->points[i].outcome.stop;
     if (!stop_is_answer(stop))

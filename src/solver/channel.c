@@ -132,6 +132,11 @@ Gauges channel_sample(Channel *channel, void *moments) {
   return gauges;
 }
 
+double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge) {
+  const double least = fabs(gauges->of[GAUGE_DROP]) / (2 * (double)channel->rig->length);
+  return fmax(fabs(gauges->of[gauge]), gauge == GAUGE_GRADIENT ? least : 0);
+}
+
 double channel_pore_time(const Channel *channel) {
   return channel->rig->wetted_diameter * channel->rig->open_porosity / channel->regime.velocity;
 }

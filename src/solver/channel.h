@@ -64,6 +64,10 @@ Gauges channel_gauge(Channel *channel, const void *moments);
 /* Takes two steps, leaves their mean in `moments`, and gauges that. */
 Gauges channel_sample(Channel *channel, void *moments);
 
+/* What the error of a judged gauge is relative to: its own size, but for the gradient at least half the drop
+ * over the length. Behind a lone obstacle the pressure recovers, and the gradient can vanish. */
+double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge);
+
 /* The steps in which fluid passes a pore, and in which drag would stop it. */
 double channel_pore_time(const Channel *channel);
 double channel_drag_time(const Channel *channel);

@@ -40,7 +40,9 @@ static double estimate_error(const Steady *s) {
   double error = 0;
   const int window = (int)fmin(fmax(SHORTEST_WINDOW, s->cycles / 5.0), LONGEST_WINDOW);
   for (int age = 1; age < window; age++)
-    for (int g = 0; g < GAUGES_JUDGED; g++) error = fmax(error, 3 * fabs(s->recent[age].of[g] / now[g] - 1));
+    for (int g = 0; g < GAUGES_JUDGED; g++)
+      error =
+          fmax(error, 3 * fabs(s->recent[age].of[g] - now[g]) / channel_gauge_size(channel, s->recent, g));
   const double wanted = (channel->regime.holds_drop ? now[GAUGE_VELOCITY] : channel->regime.velocity) *
                         (double)channel->rig->area;
   for (int64_t i = 0; i < rig_planes(channel->rig); i++)

@@ -95,10 +95,11 @@ static bool judge(const Transient *t, Outcome *outcome) {
   outcome->error = 0;
   bool drifting = false;
   for (int g = 0; g < GAUGES_JUDGED; g++) {
-    const double step = fabs(mean[g] - before->mean.of[g]);
+    const double step = fabs(mean[g] - before->mean.of[g]),
+                 size = channel_gauge_size(t->channel, &epoch->mean, g);
     const double error = outcome->steady ? settling_error(t->epochs, g) : hypot(epoch->margin[g], step / 2);
-    outcome->error = fmax(outcome->error, error / fabs(mean[g]));
-    drifting |= step > fmax(2 * epoch->margin[g], targets->unsteady_tolerance / 4 * fabs(mean[g]));
+    outcome->error = fmax(outcome->error, error / size);
+    drifting |= step > fmax(2 * epoch->margin[g], targets->unsteady_tolerance / 4 * size);
   }
   if (outcome->steady) return fmax(outcome->error, leak) <= targets->steady_tolerance;
   return !drifting && growth > 0.75 && growth < 1.33 && epoch->shift < epoch->unrest &&

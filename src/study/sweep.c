@@ -133,6 +133,8 @@ Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, co
   const Rig *rig = &sweep->rig;
   sweep->creeping = (CreepingResult){.stop = STOP_NO_FLOW_PATH};
   if (rig->nodes == 0) return STATUS_OK;
+  precision = creeping_precision(
+      &(CreepingSettings){.precision = precision, .tolerance = sweep->options.targets.steady_tolerance});
   TRY(check_capacity(backend, rig, precision, writes_fields, err));
   sweep->footing.field = malloc(MOMENT_COUNT * (size_t)rig->nodes * sizeof(float));
   sweep->scratch = malloc(MOMENT_COUNT * (size_t)rig->nodes * sizeof(float));

@@ -63,9 +63,9 @@ static void keep_footing(Sweep *sweep, Forecast forecast, const Point *point) {
   for (int64_t i = 0; i < planes; i++)
     sweep->profile_pa[i] = 3 * scaling->density_pa * sweep->channel.profile[i];
   const double velocity = point->velocity_m_s;
-  const double drop = forecast.holds_drop
-                          ? forecast.drop_pa
-                          : fmax(point->drop_pa, sweep->profile_pa[0] - sweep->profile_pa[planes - 1]);
+  double drop = forecast.holds_drop ? forecast.drop_pa : point->drop_pa;
+  if (!forecast.holds_drop && sweep->options.ends == ENDS_OPEN)
+    drop = fmax(drop, sweep->profile_pa[0] - sweep->profile_pa[planes - 1]);
   /* Where inertia is still slight, its growth is lost among the small differences between the two solvers. */
   const double per_velocity = sweep_reynolds_s_m(sweep, rig->wetted_diameter);
   const bool telling = velocity * per_velocity > (footing->velocity_m_s * per_velocity > 1e-5 ? 5 : 50);
