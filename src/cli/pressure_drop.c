@@ -126,10 +126,8 @@ static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err
                 "voxel faces",
                 "xyz"[sweep->rig.plan.faces.axis]);
   for (int i = 0; i < curve->count; i++) {
-    const Point *point = &curve->points[i];
-    const double share =
-        point->gradient_pa_m * (double)sweep->rig.length * sweep->sample->voxel_m / point->drop_pa;
-    if (point->outcome.stop != STOP_CONVERGED || share >= 0.5) continue;
+    const Outcome *outcome = &curve->points[i].outcome;
+    if (outcome->stop != STOP_CONVERGED || channel_has_interior(&sweep->channel, &outcome->gauges)) continue;
     notices_add(
         &job->notices, NOTICE_WARNING,
         "at point %d the interior gradient accounts for less than half of the drop: the sample is too short "

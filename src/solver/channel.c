@@ -132,9 +132,13 @@ Gauges channel_sample(Channel *channel, void *moments) {
   return gauges;
 }
 
+bool channel_has_interior(const Channel *channel, const Gauges *gauges) {
+  return 2 * gauges->of[GAUGE_GRADIENT] * (double)channel->rig->length >= gauges->of[GAUGE_DROP];
+}
+
 double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge) {
-  const double least = fabs(gauges->of[GAUGE_DROP]) / (2 * (double)channel->rig->length);
-  return fmax(fabs(gauges->of[gauge]), gauge == GAUGE_GRADIENT ? least : 0);
+  return gauge != GAUGE_GRADIENT || channel_has_interior(channel, gauges) ? fabs(gauges->of[gauge])
+                                                                          : INFINITY;
 }
 
 double channel_pore_time(const Channel *channel) {

@@ -64,8 +64,12 @@ Gauges channel_gauge(Channel *channel, const void *moments);
 /* Takes two steps, leaves their mean in `moments`, and gauges that. */
 Gauges channel_sample(Channel *channel, void *moments);
 
-/* What the error of a judged gauge is relative to: its own size, but for the gradient at least half the drop
- * over the length. Behind a lone obstacle the pressure recovers, and the gradient can vanish. */
+/* Whether the gradient accounts for half the drop. Behind a lone obstacle the pressure recovers, and the
+ * gradient means nothing. */
+bool channel_has_interior(const Channel *channel, const Gauges *gauges);
+
+/* What the error of a judged gauge is relative to: its size, or infinity for a gradient that means nothing.
+ */
 double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge);
 
 /* The steps in which fluid passes a pore, and in which drag would stop it. */
