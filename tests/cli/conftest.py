@@ -9,6 +9,7 @@ import json
 import os
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -89,3 +90,23 @@ def reference(shared):
         return list(csv.DictReader(line for line in lines if not line.startswith("#")))
 
     return rows
+
+
+@pytest.fixture
+def read():
+    """Reads a .vti file into [z, y, x] arrays."""
+    xml = pytest.importorskip("vtkmodules.vtkIOXML", reason="no VTK for Python")
+
+    def fields(path):
+        reader = xml.vtkXMLImageDataReader()
+        reader.SetFileName(str(path))
+        reader.Update()
+        image = reader.GetOutput()
+        assert image.GetCellData().GetNumberOfArrays() == 0
+        arrays = {}
+        for name in ("velocity", "pressure", "pore"):
+            flat = np.array(memoryview(image.GetPointData().GetArray(name)), float)
+            arrays[name] = flat.reshape(image.GetDimensions()[::-1] + flat.shape[1:])
+        return SimpleNamespace(origin=image.GetOrigin(), spacing=image.GetSpacing(), **arrays)
+
+    return fields

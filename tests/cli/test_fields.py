@@ -1,30 +1,10 @@
 """flow_<axis>.vti, read back with VTK."""
 
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from samples import ARRAY_AXIS, blobs, duct, near, spanning
-
-
-@pytest.fixture
-def read():
-    xml = pytest.importorskip("vtkmodules.vtkIOXML", reason="no VTK for Python")
-
-    def fields(path):
-        reader = xml.vtkXMLImageDataReader()
-        reader.SetFileName(str(path))
-        reader.Update()
-        image = reader.GetOutput()
-        assert image.GetCellData().GetNumberOfArrays() == 0
-        arrays = {}
-        for name in ("velocity", "pressure", "pore"):
-            flat = np.array(memoryview(image.GetPointData().GetArray(name)), float)
-            arrays[name] = flat.reshape(image.GetDimensions()[::-1] + flat.shape[1:])
-        return SimpleNamespace(origin=image.GetOrigin(), spacing=image.GetSpacing(), **arrays)
-
-    return fields
 
 
 def test_the_encoding_is_the_one_that_paraview_opens(permea):
