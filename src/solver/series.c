@@ -15,7 +15,8 @@ Estimate series_estimate(const double *samples, int count) {
   if (!(variance > 0)) return (Estimate){mean, variance};
   /* Geyer's (1992) initial positive sequence: pairs of lags are summed while they are positive. */
   double total = -variance;
-  for (int lag = 0; lag + 1 < count; lag += 2) {
+  int lag = 0;
+  for (; lag + 1 < count; lag += 2) {
     const double pair = covariance(samples, count, mean, lag) + covariance(samples, count, mean, lag + 1);
     if (pair <= 0) break;
     total += 2 * pair;
@@ -23,5 +24,7 @@ Estimate series_estimate(const double *samples, int count) {
   const double independent = fmax(count * variance / fmax(total, variance), 2), freedom = independent - 1;
   const double student =
       1.96 + 2.4 / freedom + 3 / (freedom * freedom) + 5.3 / pow(freedom, 4); /* within 3 % */
-  return (Estimate){mean, student * sqrt(variance / freedom)};
+  /* Each covariance is taken about the samples' own mean, and so lacks the variance of that mean. */
+  const double kept = fmax(1 - (2.0 * lag - 1) / count, 0.5);
+  return (Estimate){mean, student * sqrt(variance / (independent * kept))};
 }
