@@ -132,6 +132,15 @@ Gauges channel_sample(Channel *channel, void *moments) {
   return gauges;
 }
 
+bool channel_has_interior(const Channel *channel, const Gauges *gauges) {
+  return 2 * gauges->of[GAUGE_GRADIENT] * (double)channel->rig->length >= gauges->of[GAUGE_DROP];
+}
+
+double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge) {
+  return gauge != GAUGE_GRADIENT || channel_has_interior(channel, gauges) ? fabs(gauges->of[gauge])
+                                                                          : INFINITY;
+}
+
 double channel_pore_time(const Channel *channel) {
   return channel->rig->wetted_diameter * channel->rig->open_porosity / channel->regime.velocity;
 }
