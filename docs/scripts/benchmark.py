@@ -64,7 +64,10 @@ def kernels(bench: Bench) -> Rows:
     variants += [("creeping", "double", "z"), ("trt", "single", "z"), ("regularised", "single", "z")]
     for collision, precision, axis in variants:
         options = f"--axis {axis} --backend cuda --collision {collision} --precision {precision}"
-        yield [f"{collision}, {precision}, along {axis}", *rate_cells(bench.run(f"bench {bench.berea} {options}"))]
+        yield [
+            f"{collision}, {precision}, along {axis}",
+            *rate_cells(bench.run(f"bench {bench.berea} {options}")),
+        ]
 
 
 def threads(bench: Bench) -> Rows:

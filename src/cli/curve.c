@@ -1,16 +1,21 @@
 #include "src/cli/curve.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "io/staged.h"
 #include "src/cli/prepare.h"
-#include "src/study/forchheimer.h"
 
-FieldName curve_field_name(const Sweep *sweep, int index) {
-  FieldName name;
-  snprintf(name.text, sizeof name.text, "flow_%c_%02d.vti", "xyz"[sweep->rig.plan.faces.axis], index + 1);
-  return name;
+Forchheimer curve_fit(const Sweep *sweep, const Curve *curve, double range_m_s[2]) {
+  double velocities[LIST_LIMIT], gradients[LIST_LIMIT];
+  int count = 0;
+  range_m_s[0] = INFINITY, range_m_s[1] = -INFINITY;
+  for (int i = 0; i < curve->count; i++) {
+    if (curve->points[i].outcome.stop != STOP_CONVERGED) continue;
+    velocities[count] = curve_velocity(sweep, curve, i);
+    range_m_s[0] = fmin(range_m_s[0], velocities[count]),
+    range_m_s[1] = fmax(range_m_s[1], velocities[count]);
+    gradients[count++] = curve->points[i].gradient_pa_m;
+  }
+  return forchheimer_fit(velocities, gradients, count, &sweep->fluid);
 }
 
 void describe_rig(Report *report, const Sweep *sweep) {
@@ -49,20 +54,11 @@ void describe_rig(Report *report, const Sweep *sweep) {
              "hydraulic_diameter_m", json_figure(rig->diameter * h));
 }
 
-/* A velocity that was asked for is given as asked; the measured ones are the inflow and the outflow. */
-static double point_velocity(const Sweep *sweep, const Curve *curve, int i) {
-  return sweep->options.inlet == INLET_PRESSURE ? curve->points[i].velocity_m_s : curve->values[i];
-}
-
-static double reynolds(const Sweep *sweep, double velocity_m_s) {
-  return velocity_m_s * sweep_reynolds_s_m(sweep, sweep->rig.diameter);
-}
-
 static void put_point(Report *report, json_t *object, const Sweep *sweep, const Curve *curve, int i) {
   const Point *p = &curve->points[i];
-  const double velocity = point_velocity(sweep, curve, i), area = sweep_area_m2(sweep);
+  const double velocity = curve_velocity(sweep, curve, i), area = sweep_area_m2(sweep);
   report_put(report, object, "{so so so so}", "velocity_m_s", json_figure(velocity), "flow_rate_m3_s",
-             json_figure(velocity * area), "reynolds", json_figure(reynolds(sweep, velocity)),
+             json_figure(velocity * area), "reynolds", json_figure(curve_reynolds(sweep, velocity)),
              "reynolds_length_m", json_figure(sweep->rig.diameter * sweep->sample->voxel_m));
   report_put(report, object, "{so so so ss sI}", "pressure_drop_pa", json_figure(p->drop_pa), "gradient_pa_m",
              json_figure(p->gradient_pa_m), "relative_error", json_figure(p->outcome.error), "stop_reason",
@@ -92,7 +88,7 @@ static void describe_points(Report *report, const Sweep *sweep, const Curve *cur
   for (int i = 0; i < curve->count; i++) {
     const Point *p = &curve->points[i];
     const Regime *regime = &p->scaling.regime;
-    const double velocity = point_velocity(sweep, curve, i);
+    const double velocity = curve_velocity(sweep, curve, i);
     char label[32], error[32], collision[32];
     snprintf(collision, sizeof collision, "%s%s", collision_name(regime->model.collision),
              regime->model.smagorinsky > 0 ? "+LES" : "");
@@ -101,7 +97,7 @@ static void describe_points(Report *report, const Sweep *sweep, const Curve *cur
     if (isfinite(p->drop_pa) && p->outcome.steps > 0)
       report_row(report, label,
                  "%-10.4g %-9.4g %-11.5g %-15.5g %-8s %-9s %-16s %s, %" PRId64 " steps, %.1f s",
-                 6e4 * velocity * sweep_area_m2(sweep), reynolds(sweep, velocity), p->drop_pa,
+                 6e4 * velocity * sweep_area_m2(sweep), curve_reynolds(sweep, velocity), p->drop_pa,
                  p->gradient_pa_m, error, p->outcome.steady ? "steady" : "unsteady", collision,
                  stop_name(p->outcome.stop), p->outcome.steps, p->seconds);
     else report_row(report, label, "%s", stop_name(p->outcome.stop));
@@ -121,7 +117,7 @@ static void describe_repeat(Report *report, const Sweep *sweep, const Curve *cur
   if (second->outcome.steps == 0 || second->outcome.stop != STOP_CONVERGED) return;
   const char *from = collision_name(first->scaling.regime.model.collision),
              *to = collision_name(second->scaling.regime.model.collision);
-  const double velocity = point_velocity(sweep, curve, i);
+  const double velocity = curve_velocity(sweep, curve, i);
   const double jump =
       second->gradient_pa_m / second->velocity_m_s / (first->gradient_pa_m / first->velocity_m_s) - 1;
   report_row(report, "Change of collision",
@@ -137,21 +133,13 @@ static json_t *json_law(Forchheimer law) {
 }
 
 static void describe_fit(Report *report, const Sweep *sweep, const Curve *curve) {
-  double velocities[LIST_LIMIT], gradients[LIST_LIMIT], residuals[LIST_LIMIT],
-      range[2] = {INFINITY, -INFINITY}, worst = 0;
-  int count = 0;
-  for (int i = 0; i < curve->count; i++)
-    if (curve->points[i].outcome.stop == STOP_CONVERGED) {
-      velocities[count] = point_velocity(sweep, curve, i);
-      range[0] = fmin(range[0], velocities[count]), range[1] = fmax(range[1], velocities[count]);
-      gradients[count++] = curve->points[i].gradient_pa_m;
-    }
-  const Forchheimer law = forchheimer_fit(velocities, gradients, count, &sweep->fluid);
+  double residuals[LIST_LIMIT], range[2], worst = 0;
+  const Forchheimer law = curve_fit(sweep, curve, range);
   for (int i = 0; i < curve->count; i++) {
     const Point *p = &curve->points[i];
     residuals[i] =
         p->outcome.stop == STOP_CONVERGED
-            ? forchheimer_gradient(law, &sweep->fluid, point_velocity(sweep, curve, i)) / p->gradient_pa_m - 1
+            ? forchheimer_gradient(law, &sweep->fluid, curve_velocity(sweep, curve, i)) / p->gradient_pa_m - 1
             : NAN;
     worst = fmax(worst, fabs(residuals[i]));
   }
@@ -179,8 +167,7 @@ static void describe_comparisons(Report *report, const Sweep *sweep) {
   report_put(report, report->root, "{s{so so ss}}", "creeping", "permeability_m2", json_figure(k),
              "permeability_mD", json_figure(k / MILLIDARCY_M2), "stop_reason",
              stop_name(sweep->creeping.stop));
-  if (rig->nodes == 0 || rig->diameter * rig->surface < 3.999 * rig->open_porosity)
-    return; /* mostly empty duct */
+  if (!sweep_is_porous(sweep)) return;
   const double diameter_m = rig->diameter * sweep->sample->voxel_m;
   const Forchheimer ergun = forchheimer_ergun(rig->open_porosity, diameter_m),
                     inayat = forchheimer_inayat(rig->open_porosity, diameter_m);
@@ -197,66 +184,4 @@ void describe_curve(Report *report, const Sweep *sweep, const Curve *curve) {
   for (int i = 0; i < curve->count; i++) describe_repeat(report, sweep, curve, i);
   describe_fit(report, sweep, curve);
   describe_comparisons(report, sweep);
-}
-
-static void print_csv(FILE *file, const Sweep *sweep, const Curve *curve) {
-  fputs(
-      "velocity_m_s,flow_rate_m3_s,reynolds,pressure_drop_pa,gradient_pa_m,relative_error,force_x_n,force_y_"
-      "n,force_z_n,",
-      file);
-  for (int k = 0; k < sweep->options.probe_count; k++) fprintf(file, "probe_%d_pa,", k + 1);
-  fputs("flow,collision,steps,stop_reason", file);
-  for (int i = 0; i < curve->count; i++) {
-    const Point *p = &curve->points[i];
-    const double velocity = point_velocity(sweep, curve, i);
-    const double figures[] = {velocity,
-                              velocity * sweep_area_m2(sweep),
-                              reynolds(sweep, velocity),
-                              p->drop_pa,
-                              p->gradient_pa_m,
-                              p->outcome.error,
-                              p->force_n[0],
-                              p->force_n[1],
-                              p->force_n[2]};
-    const int fixed = sizeof figures / sizeof *figures;
-    const bool solved = isfinite(p->drop_pa) && p->outcome.steps > 0;
-    fputc('\n', file);
-    for (int k = 0; k < fixed + sweep->options.probe_count; k++) {
-      const double figure = k < fixed ? figures[k] : p->probes_pa[k - fixed];
-      fprintf(file, isfinite(figure) ? "%.8g," : ",", figure);
-    }
-    fprintf(file, "%s,%s,%" PRId64 ",%s", !solved ? "" : (p->outcome.steady ? "steady" : "unsteady"),
-            solved ? collision_name(p->scaling.regime.model.collision) : "", p->outcome.steps,
-            stop_name(p->outcome.stop));
-  }
-}
-
-/* ParaView steps through the points as if the velocity were time. */
-static void print_index(FILE *file, const Sweep *sweep, const Curve *curve) {
-  fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n", file);
-  for (int i = 0; i < curve->count; i++)
-    if (curve->has_field[i])
-      fprintf(file, "    <DataSet timestep=\"%.8g\" file=\"%s\"/>\n", point_velocity(sweep, curve, i),
-              curve_field_name(sweep, i).text);
-  fputs("  </Collection>\n</VTKFile>", file);
-}
-
-static Status save(const char *path, void (*print)(FILE *, const Sweep *, const Curve *), const Sweep *sweep,
-                   const Curve *curve, Error *err) {
-  char *text = NULL;
-  size_t length = 0;
-  FILE *file = open_memstream(&text, &length);
-  if (!file) return error_memory(err, "the result");
-  print(file, sweep, curve);
-  const bool failed = ferror(file);
-  const Status status =
-      fclose(file) != 0 || failed ? error_memory(err, "the result") : staged_write_text(path, text, err);
-  free(text);
-  return status;
-}
-
-Status curve_save(const Settings *settings, const Sweep *sweep, const Curve *curve, Error *err) {
-  TRY(save(out_path(settings, "points.csv").text, print_csv, sweep, curve, err));
-  return save(out_path(settings, "flow_%c.pvd", "xyz"[sweep->rig.plan.faces.axis]).text, print_index, sweep,
-              curve, err);
 }

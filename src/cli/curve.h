@@ -3,6 +3,7 @@
 #define PERMEA_CLI_CURVE_H
 
 #include "src/cli/command.h"
+#include "src/study/forchheimer.h"
 
 /* In the order that the user gave. */
 typedef struct {
@@ -16,6 +17,18 @@ typedef struct {
   Point repeats[LIST_LIMIT];
 } Curve;
 
+/* A velocity that was asked for is given as asked; the measured ones are the inflow and the outflow. */
+static inline double curve_velocity(const Sweep *sweep, const Curve *curve, int i) {
+  return sweep->options.inlet == INLET_PRESSURE ? curve->points[i].velocity_m_s : curve->values[i];
+}
+
+static inline double curve_reynolds(const Sweep *sweep, double velocity_m_s) {
+  return velocity_m_s * sweep_reynolds_s_m(sweep, sweep->rig.diameter);
+}
+
+/* Through the converged points. Also gives their lowest and highest velocity. */
+Forchheimer curve_fit(const Sweep *sweep, const Curve *curve, double range_m_s[2]);
+
 /* The name of a point's field, in the --out folder. */
 typedef struct {
   char text[32];
@@ -25,7 +38,7 @@ FieldName curve_field_name(const Sweep *sweep, int index);
 void describe_rig(Report *report, const Sweep *sweep);
 void describe_curve(Report *report, const Sweep *sweep, const Curve *curve);
 
-/* Writes points.csv and flow_<axis>.pvd, with the points so far. */
+/* Writes points.csv, fit.csv and flow_<axis>.pvd, with the points so far. */
 Status curve_save(const Settings *settings, const Sweep *sweep, const Curve *curve, Error *err);
 
 #endif

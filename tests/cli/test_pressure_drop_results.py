@@ -88,6 +88,14 @@ def test_the_folder_holds_the_points_and_an_index_of_their_fields(permea):
         expected |= {"probe_1_pa": found["probes_pa"][0], "flow": "steady"}
         for name, text in row.items():
             assert text == expected[name] if text.isalpha() else float(text) == near(expected[name], 1e-7)
+    laws = {row.pop("law"): row for row in csv.DictReader((out / "fit.csv").read_text().splitlines())}
+    for law, expected in {
+        "fit": result["fit"],
+        "creeping": result["creeping"],
+        **result["correlations"],
+    }.items():
+        for name in laws[law].keys() & expected.keys():
+            assert float(laws[law][name]) == near(expected[name], 1e-7)
     index = ElementTree.parse(out / "flow_z.pvd").getroot().iter("DataSet")
     listed = {entry.get("file"): float(entry.get("timestep")) for entry in index}
     assert listed == {"flow_z_01.vti": 0.004, "flow_z_02.vti": 0.001}
