@@ -12,7 +12,7 @@ import pytest
 from conftest import PROGRAM, ROOT
 from samples import blobs, duct, near
 
-COMMANDS = ["permeability", "inspect", "voxelize", "generate", "bench", "run"]
+COMMANDS = ["permeability", "pressure-drop", "inspect", "voxelize", "generate", "bench", "run"]
 
 
 @pytest.mark.parametrize(
