@@ -5,6 +5,7 @@
 #include "src/solver/taps.h"
 
 enum { SPONGE_LEVELS = 255, SPONGE_LENGTH = 32 };
+#define USUAL_PEAK 0.115         /* Mach 0.2, for which Model.most_odd is given */
 #define SPONGE_CELL_REYNOLDS 4.0 /* at the open face; low enough for any eddy to leave quietly */
 
 /* From 0 to 1 over the outer half of a buffer, at this many planes from its open end. */
@@ -78,7 +79,11 @@ Status channel_start(Channel *channel, const Regime *regime, const float *field,
   const bool periodic = rig->plan.faces.ends == FACE_PERIODIC;
   channel->regime = *regime;
   flow_set_fluid(flow, regime->viscosity, periodic ? regime->drop / (double)rig->length : 0);
-  flow_set_collision(flow, regime->model);
+  /* What upsets the odd moments is how far the flow carries them while they relax. Holding that distance also
+   * keeps the walls in place when the time step changes. */
+  Model model = regime->model;
+  model.most_odd *= fmax(USUAL_PEAK / regime->peak, 1);
+  flow_set_collision(flow, model);
   flow->relaxation.sponge =
       3 * fmax(regime->peak / SPONGE_CELL_REYNOLDS - regime->viscosity, 0) / SPONGE_LEVELS;
   if (periodic) {
