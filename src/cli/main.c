@@ -10,13 +10,20 @@
 
 static volatile sig_atomic_t interrupted;
 
+/* The first signal ends the solve and keeps what there is; a later one kills. Programs such as timeout send
+ * theirs twice at once, which counts as one. */
 static void on_interrupt(int number) {
+  static volatile sig_atomic_t first_s;
+  const sig_atomic_t now_s = (sig_atomic_t)machine_seconds();
+  if (!interrupted) first_s = now_s;
   interrupted = number;
+  if (now_s - first_s < 2) return;
+  signal(number, SIG_DFL);
+  raise(number);
 }
 
-/* The first signal ends the solve and keeps what there is; a second one kills. */
 static void catch_interrupts(void) {
-  const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+  const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
 }

@@ -213,9 +213,10 @@ Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, 
                       CreepingResult *result, float *field, Notices *notices, Error *err) {
   *result = (CreepingResult){.error = INFINITY};
   if (lattice->walls == 0)
-    return error_set(err, STATUS_INPUT,
-                     "the flow meets no solid, so the permeability is infinite; check the pore value, or use "
-                     "--sides sealed for an empty duct");
+    return error_set(
+        err, STATUS_INPUT,
+        "the flow meets no solid, so the permeability is infinite; check the pore value, or give the "
+        "box walls (--sides sealed, or --duct square)");
   if (creeping_precision(settings) != settings->precision)
     notices_add(notices, NOTICE_INFO,
                 "using double precision, since single cannot reach a tolerance below %g",

@@ -79,7 +79,8 @@ def test_the_text_shows_the_points_and_the_coefficients(permea):
 
 
 def test_the_folder_holds_the_points_and_an_index_of_their_fields(permea):
-    result = permea.json(*command(permea, foam(), velocity="4,1mm/s", probe="0.6,0.6,0.1mm", out="out"))
+    options = {"duct": "periodic", "velocity": "4,1mm/s", "probe": "0.6,0.6,0.1mm", "out": "out"}
+    result = permea.json(*command(permea, foam(), **options))
     out = permea.folder / "out"
     assert json.loads((out / "result.json").read_text()) == result
     rows = list(csv.DictReader((out / "points.csv").read_text().splitlines()))
