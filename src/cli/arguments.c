@@ -36,7 +36,7 @@ static void build_tables(const Command *command, Tables *tables) {
 
 static void print_overview(FILE *help) {
   fputs(
-      "permea gives the permeability of a porous sample, from a CT scan or an STL file.\n\n"
+      "permea gives the permeability and pressure drop of a porous sample, from a CT scan or an STL file.\n\n"
       "Usage: permea COMMAND [OPTION...]\n\n",
       help);
   for (const Command *const *command = COMMANDS; *command; command++)
