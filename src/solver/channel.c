@@ -91,7 +91,7 @@ Status channel_start(Channel *channel, const Regime *regime, const float *field,
   } else {
     flow->ends[0].velocity = regime->velocity;
     flow->ends[0].density = 3 * regime->drop;
-    flow->ends[1].outflow = regime->velocity * (double)rig->area / (double)flow->ends[1].opening.count;
+    flow->ends[1].outflow = channel_outlet_velocity(channel, regime->velocity);
     channel->control = regime->holds_drop ? &flow->ends[1].outflow : NULL;
   }
   TRY(flow_upload(flow, field, flow->moments, err));
@@ -144,6 +144,10 @@ bool channel_has_interior(const Channel *channel, const Gauges *gauges) {
 double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge) {
   return gauge != GAUGE_GRADIENT || channel_has_interior(channel, gauges) ? fabs(gauges->of[gauge])
                                                                           : INFINITY;
+}
+
+double channel_outlet_velocity(const Channel *channel, double superficial) {
+  return superficial * (double)channel->rig->area / (double)channel->flow.ends[1].opening.count;
 }
 
 double channel_pore_time(const Channel *channel) {

@@ -72,6 +72,9 @@ bool channel_has_interior(const Channel *channel, const Gauges *gauges);
  */
 double channel_gauge_size(const Channel *channel, const Gauges *gauges, int gauge);
 
+/* The mean velocity over the outlet's nodes that goes with a superficial one. */
+double channel_outlet_velocity(const Channel *channel, double superficial);
+
 /* The steps in which fluid passes a pore, and in which drag would stop it. */
 double channel_pore_time(const Channel *channel);
 double channel_drag_time(const Channel *channel);

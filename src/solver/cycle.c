@@ -5,7 +5,7 @@ double coarse_drive(Coarse *coarse, const Lattice *lattice) {
   backend_copy(network->pool.backend, coarse->darcy.source, network->inflow,
                (size_t)network->graph.count * sizeof(double));
   /* A small difference of large sums in a tight sample, hence the close solve. */
-  return fmax(network->free_flow - darcy_solve(&coarse->darcy, 1e-3).work, 0) / (double)lattice->nodes;
+  return fmax(network->free_flow - darcy_solve(&coarse->darcy, 1e-3), 0) / (double)lattice->nodes;
 }
 
 Status coarse_connect(const Lattice *lattice, double reach, Coarse *coarse, Error *err) {

@@ -109,28 +109,28 @@ static void multigrid_cycle(Darcy *darcy) {
   }
 }
 
-DarcyOutcome darcy_solve(Darcy *darcy, double tolerance) {
+double darcy_solve(Darcy *darcy, double tolerance) {
   Backend *backend = darcy->pool.backend;
   const Kernels *run = kernels(darcy);
   const int64_t count = darcy->levels[0].graph.count;
   GradientArgs args = {darcy->levels[0], darcy->pressure, darcy->direction, darcy->outflow, 0};
   centre(darcy, darcy->source);
   run->gradient_begin(backend, &args, count);
-  DarcyOutcome outcome = {0, 0};
-  for (double last_energy = INFINITY; outcome.iterations < ITERATION_LIMIT; outcome.iterations++) {
+  double work = 0, last_energy = INFINITY;
+  for (int iteration = 0; iteration < ITERATION_LIMIT; iteration++) {
     double energy = 0, curvature = 0;
     multigrid_cycle(darcy);
     run->gradient_energy(backend, &args, count, &energy);
-    if (!(energy > tolerance * tolerance * outcome.work)) break;
+    if (!(energy > tolerance * tolerance * work)) break;
     args.factor = energy / last_energy;
     run->gradient_turn(backend, &args, count);
     run->gradient_curvature(backend, &args, count, &curvature);
     if (!(curvature > 0)) break;
     args.factor = energy / curvature;
     run->gradient_advance(backend, &args, count);
-    outcome.work += args.factor * energy;
+    work += args.factor * energy;
     last_energy = energy;
   }
   centre(darcy, darcy->pressure);
-  return outcome;
+  return work;
 }

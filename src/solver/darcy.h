@@ -24,12 +24,8 @@ typedef struct {
 Status darcy_build(const Network *network, bool floating, Darcy *darcy, Error *err);
 void darcy_release(Darcy *darcy);
 
-typedef struct {
-  int iterations;
-  double work; /* the sum of source times pressure */
-} DarcyOutcome;
-
-/* Stops when the error, in the norm of the dissipated power, is about `tolerance` times the answer. */
-DarcyOutcome darcy_solve(Darcy *darcy, double tolerance);
+/* Stops when the error, in the norm of the dissipated power, is about `tolerance` times the answer. Returns
+ * the sum of source times pressure. */
+double darcy_solve(Darcy *darcy, double tolerance);
 
 #endif

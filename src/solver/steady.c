@@ -69,8 +69,7 @@ static double correct(Steady *s) {
   const double *now = s->recent[0].of;
   double miss = 0;
   if (channel->control && regime->holds_drop) {
-    const double outflow =
-        now[GAUGE_OUTFLOW] * (double)channel->rig->area / (double)channel->flow.ends[1].opening.count;
+    const double outflow = channel_outlet_velocity(channel, now[GAUGE_OUTFLOW]);
     miss = outflow - *channel->control;
     *channel->control = outflow;
   } else if (channel->control) {

@@ -31,8 +31,7 @@ static void steer(Transient *t, const Gauges *gauges, double interval) {
   const Rig *rig = channel->rig;
   const double velocity = gauges->of[GAUGE_VELOCITY];
   if (channel->control && channel->regime.holds_drop) {
-    const double outflow =
-        gauges->of[GAUGE_OUTFLOW] * (double)rig->area / (double)channel->flow.ends[1].opening.count;
+    const double outflow = channel_outlet_velocity(channel, gauges->of[GAUGE_OUTFLOW]);
     *channel->control += fmin(interval / (2 * (double)rig_planes(rig)), 0.5) * (outflow - *channel->control);
   } else if (channel->control) {
     const double miss = channel->regime.velocity - velocity, rise = velocity - t->last_velocity;

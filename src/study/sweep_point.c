@@ -50,8 +50,8 @@ static void stretch_footing(const Sweep *sweep, Forecast forecast, const Scaling
   }
 }
 
-/* Takes the solver's field and profile as the new footing. */
-static void keep_footing(Sweep *sweep, Forecast forecast, const Point *point) {
+/* Takes the solver's field and profile as the new footing, and sets the point's peak speed. */
+static void keep_footing(Sweep *sweep, Forecast forecast, Point *point) {
   const Rig *rig = &sweep->rig;
   const Scaling *scaling = &point->scaling;
   Footing *footing = &sweep->footing;
@@ -75,8 +75,9 @@ static void keep_footing(Sweep *sweep, Forecast forecast, const Point *point) {
   footing->slope = fmin(fmax(footing->slope, 0), 0.99 * drop / (velocity * velocity));
   footing->velocity_m_s = velocity;
   footing->drop_pa = drop;
+  point->peak_m_s = field_peak(footing->field, rig->nodes);
   /* A time mean hides the gusts. */
-  footing->peak_m_s = field_peak(footing->field, rig->nodes) * (point->outcome.steady ? 1 : 1.2);
+  footing->peak_m_s = point->peak_m_s * (point->outcome.steady ? 1 : 1.2);
 }
 
 static void read_gauges(const Sweep *sweep, Point *point) {
@@ -155,7 +156,6 @@ Status sweep_solve(Sweep *sweep, double value, Method *method, const Watch *watc
     point->retries = failed.retries;
   } else {
     keep_footing(sweep, forecast, point);
-    point->peak_m_s = field_peak(sweep->footing.field, sweep->rig.nodes);
     read_probes(sweep, point);
   }
   point->seconds = machine_lap(&clock);
