@@ -171,9 +171,8 @@ static Core common_circle(const Core *circles, int count) {
   return common;
 }
 
-/* Fits a plug made of `phase`, as a whole and in slabs along z. *filled is the share of that phase near the
- * axis, over the middle slab. */
-static Status fit_phase(const Mask *pore, bool phase, bool *found, Core *circle, double *filled, Error *err) {
+/* Fits a plug made of `phase`, as a whole and in slabs along z. */
+static Status fit_phase(const Mask *pore, bool phase, bool *found, Core *circle, Error *err) {
   const int64_t size[3] = {pore->size[0], pore->size[1], pore->slab.pages};
   Projection projection = {size[0], size[1], calloc((size_t)(size[0] * size[1]), sizeof(double))};
   if (!projection.density) return error_memory(err, "fitting the core");
@@ -182,8 +181,6 @@ static Status fit_phase(const Mask *pore, bool phase, bool *found, Core *circle,
   int count = *found = fit_projection(&projection, circles);
   for (int slab = 0; *found && slab < SLABS; slab++) {
     project(pore, phase, slab * size[2] / SLABS, ((slab + 1) * size[2] + SLABS - 1) / SLABS, &projection);
-    if (slab == SLABS / 2)
-      *filled = mean_density(&projection, (Core){circles->x, circles->y, 0.7 * circles->radius}, true);
     count += fit_projection(&projection, &circles[count]);
   }
   if (*found) *circle = common_circle(circles, count);
@@ -193,18 +190,35 @@ static Status fit_phase(const Mask *pore, bool phase, bool *found, Core *circle,
 }
 
 Status core_fit(const Mask *pore, bool *found, Core *circle, Error *err) {
-  double corners = 0, filled = 0;
+  double corners = 0;
   for (int corner = 0; corner < 4; corner++) corners += corner_porosity(pore, corner) / 4;
-  return fit_phase(pore, corners < 0.5, found, circle, &filled, err);
+  return fit_phase(pore, corners < 0.5, found, circle, err);
+}
+
+/* The share of pore between the first and the last solid voxel of the rows that pass near the circle's
+ * centre. */
+static double inner_porosity(const Mask *pore, Core circle) {
+  int64_t solid = 0, spanned = 0;
+#pragma omp parallel for reduction(+ : solid, spanned)
+  for (int64_t line = 0; line < pore->size[1] * pore->size[2]; line++) {
+    if (fabs((double)(line % pore->size[1]) + 0.5 - circle.y) > 0.7 * circle.radius) continue;
+    int64_t end = -1;
+    for (Range run = {0, 0}; mask_next_run(pore, pore->words + line * pore->row_words, false, &run);
+         end = run.end) {
+      solid += range_length(run);
+      spanned += run.end - (end < 0 ? run.begin : end);
+    }
+  }
+  solid = team_total(pore->slab.team, solid);
+  return 1 - (double)solid / (double)team_total(pore->slab.team, spanned);
 }
 
 Status core_find_bypass(const Mask *pore, bool *found, Core *circle, Error *err) {
   *found = false;
   bool open_corner = false; /* spares most samples the fit */
   for (int corner = 0; corner < 4; corner++) open_corner |= corner_porosity(pore, corner) > 0.8;
-  double solid = 1;
-  if (open_corner) TRY(fit_phase(pore, false, found, circle, &solid, err));
-  /* A lone fibre or sphere in its cell is round too, but it has no pores. */
-  *found = *found && solid < 0.995;
+  if (open_corner) TRY(fit_phase(pore, false, found, circle, err));
+  /* A lone fibre, strut or sphere in its cell is round too, but it has no pores. */
+  *found = *found && inner_porosity(pore, *circle) > 0.005;
   return STATUS_OK;
 }

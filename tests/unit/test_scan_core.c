@@ -76,11 +76,15 @@ static void test_other_shapes_are_no_core(void **state) {
   options.core_mode = CORE_AUTO;
   check_scan_refused(save_plug((Core){60, 55, 35}, 0.2, true, 0), options, "no round plug");
   const Grey grey = grey_random(&(Random){1}, 40, 40, 40, 0, 0);
-  for (int shape = 0; shape < 4; shape++) { /* a fibre, two spheres and a sparse cloud, each in its cell */
+  /* Each in its cell: a fibre, two spheres, a sparse cloud, a small sphere, and a strut with a waist. */
+  for (int shape = 0; shape < 6; shape++) {
     Random random = {9};
     FOR_VOXELS(x, y, z, grey.size) {
-      const double r = hypot(hypot((double)x - 19.5, (double)y - 19.5), shape ? (double)z - 19.5 : 0);
-      *grey_at(grey, x, y, z) = shape == 3 ? random_uniform(&random) < 0.05 : r < (shape == 2 ? 20 : 12);
+      const double across = hypot((double)x - 19.5, (double)y - 19.5), along = (double)z - 19.5,
+                   r = hypot(across, along);
+      const bool solid[] = {
+          across < 12, r < 12, r < 20, random_uniform(&random) < 0.05, r < 6, across < 4 + fabs(along) / 3};
+      *grey_at(grey, x, y, z) = solid[shape];
     }
     Scan scan;
     CHECK_OK(load_scan(grey_save_tiff(grey, "cell.tif", (TiffForm){0}), options_with_threshold(0), &scan));
