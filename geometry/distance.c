@@ -5,7 +5,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "geometry/slabs.h"
 #include "src/base/machine.h"
+#include "src/base/order.h"
 
 typedef struct {
   int64_t at, height;
@@ -71,9 +73,11 @@ static void transform_page(const DistanceQuery *query, int64_t z, int32_t *page,
   for (int64_t x = 0; x < size[0]; x++) sweep(query, 1, page + x, envelope);
 }
 
-Status distance_transform(const DistanceQuery *query, DistanceVisitor *visit, void *context, Error *err) {
+/* Visits the pages `own` of the query's mask, and numbers them from 0. */
+static Status transform_pages(const DistanceQuery *query, Range own, DistanceVisitor *visit, void *context,
+                              Error *err) {
   const int64_t *size = query->mask->size;
-  const int threads = size[2] < omp_get_max_threads() ? (int)size[2] : omp_get_max_threads();
+  const int threads = (int)clamp_whole(range_length(own), 1, omp_get_max_threads());
   const size_t area = (size_t)(size[0] * size[1]), line = 2 * (size_t)(size[0] > size[1] ? size[0] : size[1]);
   TRY(machine_require((double)(area * sizeof(int32_t)) * threads, "a page of distances on each thread",
                       "use --crop or fewer --threads", err));
@@ -82,13 +86,25 @@ Status distance_transform(const DistanceQuery *query, DistanceVisitor *visit, vo
   const Status status = pages && envelopes ? STATUS_OK : error_memory(err, "the distance transform");
   if (status == STATUS_OK) {
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (int64_t z = 0; z < size[2]; z++) {
+    for (int64_t z = own.begin; z < own.end; z++) {
       const size_t thread = (size_t)omp_get_thread_num();
       transform_page(query, z, pages + thread * area, envelopes + thread * line);
-      visit(context, z, pages + thread * area);
+      visit(context, z - own.begin, pages + thread * area);
     }
   }
   free(pages);
   free(envelopes);
+  return status;
+}
+
+Status distance_transform(const DistanceQuery *query, DistanceVisitor *visit, void *context, Error *err) {
+  const Mask *mask = query->mask;
+  Pages wide;
+  TRY(slabs_widen(mask, query->reach - 1, query->periodic[2], &wide, err));
+  DistanceQuery widened = *query;
+  widened.mask = wide.mask;
+  const int64_t first = mask->slab.first - wide.first;
+  const Status status = transform_pages(&widened, (Range){first, first + mask->size[2]}, visit, context, err);
+  mask_destroy(wide.copy);
   return status;
 }

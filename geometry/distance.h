@@ -19,7 +19,8 @@ typedef struct {
  * less. Several threads call at once, for different pages. */
 typedef void DistanceVisitor(void *context, int64_t z, const int32_t *squares);
 
-/* Visits each page once. It takes four bytes for each voxel of one page on each thread. */
+/* Visits each of this rank's pages once. It takes four bytes for each voxel of one page on each thread, and
+ * in a team the other ranks' pages that are within reach. Collective. */
 Status distance_transform(const DistanceQuery *query, DistanceVisitor *visit, void *context, Error *err);
 
 #endif

@@ -7,6 +7,9 @@
 
 #include "geometry/distance.h"
 #include "src/base/machine.h"
+#include "src/base/order.h"
+
+enum { FIRST_CLASS_LIMIT = 44 /* 63 voxels */, CLASSES_IN_DOUBLING = 12 };
 
 typedef struct {
   const Mask *pore;
@@ -28,14 +31,16 @@ static uint8_t class_of_square(const PoreSizes *sizes, int64_t square) {
 
 static void classify_page(void *context, int64_t z, const int32_t *squares) {
   const Survey *survey = context;
-  const int64_t *size = survey->pore->size, to_wall = z + 1 < size[2] - z ? z + 1 : size[2] - z;
+  const Slab slab = survey->pore->slab;
+  const int64_t *size = survey->pore->size, at = slab.first + z,
+                to_wall = at + 1 < slab.pages - at ? at + 1 : slab.pages - at;
   const int64_t most = survey->faces.depth == DEPTH_WALLED ? to_wall * to_wall : INT64_MAX;
   uint8_t *next = survey->class_of + survey->page_first[z];
   for (int64_t i = 0; i < size[0] * size[1]; i++)
     if (squares[i] > 0) *next++ = class_of_square(survey->sizes, squares[i] < most ? squares[i] : most);
 }
 
-/* Returns how many there are. */
+/* Returns how many there are in the whole volume. */
 static int64_t mark_centres(const Survey *survey, int class) {
   const Mask *pore = survey->pore;
   const int64_t page_words = pore->row_words * pore->size[1];
@@ -51,7 +56,7 @@ static int64_t mark_centres(const Survey *survey, int class) {
       count += __builtin_popcountll(centres);
     }
   }
-  return count;
+  return team_total(pore->slab.team, count);
 }
 
 static void cover_page(void *context, int64_t z, const int32_t *squares) {
@@ -73,21 +78,35 @@ static Status transform(Survey *survey, const Mask *mask, bool phase, int32_t di
   return distance_transform(&query, visit, survey, err);
 }
 
+/* A rank needs the pages within a ball's radius, so the search starts short, and goes further while some ball
+ * may be wider than it could tell. */
+static Status classify(Survey *survey, Error *err) {
+  PoreSizes *sizes = survey->sizes;
+  const int64_t count = mask_count(survey->pore);
+  for (int limit = FIRST_CLASS_LIMIT;;
+       limit = (int)clamp_whole(limit + CLASSES_IN_DOUBLING, 0, PORE_CLASS_LIMIT)) {
+    TRY(transform(survey, survey->pore, false, sizes->edges[limit], classify_page, err));
+    uint8_t widest = 0;
+    for (int64_t i = 0; i < count; i++)
+      if (survey->class_of[i] > widest) widest = survey->class_of[i];
+    sizes->classes = 1 + (int)team_max(survey->pore->slab.team, widest);
+    if (sizes->classes <= limit || limit == PORE_CLASS_LIMIT) return STATUS_OK;
+  }
+}
+
 static Status count_classes(Survey *survey, Error *err) {
   const Mask *pore = survey->pore;
   PoreSizes *sizes = survey->sizes;
   for (int64_t z = 1; z < pore->size[2]; z++)
     survey->page_first[z] = survey->page_first[z - 1] + mask_count_page(pore, z - 1);
-  TRY(mask_create(pore->size, &survey->centres, err));
-  TRY(mask_create(pore->size, &survey->covered, err));
-  TRY(transform(survey, pore, false, sizes->edges[PORE_CLASS_LIMIT], classify_page, err));
-  for (int64_t i = 0; i < sizes->total; i++)
-    if (survey->class_of[i] >= sizes->classes) sizes->classes = survey->class_of[i] + 1;
+  TRY(mask_create_like(pore, &survey->centres, err));
+  TRY(mask_create_like(pore, &survey->covered, err));
+  TRY(classify(survey, err));
   int64_t wider = 0;
   for (int class = sizes->classes - 1; class > 0; class --) {
     if (mark_centres(survey, class) == 0) continue;
     TRY(transform(survey, survey->centres, true, sizes->edges[class], cover_page, err));
-    sizes->voxels[class] = mask_count(survey->covered) - wider;
+    sizes->voxels[class] = mask_whole_count(survey->covered) - wider;
     wider += sizes->voxels[class];
   }
   sizes->voxels[0] = sizes->total - wider;
@@ -95,16 +114,17 @@ static Status count_classes(Survey *survey, Error *err) {
 }
 
 Status pore_sizes_measure(const Mask *pore, Faces faces, PoreSizes *sizes, Error *err) {
-  *sizes = (PoreSizes){.edges = {1}, .total = mask_count(pore)};
+  *sizes = (PoreSizes){.edges = {1}, .total = mask_whole_count(pore)};
   for (int i = 0; i < PORE_CLASS_LIMIT; i++) /* a voxel wide up to 32, and then 6 % */
     sizes->edges[i + 1] = sizes->edges[i] + (sizes->edges[i] < 16 ? 1 : sizes->edges[i] / 16);
-  if (sizes->total == 0 || (sizes->total == mask_voxels(pore) && faces.depth != DEPTH_WALLED))
+  if (sizes->total == 0 || (sizes->total == mask_whole_voxels(pore) && faces.depth != DEPTH_WALLED))
     return STATUS_OK;
-  TRY(machine_require((double)sizes->total + 16 * (double)mask_word_count(pore), "--pore-sizes",
+  const int64_t count = mask_count(pore);
+  TRY(machine_require((double)count + 16 * (double)mask_word_count(pore), "--pore-sizes",
                       "use --crop or --bin", err));
   Survey survey = {.pore = pore, .faces = faces, .sizes = sizes};
   survey.page_first = calloc((size_t)pore->size[2], sizeof *survey.page_first);
-  survey.class_of = calloc((size_t)sizes->total, 1);
+  survey.class_of = calloc((size_t)count + 1, 1);
   const Status status = survey.page_first && survey.class_of ? count_classes(&survey, err)
                                                              : error_memory(err, "the pore sizes");
   free(survey.page_first);

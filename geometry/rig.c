@@ -64,10 +64,10 @@ static Status fill_duct(const Rig *rig, const Mask *sample, int64_t offset, int6
     needed.begin = clamp_whole(needed.begin - offset, 0, rig->length - 1);
     needed.end = clamp_whole(needed.end - offset, 1, rig->length);
   }
-  Mask *pages = NULL;
-  TRY(slabs_fetch(sample, needed, &pages, err));
-  lay_sample(rig, pages, needed.begin, offset, *out);
-  mask_destroy(pages);
+  Pages pages;
+  TRY(slabs_view(sample, needed, &pages, err));
+  lay_sample(rig, pages.mask, pages.first, offset, *out);
+  mask_destroy(pages.copy);
   return STATUS_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "kernels/pieces.h"
+#include "src/base/order.h"
 
 static void copy_pages(const Mask *mask, Range wanted, Mask *out) {
   team_fetch(mask->slab.team, mask_pages(mask), mask->words, wanted, out->words,
@@ -15,12 +16,20 @@ Status slabs_fetch(const Mask *mask, Range wanted, Mask **out, Error *err) {
   return STATUS_OK;
 }
 
-Status slabs_widen(const Mask *mask, int64_t margin, Mask **out, Range *own, Error *err) {
-  const Range held = mask_pages(mask);
-  const Range wide = {held.begin > margin ? held.begin - margin : 0,
-                      held.end + margin < mask->slab.pages ? held.end + margin : mask->slab.pages};
-  *own = (Range){held.begin - wide.begin, held.end - wide.begin};
-  return slabs_fetch(mask, wide, out, err);
+Status slabs_view(const Mask *mask, Range wanted, Pages *out, Error *err) {
+  *out = (Pages){mask, 0, NULL};
+  if (team_size(mask->slab.team) == 1) return STATUS_OK;
+  TRY(slabs_fetch(mask, wanted, &out->copy, err));
+  out->mask = out->copy;
+  out->first = wanted.begin;
+  return STATUS_OK;
+}
+
+Status slabs_widen(const Mask *mask, int64_t margin, bool wraps, Pages *out, Error *err) {
+  const int64_t pages = mask->slab.pages;
+  Range wide = {mask->slab.first - margin, mask_pages(mask).end + margin};
+  if (!wraps) wide = (Range){clamp_whole(wide.begin, 0, pages), clamp_whole(wide.end, 0, pages)};
+  return slabs_view(mask, range_length(wide) < pages ? wide : (Range){0, pages}, out, err);
 }
 
 /* A new mask of which this rank holds the pages `wanted`. */

@@ -9,9 +9,19 @@
  * a new mask that stands alone. */
 Status slabs_fetch(const Mask *mask, Range wanted, Mask **out, Error *err);
 
-/* This rank's pages and up to `margin` more on either side, as a new mask that stands alone. *own says which
- * of its pages are this rank's. */
-Status slabs_widen(const Mask *mask, int64_t margin, Mask **out, Range *own, Error *err);
+/* Pages of the whole volume, to be read only. A rank that is alone borrows the mask itself. */
+typedef struct {
+  const Mask *mask;
+  int64_t first; /* the page of the whole volume that is its page 0 */
+  Mask *copy;    /* for the caller to destroy; NULL if it is borrowed */
+} Pages;
+
+/* At least the pages `wanted`. */
+Status slabs_view(const Mask *mask, Range wanted, Pages *out, Error *err);
+
+/* This rank's pages and at least `margin` more on either side. Past an end of the volume there are none or,
+ * with `wraps`, those of its other end; but a view of all its pages holds each only once. */
+Status slabs_widen(const Mask *mask, int64_t margin, bool wraps, Pages *out, Error *err);
 
 /* A new mask of the same volume, of which this rank holds the same pages as it does of `like`. */
 Status slabs_align(const Mask *mask, const Mask *like, Mask **out, Error *err);

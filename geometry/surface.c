@@ -38,10 +38,10 @@ static double area_in_pages(const Mask *mask, Range pages, Team *team) {
 }
 
 Status surface_area(const Mask *mask, double *area, Error *err) {
-  Mask *wide = NULL;
-  Range own;
-  TRY(slabs_widen(mask, 1, &wide, &own, err));
-  *area = area_in_pages(wide, own, mask->slab.team);
-  mask_destroy(wide);
+  Pages wide;
+  TRY(slabs_widen(mask, 1, false, &wide, err));
+  const int64_t first = mask->slab.first - wide.first;
+  *area = area_in_pages(wide.mask, (Range){first, first + mask->size[2]}, mask->slab.team);
+  mask_destroy(wide.copy);
   return STATUS_OK;
 }

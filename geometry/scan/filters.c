@@ -33,13 +33,21 @@ static void take_median(const Mask *noisy, int64_t first, Mask *clean) {
   }
 }
 
-Status filter_median(Mask *mask, Error *err) {
-  Mask *noisy = NULL;
-  Range own;
-  TRY(slabs_widen(mask, 1, &noisy, &own, err));
-  take_median(noisy, own.begin, mask);
-  mask_destroy(noisy);
-  return STATUS_OK;
+/* Puts `next` in the place of *mask if all went well, and otherwise destroys it. */
+static Status replace(Mask **mask, Mask *next, Pages old, Status status) {
+  mask_destroy(old.copy);
+  mask_destroy(status == STATUS_OK ? *mask : next);
+  if (status == STATUS_OK) *mask = next;
+  return status;
+}
+
+Status filter_median(Mask **mask, Error *err) {
+  Mask *clean = NULL;
+  TRY(mask_create_like(*mask, &clean, err));
+  Pages noisy;
+  const Status status = slabs_widen(*mask, 1, false, &noisy, err);
+  if (status == STATUS_OK) take_median(noisy.mask, clean->slab.first - noisy.first, clean);
+  return replace(mask, clean, noisy, status);
 }
 
 /* `old` holds the pages from `first` on of a volume of `pages`. */
@@ -60,15 +68,13 @@ static void stretch(const Mask *old, int64_t first, int64_t pages, Mask *fine) {
 }
 
 Status filter_resample(Mask **mask, const int64_t size[3], Error *err) {
-  Mask *fine = NULL, *old = NULL;
+  Mask *fine = NULL;
   TRY(mask_create_share(size, (*mask)->slab.team, &fine, err));
   const int64_t pages = (*mask)->slab.pages;
   const Range own = mask_pages(fine), needed = {resample_index(own.begin, size[2], pages),
                                                 resample_index(own.end - 1, size[2], pages) + 1};
-  const Status status = slabs_fetch(*mask, needed, &old, err);
-  if (status == STATUS_OK) stretch(old, needed.begin, pages, fine);
-  mask_destroy(old);
-  mask_destroy(status == STATUS_OK ? *mask : fine);
-  if (status == STATUS_OK) *mask = fine;
-  return status;
+  Pages old;
+  const Status status = slabs_view(*mask, needed, &old, err);
+  if (status == STATUS_OK) stretch(old.mask, old.first, pages, fine);
+  return replace(mask, fine, old, status);
 }

@@ -6,7 +6,7 @@
 
 /* Gives each voxel the phase of most of its 3x3x3 neighbourhood. A median commutes with a threshold, so this
  * equals a median filter on the grey values. */
-Status filter_median(Mask *mask, Error *err);
+Status filter_median(Mask **mask, Error *err);
 
 /* Stretches the mask to `size`; each new voxel takes the old one that holds its centre. */
 Status filter_resample(Mask **mask, const int64_t size[3], Error *err);

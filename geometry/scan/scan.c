@@ -86,7 +86,7 @@ static Status read_mask(Load *load, Rule rule, Error *err) {
       pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->binned[2], load->options->team);
   TRY(segment_pages(&pass, count, rules, masks, &load->sightings, err));
   for (int i = 0; i < count; i++) {
-    if (load->options->median) TRY(filter_median(*places[i], err));
+    if (load->options->median) TRY(filter_median(places[i], err));
     if (memcmp(load->binned, scan->size, sizeof scan->size) != 0)
       TRY(filter_resample(places[i], scan->size, err));
   }

@@ -1,7 +1,7 @@
 #include "src/commands/pore_sizes.h"
 
 #include "geometry/pore_sizes.h"
-#include "geometry/slabs.h"
+
 #include "src/job/records.h"
 
 static QuantityText diameter_text(const Sample *sample, double voxels) {
@@ -41,22 +41,12 @@ static void describe_pore_sizes(Report *report, json_t *object, const Sample *sa
   report_row(report, "Widest", "up to %s", diameter_text(sample, widest).text);
 }
 
-/* A ball may span any number of slabs, so the leader does it all. */
-static Status measure_pores(Team *team, const Sample *sample, Faces faces, PoreSizes *sizes, Error *err) {
-  if (team_size(team) == 1) return pore_sizes_measure(sample->pore, faces, sizes, err);
-  Mask *whole = NULL;
-  Status status = slabs_fetch(sample->pore, (Range){0, team_leads(team) ? sample->size[2] : 1}, &whole, err);
-  if (status == STATUS_OK && team_leads(team)) status = pore_sizes_measure(whole, faces, sizes, err);
-  mask_destroy(whole);
-  return status;
-}
-
 Status study_pore_sizes(Job *job, const Sample *sample, Error *err) {
   const Settings *settings = &job->settings;
   if (!settings->pore_sizes) return STATUS_OK;
   PoreSizes sizes;
   const int axis = settings->axis == AXIS_ALL ? AXIS_DEFAULT : settings->axis;
-  TRY(measure_pores(job->team, sample, settings_faces(settings, axis), &sizes, err));
+  TRY(pore_sizes_measure(sample->pore, settings_faces(settings, axis), &sizes, err));
   if (!team_leads(job->team)) return STATUS_OK;
   json_t *object = report_object(&job->report, job->report.root, "pore_sizes");
   describe_pore_sizes(&job->report, object, sample, &sizes);

@@ -165,6 +165,20 @@ def test_pore_sizes_of_two_slits_from_a_case(permea, command):
     ]
 
 
+@pytest.mark.parametrize(
+    "faces", [(), ("--sides", "periodic", "--ends", "periodic")], ids=["open", "periodic"]
+)
+@pytest.mark.parametrize("grains", [2, 60])
+def test_ranks_give_the_same_pore_sizes(permea, faces, grains):
+    """Balls span several slabs. With few grains some are wider than the first search reaches."""
+    pore = np.ones((101, 5, 6), bool)
+    pore.flat[np.random.default_rng(grains).integers(0, pore.size * grains // 60, grains)] = False
+    line = "permeability", *permea.save(pore), *faces, "--pore-sizes", "--max-steps", 3, "--backend", "cpu"
+    sizes = permea.json(*line, status=3)["pore_sizes"]
+    assert (sizes["max_m"] > 90e-6) == (grains == 2)
+    assert permea.on_ranks(4).json(*line, status=3)["pore_sizes"] == sizes
+
+
 def test_ranks_give_the_same_studies(permea):
     tifffile.imwrite(
         permea.folder / "grey.tif", np.where(tubes(8), 0, 255).astype(np.uint8) // np.uint8([1, 2] * 4)
