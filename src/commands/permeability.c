@@ -164,6 +164,7 @@ static Status run(Job *job, Error *err) {
   Workbench workbench;
   Status status = prepare_workbench(job, &workbench, err);
   if (status == STATUS_OK) status = field_check(&settings->views.field, workbench.sample.size, err);
+  if (status == STATUS_OK) status = size_study_check(&workbench.sample, settings->size_study, err);
   if (status == STATUS_OK) {
     describe_setup(&job->report, &request);
     Resumable work;

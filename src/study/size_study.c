@@ -167,15 +167,22 @@ static void judge(const Plan *plan, SizeStudy *study) {
            100 * tolerance, advice);
 }
 
+Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *err) {
+  if (options.mode == SIZE_STUDY_OFF) return STATUS_OK;
+  SizeStudy study = {.options = options};
+  Plan plan = plan_region(sample);
+  lay_out(&plan, &study);
+  const int pages = (int)side_of(study.points->box, 2);
+  if (pages >= team_size(sample->pore->slab.team)) return STATUS_OK;
+  return error_set(err, STATUS_INPUT,
+                   "--size-study has sub-volumes of %d pages along z; use no more ranks than that", pages);
+}
+
 Status size_study_run(const Baseline *baseline, SizeStudyOptions options, SizeStudy *study, Error *err) {
   if (options.tolerance == 0) options.tolerance = DEFAULT_TOLERANCE;
   *study = (SizeStudy){.options = options, .drift = NAN, .scatter = NAN, .verdict = VERDICT_INCONCLUSIVE};
   Plan plan = plan_region(baseline->sample);
   lay_out(&plan, study);
-  const int pages = (int)side_of(study->points->box, 2);
-  if (pages < team_size(baseline->backend->team))
-    return error_set(err, STATUS_INPUT,
-                     "--size-study has sub-volumes of %d pages along z; use no more ranks than that", pages);
   TRY(solve_points(baseline, study, err));
   for (SizeClass *size = study->sizes; size < study->sizes + study->size_count; size++)
     average(&study->points[size->first], size);

@@ -41,6 +41,9 @@ typedef struct {
   char reason[NOTICE_LENGTH]; /* worded like a notice */
 } SizeStudy;
 
+/* Refuses a study whose smallest sub-volume has no page for some rank. Call it before the first solve. */
+Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *err);
+
 /* An unconverged or interrupted solve is no failure: the verdict is then inconclusive. */
 Status size_study_run(const Baseline *baseline, SizeStudyOptions options, SizeStudy *study, Error *err);
 
