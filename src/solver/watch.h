@@ -49,10 +49,12 @@ static inline bool watch_interrupted(const Watch *watch) {
   return team_max(watch->team, watch->interrupt && *watch->interrupt) > 0;
 }
 
-/* The same, after a chance to save if `can_save`: that is, if the solve could go on from what it holds. */
+/* The same, after a chance to save. The ranks ask each other only if `can_save`: that is, if the solve could
+ * go on from what it holds. */
 static inline bool watch_pause(const Watch *watch, bool can_save) {
-  if (watch->keeper && can_save) watch->keeper->calls->offer(watch->keeper, watch->interrupt);
-  return watch_interrupted(watch);
+  if (!watch->keeper) return can_save && watch_interrupted(watch);
+  if (can_save) watch->keeper->calls->offer(watch->keeper, watch->interrupt);
+  return watch->keeper->stopped;
 }
 
 static inline void watch_report(const Watch *watch, int64_t steps, double error) {
