@@ -2,20 +2,25 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include <glib.h>
 
 json_t *json_figure(double value) {
   return isfinite(value) ? json_real(value) : json_null();
 }
 
-json_t *json_figures(const double *values, int64_t count) {
+json_t *json_list(const double *values, int64_t count, json_t *(*encode)(double)) {
   json_t *array = json_array();
   for (int64_t i = 0; i < count; i++)
-    if (json_array_append_new(array, json_figure(values[i])) != 0) {
+    if (json_array_append_new(array, encode(values[i])) != 0) {
       json_decref(array);
       return NULL;
     }
   return array;
+}
+
+json_t *json_figures(const double *values, int64_t count) {
+  return json_list(values, count, json_figure);
 }
 
 json_t *json_shape(const int64_t size[3]) {
@@ -23,14 +28,8 @@ json_t *json_shape(const int64_t size[3]) {
 }
 
 json_t *json_text(const char *text) {
-  json_t *string = json_string(text);
-  char *ascii = string ? NULL : strdup(text);
-  if (!ascii) return string;
-  for (char *c = ascii; *c; c++)
-    if ((unsigned char)*c > 127) *c = '?';
-  string = json_string(ascii);
-  free(ascii);
-  return string;
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return json_string(valid);
 }
 
 /* Not json_dumps, which leaves out a key when its buffer cannot grow, and reports success. */

@@ -1,9 +1,8 @@
 # Debian's shared HDF5 brings curl and some thirty more libraries, for a driver that its archive leaves out.
 # So the archive is linked where there is one (docs/reference/checkpoint-format.md has the figures).
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial>=1.10.7 hdf5>=1.10.7)
-pkg_check_modules(CHECKPOINT REQUIRED IMPORTED_TARGET glib-2.0)
 permea_library(permea_checkpoint .)
-target_link_libraries(permea_checkpoint PUBLIC permea_solver permea_io PkgConfig::CHECKPOINT)
+target_link_libraries(permea_checkpoint PUBLIC permea_solver permea_io)
 
 find_library(HDF5_ARCHIVE libhdf5_serial.a)
 find_library(SZIP_ARCHIVE libsz.a)

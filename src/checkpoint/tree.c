@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <stdlib.h>
 
+#include "io/json_values.h"
+
 /* The object that holds the last key of the path, to which *key moves on. */
 static json_t *find_owner(json_t *tree, const char **key, bool creates) {
   for (const char *slash = NULL; tree && (slash = strchr(*key, '/')); *key = slash + 1) {
@@ -47,19 +49,9 @@ static double decode(const json_t *value) {
   return json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
 }
 
-static json_t *encode_all(const double *values, int64_t count) {
-  json_t *array = json_array();
-  for (int64_t i = 0; i < count; i++)
-    if (json_array_append_new(array, encode(values[i])) != 0) {
-      json_decref(array);
-      return NULL;
-    }
-  return array;
-}
-
 void tree_numbers(json_t *tree, const Archive *at, double *values, int64_t count) {
   const json_t *found = tree_get(tree, at->path);
-  if (!at->loading) put(tree, at, count == 1 ? encode(*values) : encode_all(values, count));
+  if (!at->loading) put(tree, at, count == 1 ? encode(*values) : json_list(values, count, encode));
   else if (count == 1 && found) *values = decode(found);
   else if (!json_is_array(found) || json_array_size(found) != (size_t)count) report_missing(at);
   else

@@ -1,4 +1,4 @@
-pkg_check_modules(PAGE REQUIRED IMPORTED_TARGET plplot glib-2.0)
+pkg_check_modules(PAGE REQUIRED IMPORTED_TARGET plplot)
 permea_library(permea_page .)
 target_link_libraries(permea_page PUBLIC permea_study PkgConfig::PAGE)
 

@@ -8,12 +8,11 @@ set(patterns io/json_* io/paths io/samples io/sheet_number io/sheet_read io/stl*
     src/commands/batch_list src/cli/case_file src/options/expect src/options/options src/commands/rig_* src/options/values src/study/sample)
 list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.c")
 file(GLOB parsers CONFIGURE_DEPENDS ${patterns})
-pkg_check_modules(FUZZED REQUIRED IMPORTED_TARGET glib-2.0)
 add_library(fuzzed STATIC EXCLUDE_FROM_ALL ${parsers})
 target_compile_options(fuzzed PUBLIC -O1 -g1 -ffunction-sections -fdata-sections -fsanitize=fuzzer-no-link,address,undefined
                        -fno-sanitize-recover=all)
 target_link_options(fuzzed PUBLIC -fsanitize=fuzzer,address,undefined LINKER:--gc-sections,-z,start-stop-gc)
-target_link_libraries(fuzzed PUBLIC PkgConfig::FORMATS PkgConfig::FUZZED small_csv small_inih m)
+target_link_libraries(fuzzed PUBLIC PkgConfig::FORMATS small_csv small_inih m)
 set_target_properties(fuzzed PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # clang-tidy would see each source twice
 
 add_custom_target(fuzzers)
