@@ -1,6 +1,7 @@
 #include "io/paths.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,11 @@ Status path_from(const char *origin, const char *name, char path[PATH_MAX], Erro
 bool same_file(const char *path, const char *other) {
   struct stat a, b;
   return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+char *shell_word(const char *text) {
+  const bool is_plain = text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:_")] == '\0';
+  return is_plain ? g_strdup(text) : g_shell_quote(text);
 }
 
 Status read_error(const char *path, int code, Error *err) {

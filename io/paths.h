@@ -21,6 +21,9 @@ bool same_file(const char *path, const char *other);
  * ~/ from the user's, and backslashes part folders, as on Windows, unless a file has just that name. */
 Status path_from(const char *origin, const char *name, char path[PATH_MAX], Error *err);
 
+/* The text as one word of a shell's command line, in quotes only if it needs them. For g_free. */
+char *shell_word(const char *text);
+
 /* The error for a failed open or read of `path`, from an errno value. */
 Status read_error(const char *path, int code, Error *err);
 

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <stdarg.h>
+#include <stddef.h>
 
 #include "io/staged.h"
 #include "src/job/page_file.h"
@@ -29,11 +30,25 @@ OutPath out_path(const Settings *settings, const char *format, ...) {
   return path;
 }
 
-/* A command whose operand is no sample has no one kind of input. */
+/* The option without which this one does nothing, if that was left out. */
+static const char *lacked_by(const Option *option, const Settings *settings) {
+  const unsigned files = IN(GROUP_FRAMES) | IN(GROUP_VIEWS) | IN(GROUP_CHECKPOINT);
+  if (files & IN(option->group) && !*settings->out) return "--out";
+  const bool sizes = option->offset == offsetof(Settings, size_study.tolerance);
+  return sizes && settings->size_study.mode == SIZE_STUDY_OFF ? "--size-study" : NULL;
+}
+
 void job_warn_of_idle_options(Job *job, const Command *command) {
-  if (!command_takes_sample(command) || !*job->settings.input) return;
-  for (int i = 0; i < OPTION_COUNT; i++)
-    if (job->settings.stamps[i]) option_suits(&OPTIONS[i], source_of(job->settings.input), &job->notices);
+  const Settings *settings = &job->settings;
+  for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+    if (!settings->stamps[option - OPTIONS]) continue;
+    const char *lacked = lacked_by(option, settings);
+    if (lacked)
+      notices_add(&job->notices, NOTICE_INFO, "--%s has no effect without %s", option->name, lacked);
+    /* A command whose operand is no sample has no one kind of input. */
+    if (command_takes_sample(command) && *settings->input)
+      option_suits(option, source_of(settings->input), &job->notices);
+  }
 }
 
 Status job_run(Job *job, const Command *command, Error *err) {

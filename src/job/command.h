@@ -81,7 +81,7 @@ static inline void job_announce(const Job *job) {
   if (job->announce) job->announce(&job->notices);
 }
 
-/* For each option that was given and does nothing to this kind of input. */
+/* For each option that was given and does nothing, to this kind of input or without another option. */
 void job_warn_of_idle_options(Job *job, const Command *command);
 
 /* Runs a job that has its settings and watch. It sets the calling thread's count of OpenMP

@@ -1,7 +1,9 @@
 /* solid.vtp and view.py. Each flow's own files are in views.c. */
+#include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "io/paths.h"
 #include "io/staged.h"
 #include "src/job/describe.h"
 #include "src/job/views.h"
@@ -75,7 +77,8 @@ Status views_write_scene(Job *job, const Sample *sample, const Mask *duct, Error
   const Status status = scene ? script_write(scene, path.text, err) : error_memory(err, SCRIPT_NAME);
   free(scene);
   TRY(status);
-  report_row(&job->report, "Open with", "paraview --script=%s", path.text);
+  g_autofree char *word = shell_word(path.text);
+  report_row(&job->report, "Open with", "paraview --script=%s", word);
   report_put(&job->report, job->report.root, "{ss}", "view_script", SCRIPT_NAME);
   return STATUS_OK;
 }

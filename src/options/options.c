@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
+#include "io/paths.h"
 #include "src/checkpoint/checkpoint.h"
 #include "src/options/values.h"
 
@@ -300,9 +301,7 @@ bool option_suits(const Option *option, Source source, Notices *notices) {
 static void note_flag(const Option *option, const char *text, Settings *settings) {
   const bool is_off = !option->value && !*(const bool *)((const char *)settings + option->offset);
   if (is_off) return;
-  const char *value = option->value && text ? text : "";
-  const bool is_plain = value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:_")] == '\0';
-  g_autofree char *word = is_plain ? g_strdup(value) : g_shell_quote(value);
+  g_autofree char *word = shell_word(option->value && text ? text : "");
   const size_t used = strlen(settings->flags);
   snprintf(settings->flags + used, sizeof settings->flags - used, " --%s%s%s", option->name, *word ? " " : "",
            word);

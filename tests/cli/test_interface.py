@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shlex
 import signal
 import subprocess
 
@@ -76,6 +77,26 @@ def test_warnings_go_to_standard_error_and_into_the_result(permea):
     assert "--stl-unit has no effect" in warning
     assert f"warning: {warning}" in done.stderr
     assert "\r" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "needed"),
+    [
+        ("--field-step", 2, ("--out", "out")),
+        ("--checkpoint-interval", "1h", ("--out", "out")),
+        ("--size-tolerance", 0.2, ("--size-study", "nested")),
+    ],
+)
+def test_an_option_that_needs_another_says_so(permea, option, value, needed):
+    line = "permeability", *permea.save(duct()), option, value
+    assert f"{option} has no effect without {needed[0]}" in permea.json(*line)["notices"]
+    assert "no effect" not in permea.run(*line, *needed).stderr
+
+
+def test_the_command_for_paraview_can_be_pasted(permea):
+    printed = permea.run("permeability", *permea.save(duct()), "--out", "Ann's rock 2").stdout
+    (line,) = re.findall("Open with +(.*)", printed)
+    assert shlex.split(line) == ["paraview", "--script=Ann's rock 2/view.py"]
 
 
 def test_falling_back_to_the_cpu_is_said_and_never_forced(permea):
