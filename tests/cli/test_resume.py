@@ -153,11 +153,14 @@ def test_other_ranks_carry_on_a_transient_flow(solver):
     assert all((solver.folder / "out" / frame).exists() for frame in frames)
 
 
-def test_mpirun_passes_the_signal_on(permea):
-    line = "transient", "taylor-green", *"--resolution 12 --reynolds 50 --duration 400 --backend cpu".split()
-    with Running(permea.on_ranks(2), *line, "--checkpoint-interval", "0s") as run:
-        assert run.wait_for_save()
-        assert "add --resume" in run.interrupt(name="mpirun")
+def test_stopping_mpirun_saves(permea, monkeypatch):
+    """mpirun passes SIGTERM on to the ranks, and kills them after a time that the user can set."""
+    monkeypatch.setenv("OMPI_MCA_odls_base_sigkill_timeout", "3")
+    line = "transient taylor-green --resolution 12 --duration 4e4 --field-interval 1e4 --backend cpu".split()
+    with Running(permea.on_ranks(2), *line) as run:
+        assert run.wait_for((run.folder / "flow.pvd").exists)
+        assert "add --resume" in run.interrupt(signal.SIGTERM, name="mpirun")
+    assert "carrying on from" in interrupt(permea, *line)
 
 
 def test_arrays_of_several_chunks(solver):
