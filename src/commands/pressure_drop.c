@@ -49,7 +49,10 @@ static void list_points(const Settings *settings, const List *list, const Sweep 
   }
 }
 
-/* A boundary layer is about 1 / sqrt(Re) of a pore thick, and needs a voxel. */
+/* A boundary layer is about 1 / sqrt(Re) of a pore thick. With fewer voxels across it than this, a foam's
+ * gradient is off by about a tenth or more (docs/validation.md). */
+#define LAYER_VOXELS 2.0
+
 static void warn_beforehand(Job *job, const Sweep *sweep, const Curve *curve) {
   const double diameter = sweep->rig.wetted_diameter, per_velocity = sweep_reynolds_s_m(sweep, diameter),
                h = sweep->sample->voxel_m;
@@ -57,11 +60,11 @@ static void warn_beforehand(Job *job, const Sweep *sweep, const Curve *curve) {
     const double velocity = sweep->options.inlet == INLET_PRESSURE
                                 ? sweep_expected_velocity(sweep, curve->values[i])
                                 : curve->values[i];
-    const double needed = sqrt(velocity * per_velocity);
+    const double needed = LAYER_VOXELS * sqrt(velocity * per_velocity);
     if (needed > diameter)
       notices_add(&job->notices, NOTICE_WARNING,
                   "the point at %s is under-resolved: its pores are %.3g voxels wide, and its boundary "
-                  "layers thinner than a voxel; it needs voxels of %s or less",
+                  "layers thinner than two; it needs voxels of %s or less",
                   TEXT(velocity, VELOCITY), diameter, TEXT(h * diameter / needed, LENGTH));
   }
   job_announce(job);

@@ -67,12 +67,12 @@ def test_the_warning_comes_first_and_a_signal_keeps_finished_points(permea):
 
 
 def test_the_warning_names_a_voxel_as_thin_as_the_boundary_layer(permea):
-    """That is the hydraulic diameter over the root of the Reynolds number, printed to three digits or
+    """That is half the hydraulic diameter over the root of the Reynolds number, printed to three digits or
     more."""
     result = sweep(permea, foam(), status=3, **PERIODIC, reynolds="1,2000", max_steps=10)
     (warning,) = (text for text in result.warnings if "under-resolved" in text)
     needed = float(re.search(r"voxels of (\S+) um", warning)[1]) * 1e-6
-    assert needed == near(result.hydraulic_diameter_m / 2000**0.5, 5e-3)
+    assert needed == near(result.hydraulic_diameter_m / 2 / 2000**0.5, 5e-3)
     assert needed < VOXEL
 
 
