@@ -27,7 +27,7 @@ static void catch_interrupts(void) {
   const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
-  sigaction(SIGUSR1, &action, NULL); /* which mpirun passes on, and does not follow with a kill */
+  sigaction(SIGUSR1, &action, NULL); /* which launchers do not follow with a kill */
 }
 
 /* Progress is one line on a terminal, rewritten in place. False if it is too soon for that. */
