@@ -7,6 +7,7 @@
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
+#include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkSMPTools.h>
@@ -14,11 +15,15 @@
 #include <vtkUnsignedCharArray.h>
 #include <vtkXMLPolyDataWriter.h>
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <mutex>
 #include <new>
 #include <numeric>
+#include <ostream>
 
 extern "C" {
 #include "io/staged.h"
@@ -94,36 +99,78 @@ void make_surface(const Levels &levels, const double bounds_m[6], vtkPolyData *d
   data->GetPoints()->GetData()->Modified();
 }
 
-Status write(vtkPolyData *data, const Staged &staged, Error *err) {
-  vtkNew<vtkXMLPolyDataWriter> writer;
+/* VTK 9.1 frees a wild pointer when a write fails in the middle of inline data. So this stream always seems
+ * to succeed, and keeps the first failure for its owner. */
+class QuietBuffer : public std::streambuf {
+  const int file;
+  off_type place = 0;
+  std::array<char, 1 << 16> waiting{};
+
+  int sync() override {
+    for (const char *from = pbase(); from < pptr() && !failure;) {
+      const ssize_t written = pwrite(file, from, (size_t)(pptr() - from), place + (from - pbase()));
+      if (written > 0) from += written;
+      else failure = errno;
+    }
+    errno = 0; /* VTK takes any that it finds after a write for that write's failure */
+    place += pptr() - pbase();
+    setp(waiting.data(), waiting.data() + waiting.size());
+    return 0;
+  }
+  int_type overflow(int_type next) override {
+    sync();
+    return next == traits_type::eof() ? 0 : sputc((char)next);
+  }
+  pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode) override {
+    sync();
+    return place = from == std::ios::beg ? offset : place + offset; /* VTK never counts from the end */
+  }
+  pos_type seekpos(pos_type position, std::ios::openmode mode) override {
+    return seekoff(position, std::ios::beg, mode);
+  }
+
+ public:
+  int failure = 0; /* an errno value */
+  explicit QuietBuffer(int descriptor) : file(descriptor) {}
+};
+
+struct StreamWriter : vtkXMLPolyDataWriter {
+  static StreamWriter *New() {
+    VTK_STANDARD_NEW_BODY(StreamWriter);
+  }
+  using vtkXMLWriter::Stream;
+};
+
+Status write(vtkPolyData *data, FILE *file, const char *path, Error *err) {
+  QuietBuffer buffer(fileno(file));
+  std::ostream stream(&buffer);
+  stream.imbue(std::locale::classic());
+  vtkNew<StreamWriter> writer;
   writer->SetInputData(data);
-  writer->SetFileName(staged.temporary);
+  writer->Stream = &stream;
   writer->SetDataModeToBinary(); /* appended data does not open in ParaView with a current expat */
   writer->SetHeaderTypeToUInt64();
   writer->SetCompressorTypeToLZ4();
-  /* VTK takes any errno that it finds after a write for that write's failure. */
-  errno = 0;
-  const bool written = writer->Write() == 1; /* also 1 on many failures */
-  const unsigned long code = writer->GetErrorCode();
-  if (written && code == vtkErrorCode::NoError) return STATUS_OK;
-  if (code == vtkErrorCode::OutOfDiskSpaceError) return write_error(staged.path, ENOSPC, err);
-  return write_error(staged.path, code < vtkErrorCode::FirstVTKErrorCode ? (int)code : EIO, err);
+  const bool written = writer->Write() == 1 && writer->GetErrorCode() == vtkErrorCode::NoError;
+  stream.flush();
+  return written && !buffer.failure ? STATUS_OK : write_error(path, buffer.failure, err);
 }
 
 template <typename Make>
 Status make_and_write(const char *path, Error *err, Make make) {
   Staged staged;
-  TRY(staged_begin(&staged, path, err));
+  FILE *file = nullptr;
+  TRY(staged_open(&staged, path, &file, err));
   Status status = STATUS_OK;
   try {
     const Turn turn;
     vtkNew<vtkPolyData> data;
     make(data);
-    status = write(data, staged, err);
+    status = write(data, file, path, err);
   } catch (const std::bad_alloc &) {
     status = error_memory(err, "the VTK file");
   }
-  return staged_finish(&staged, status, err);
+  return staged_close(&staged, file, status, err);
 }
 
 } // namespace
