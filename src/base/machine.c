@@ -1,6 +1,7 @@
 #include "src/base/machine.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,4 +74,27 @@ Status machine_require(double bytes, const char *what, const char *advice, Error
   if (bytes <= free_bytes) return STATUS_OK;
   return error_set(err, STATUS_MACHINE, "%s needs %.3g GB of memory and %.3g GB are free; %s", what,
                    bytes / 1e9, free_bytes / 1e9, advice);
+}
+
+static void *pass_gate(void *gate) {
+  pthread_mutex_lock(gate);
+  pthread_mutex_unlock(gate);
+  return NULL;
+}
+
+Status machine_require_threads(int count, Error *err) {
+  pthread_t *threads = calloc((size_t)count, sizeof *threads);
+  if (!threads) return error_memory(err, "the threads");
+  pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&gate);
+  int started = 1;
+  while (started < count && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0) started++;
+  pthread_mutex_unlock(&gate);
+  for (int i = 1; i < started; i++) pthread_join(threads[i], NULL);
+  free(threads);
+  if (started == count) return STATUS_OK;
+  return error_set(
+      err, STATUS_MACHINE,
+      "only %d of %d threads can start within the limits on memory and processes; give fewer with --threads",
+      started, count);
 }

@@ -1,4 +1,4 @@
-/* The host's clock and memory. */
+/* The host's clock, memory and threads. */
 #ifndef PERMEA_BASE_MACHINE_H
 #define PERMEA_BASE_MACHINE_H
 
@@ -18,5 +18,9 @@ double machine_peak_bytes(void);
 
 /* Fails if `bytes` are not free. `what` needs them; `advice` tells the user how to need fewer. */
 Status machine_require(double bytes, const char *what, const char *advice, Error *err);
+
+/* Fails unless this many threads, the caller's included, can run at once. OpenMP would end the process
+ * instead. */
+Status machine_require_threads(int count, Error *err);
 
 #endif
