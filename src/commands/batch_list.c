@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "io/paths.h"
+#include "src/options/rivals.h"
 #include "src/options/values.h"
 
 /* In order of preference. */
@@ -70,6 +71,12 @@ static BatchColumn read_heading(const char *heading, unsigned groups) {
   return column;
 }
 
+/* A laboratory's table has columns of these names that mean something else. */
+static bool is_doubtful(const Option *option) {
+  return option && (option->parse == parse_depth || option->parse == parse_core ||
+                    option->dimension == DIMENSION_DENSITY);
+}
+
 static Status read_headings(BatchList *list, unsigned groups, Notices *notices, Error *err) {
   const SheetRow *row = list->sheet.rows;
   if (row->count > BATCH_COLUMN_LIMIT)
@@ -88,6 +95,11 @@ static Status read_headings(BatchList *list, unsigned groups, Notices *notices, 
       if (list->columns[other].option == list->columns[i].option)
         return error_set(err, STATUS_INPUT, "%s has two columns for --%s; keep one", list->sheet.path,
                          list->columns[i].option->name);
+    if (is_doubtful(list->columns[i].option))
+      notices_add(
+          notices, NOTICE_INFO,
+          "the column '%.60s' is taken for the option --%s; if it is a note on the plug, head it 'plug %s'",
+          row->cells[i], list->columns[i].option->name, list->columns[i].option->name);
   }
   return STATUS_OK;
 }
@@ -183,20 +195,6 @@ static Status respell_number(const BatchList *list, const SheetRow *row, int col
   return STATUS_OK;
 }
 
-/* A row's rule for the pore, or its scale, replaces the other way of giving it for the whole batch. */
-static void drop_rivals(const BatchList *list, const SheetRow *row, Settings *settings) {
-  ScanOptions *scan = &settings->sample.scan;
-  for (int i = 0; i < row->count && i < list->column_count; i++) {
-    const Option *option = *row->cells[i] ? list->columns[i].option : NULL;
-    if (!option) continue;
-    if (option->parse == parse_threshold) scan->label_count = 0;
-    if (option->parse == parse_labels) scan->threshold_mode = THRESHOLD_NONE, scan->threshold_step = 0;
-    if (option->parse == parse_voxel_size) settings->sample.mesh.resolution = 0;
-    if (strcmp(option->name, "resolution") == 0 && source_of(settings->input) == SOURCE_MESH)
-      scan->voxel_count = 0;
-  }
-}
-
 static Status apply_cell(const BatchList *list, const SheetRow *row, int column, Settings *settings,
                          Error *err) {
   const BatchColumn *heading = &list->columns[column];
@@ -212,6 +210,12 @@ static Status apply_cell(const BatchList *list, const SheetRow *row, int column,
              : error_set(err, status, "%s, line %d: %s", list->sheet.path, row->line, err->message);
 }
 
+bool batch_list_sets(const BatchList *list, const SheetRow *row, int column) {
+  const Option *option = list->columns[column].option;
+  return option && *sheet_cell(row, column) &&
+         option_suits(option, source_of(sheet_cell(row, list->input_column)));
+}
+
 Status batch_list_apply(const BatchList *list, int index, Settings *settings, Notices *notices, Error *err) {
   const SheetRow *row = list->entries[index].row;
   const char *input = sheet_cell(row, list->input_column);
@@ -219,10 +223,12 @@ Status batch_list_apply(const BatchList *list, int index, Settings *settings, No
     return error_set(err, STATUS_INPUT, "%s, line %d: the row names no input", list->sheet.path, row->line);
   const Source source = source_of(input);
   TRY(path_from(source == SOURCE_GENERATED ? "" : list->sheet.path, input, settings->input, err));
-  drop_rivals(list, row, settings);
-  for (int i = 0; i < row->count && i < list->column_count; i++) {
-    const Option *option = *row->cells[i] ? list->columns[i].option : NULL;
-    if (option && option_suits(option, source, notices)) TRY(apply_cell(list, row, i, settings, err));
+  for (int i = 0; i < list->column_count; i++)
+    if (batch_list_sets(list, row, i)) option_drop_rivals(list->columns[i].option, settings);
+  for (int i = 0; i < list->column_count; i++) {
+    const Option *option = list->columns[i].option;
+    if (batch_list_sets(list, row, i)) TRY(apply_cell(list, row, i, settings, err));
+    else if (option && *sheet_cell(row, i)) option_warn_if_unsuited(option, source, notices);
   }
   return STATUS_OK;
 }

@@ -39,7 +39,8 @@ static void copy_result(Report *report, json_t *record, const json_t *result) {
 
 static void copy_notes(Report *report, json_t *record, const BatchList *list, const SheetRow *row) {
   for (int i = 0; i < list->column_count; i++) {
-    if (list->columns[i].option || i == list->input_column || i == list->name_column) continue;
+    if (i == list->input_column || i == list->name_column) continue;
+    if (list->columns[i].option && (!*sheet_cell(row, i) || batch_list_sets(list, row, i))) continue;
     if (!*list->sheet.rows->cells[i]) continue;
     json_t *heading = json_text(list->sheet.rows->cells[i]);
     report_put(report, report_object(report, record, "notes"), "{so}", json_string_value(heading),

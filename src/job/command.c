@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "io/staged.h"
+#include "src/base/machine.h"
 #include "src/job/page_file.h"
 #include "src/job/resume.h"
 
@@ -47,12 +48,13 @@ void job_warn_of_idle_options(Job *job, const Command *command) {
       notices_add(&job->notices, NOTICE_INFO, "--%s has no effect without %s", option->name, lacked);
     /* A command whose operand is no sample has no one kind of input. */
     if (command_takes_sample(command) && *settings->input)
-      option_suits(option, source_of(settings->input), &job->notices);
+      option_warn_if_unsuited(option, source_of(settings->input), &job->notices);
   }
 }
 
 Status job_run(Job *job, const Command *command, Error *err) {
   if (job->settings.threads > 0) omp_set_num_threads(job->settings.threads);
+  TRY(machine_require_threads(omp_get_max_threads(), err));
   TRY(report_begin(&job->report, command->name, err));
   return command->run(job, err);
 }

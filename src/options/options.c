@@ -288,14 +288,17 @@ OptionKey option_key(const char *typed) {
   return key;
 }
 
-bool option_suits(const Option *option, Source source, Notices *notices) {
+bool option_suits(const Option *option, Source source) {
   static const Group OWN[] = {
       [SOURCE_SCAN] = GROUP_SCAN, [SOURCE_MESH] = GROUP_MESH, [SOURCE_GENERATED] = GROUP_GENERATE};
-  static const char *const NAMES[] = {"a scan", "an STL file", "a generated sample"};
   const unsigned idle = (IN(GROUP_SCAN) | IN(GROUP_MESH) | IN(GROUP_GENERATE)) & ~IN(OWN[source]);
-  if (!(idle & IN(option->group))) return true;
-  notices_add(notices, NOTICE_WARNING, "--%s has no effect on %s", option->name, NAMES[source]);
-  return false;
+  return !(idle & IN(option->group));
+}
+
+void option_warn_if_unsuited(const Option *option, Source source, Notices *notices) {
+  static const char *const NAMES[] = {"a scan", "an STL file", "a generated sample"};
+  if (!option_suits(option, source))
+    notices_add(notices, NOTICE_WARNING, "--%s has no effect on %s", option->name, NAMES[source]);
 }
 
 static void note_flag(const Option *option, const char *text, Settings *settings) {

@@ -47,6 +47,16 @@ def test_paths_count_from_the_case_and_flags_replace_its_keys(permea):
     assert (permea.folder / "plug 7/result/result.json").exists()
 
 
+def test_a_flag_replaces_another_way_of_saying_the_same(permea):
+    permea.save(duct())
+    case = write(permea, CASE + "velocity = 1mm/s\nout = out\n")
+    result = permea.json("run", case, "--threshold", 100, "--pressure-drop", "3Pa")
+    assert (result["threshold"], result["axes"]["z"]["pressure_drop_pa"]) == (100, 3)
+    repeated = "sample.tif --voxel-size 2.5um --refine 2 --out out --threshold 100 --pressure-drop 3Pa"
+    assert repeated in (permea.folder / "out/report.html").read_text()
+    assert "not both" in permea.refusal("run", case, "--threshold", 100, "--pore", 0)
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
