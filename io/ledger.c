@@ -1,11 +1,14 @@
 /* The list is a heading and then these lines, each written before the act that it describes:
  *   part NAME            a temporary file or folder
  *   file SIZE CRC NAME   a whole file
+ *   nest NAME            a folder of folders, each with a list of its own
  *   kept NAME            the new name of a file that was in the way
- *   replace, continue    the start of a run; if the last of them is `replace`, all above it is still to be
- * removed Locks on its bytes, which end with their process however that ends, say who has the folder open. */
+ *   replace, continue    the start of a run
+ * If the last start is `replace`, all above it is still to be removed. Locks on the list's bytes, which end
+ * with their process however that ends, say who has the folder open. */
 #include "io/ledger.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -121,7 +124,40 @@ static void remove_empty_folders(const List *list, Line path) {
   }
 }
 
+static void remove_above(const List *list, const char *end);
+
+/* Leaves a folder in which a run is writing. */
+static void remove_run(const List *outer, const char *folder) {
+  List list = {folder, (int)strlen(folder), -1, NULL, NULL};
+  const Line path = place_of(&list, LIST_NAME);
+  if ((list.file = open(path.text, O_RDWR | O_NOFOLLOW | O_CLOEXEC)) < 0) return;
+  if (lock_byte(list.file, F_OFD_SETLK, F_WRLCK, BYTE_RUNNING) != EAGAIN &&
+      load(&list, &(Error){""}) == STATUS_OK) {
+    remove_above(&list, list.text + strlen(list.text));
+    unlink(path.text);
+    remove_empty_folders(outer, path);
+  }
+  free(list.text);
+  close(list.file);
+}
+
+/* A run that has a nest of its own takes the earlier one over. */
+static void remove_nest(const List *list, const char *name) {
+  const Line nest = place_of(list, name);
+  if (strstr(nest.text + list->folder_length, "..") ||
+      (list->current && strstr(list->current - 1, "\nnest ")))
+    return;
+  DIR *folders = opendir(nest.text);
+  for (const struct dirent *entry = NULL; folders && (entry = readdir(folders));) {
+    Line folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s/%s/", PATH_MAX - NAME_MAX, nest.text, entry->d_name);
+    if (*entry->d_name != '.' && entry->d_type != DT_LNK) remove_run(list, folder.text);
+  }
+  if (folders) closedir(folders);
+}
+
 static void remove_listed(const List *list, const char *line) {
+  if (strncmp(line, "nest ", 5) == 0) remove_nest(list, line + 5);
   const bool whole = strncmp(line, "file ", 5) == 0 && strcspn(line, "\n") > SIGNATURE_LENGTH;
   if (!whole && strncmp(line, "part ", 5) != 0) return;
   const Line path = place_of(list, line + (whole ? SIGNATURE_LENGTH + 1 : 5));
@@ -190,13 +226,21 @@ static bool find_list(const char *path, List *list) {
   return false;
 }
 
-Status ledger_expect(const char *temporary, Error *err) {
+static Status announce(const char *kind, const char *path, Error *err) {
   List list;
-  if (!find_list(temporary, &list)) return STATUS_OK;
+  if (!find_list(path, &list)) return STATUS_OK;
   lock_byte(list.file, F_OFD_SETLKW, F_WRLCK, BYTE_EDITING);
-  const Status status = append_name(&list, "part", temporary, err);
+  const Status status = append_name(&list, kind, path, err);
   close(list.file);
   return status;
+}
+
+Status ledger_expect(const char *temporary, Error *err) {
+  return announce("part", temporary, err);
+}
+
+Status ledger_nest(const char *folder, Error *err) {
+  return announce("nest", folder, err);
 }
 
 static Status admit(List *list, const char *temporary, const char *path, Error *err) {

@@ -31,6 +31,10 @@ Status ledger_open(Ledger *ledger, const char *folder, LedgerMode mode, Error *e
 /* Tells of the files that had to be renamed. */
 void ledger_close(Ledger *ledger, Notices *notices);
 
+/* Says that the runs in the subfolders of `folder`, which lies in an open one, belong to this run. They go
+ * when it is replaced, unless the new run says the same. */
+Status ledger_nest(const char *folder, Error *err);
+
 /* For io/staged.c, and of no effect outside an open folder. The first lists a temporary file or folder that
  * is about to be made, so that it is removed after a kill. The second lists a whole one that is about to
  * become `path`, and renames a file there that is not ours, or has been edited. */

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "io/paths.h"
 #include "src/commands/batch_table.h"
 
 #define TABLE_NAME "batch.csv"
@@ -98,12 +99,23 @@ static Status sum_up(const Batch *batch, Error *err) {
   return STATUS_OK;
 }
 
+static Status open_folder(Job *job, Error *err) {
+  const Settings *settings = &job->settings;
+  if (*settings->out && same_file(settings->input, out_path(settings, TABLE_NAME).text))
+    return error_set(
+        err, STATUS_INPUT,
+        "the table of results would take the place of the list, %s; rename the list, or choose another --out",
+        settings->input);
+  TRY(job_open_folder(job, err));
+  return job_writes(job) ? ledger_nest(out_path(settings, BATCH_SAMPLES_FOLDER).text, err) : STATUS_OK;
+}
+
 static Status run_list(Batch *batch, Error *err) {
   Job *job = batch->job;
   Report *report = &job->report;
   report_put(report, report->root, "{so}", "input", json_text(job->settings.input));
   batch->records = report_array(report, report->root, "samples");
-  TRY(job_open_folder(job, err));
+  TRY(open_folder(job, err));
   for (int i = 0; i < batch->list.count; i++) {
     report_append(report, batch->records);
     note(batch, i, batch_sample_recall(job, &batch->list, i), "skipped");

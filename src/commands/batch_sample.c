@@ -51,8 +51,9 @@ static Status set_up(Job *batch, const BatchList *list, int index, Settings *set
                      Error *err) {
   const BatchEntry *entry = &list->entries[index];
   *settings = batch->settings;
-  if (*settings->out && snprintf(settings->out, PATH_MAX, "%s",
-                                 out_path(&batch->settings, "samples/%s", entry->name).text) >= PATH_MAX)
+  if (*settings->out &&
+      snprintf(settings->out, PATH_MAX, "%s",
+               out_path(&batch->settings, BATCH_SAMPLES_FOLDER "/%s", entry->name).text) >= PATH_MAX)
     return error_set(err, STATUS_INPUT, "--out: the name is too long");
   TRY(batch_list_apply(list, index, settings, &batch->notices, err));
   return make_stamp(settings, sheet_cell(entry->row, list->input_column), stamp, err);
@@ -66,6 +67,15 @@ static json_t *load_answer(const Settings *settings) {
   return NULL;
 }
 
+/* A sample that fails leaves its folder as it was, as any run does. */
+static void warn_of_earlier_answer(Job *batch, const Settings *settings) {
+  json_t *earlier = load_answer(settings);
+  if (earlier)
+    notices_add(&batch->notices, NOTICE_WARNING, "%s still holds the answer of an earlier run",
+                settings->out);
+  json_decref(earlier);
+}
+
 SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) {
   SampleOutcome outcome = {.result = NULL};
   Settings settings;
@@ -75,6 +85,8 @@ SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) 
     json_t *saved = load_answer(&settings);
     if (json_equal(json_object_get(saved, "batch"), stamp)) outcome.result = json_incref(saved);
     json_decref(saved);
+  } else {
+    warn_of_earlier_answer(batch, &settings);
   }
   json_decref(stamp);
   return outcome;
@@ -134,6 +146,7 @@ SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
   if (outcome.status == STATUS_OK) outcome.status = solve(job, stamp, &outcome.result, &outcome.error);
   json_decref(stamp);
   job_release(job, &batch->notices);
+  if (!outcome.result) warn_of_earlier_answer(batch, &job->settings);
   free(job);
   return outcome;
 }

@@ -5,6 +5,9 @@
 #include "src/commands/batch_list.h"
 #include "src/job/command.h"
 
+/* In the --out folder; it has a folder for each sample. */
+#define BATCH_SAMPLES_FOLDER "samples"
+
 typedef struct {
   Status status;
   Error error;    /* unless the status is STATUS_OK */

@@ -1,3 +1,5 @@
+#include <glib.h>
+
 #include "geometry/scan/mask_tiff.h"
 #include "io/paths.h"
 #include "src/job/prepare.h"
@@ -9,6 +11,10 @@ static Status run(Job *job, Error *err) {
                      "voxelize needs the name of a TIFF file to write, such as --output mask.tif");
   if (same_file(path, job->settings.input))
     return error_set(err, STATUS_INPUT, "--output would replace the input, %s; choose another name", path);
+  g_autofree char *folder = g_path_get_dirname(path);
+  if (same_file(folder, job->settings.input))
+    return error_set(err, STATUS_INPUT, "--output would lie among the slices in %s; choose another folder",
+                     folder);
   Sample sample;
   Status status = prepare_sample(job, &sample, err);
   if (status == STATUS_OK) status = mask_write_tiff(sample.pore, sample.voxel_m, path, err);

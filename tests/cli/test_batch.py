@@ -138,6 +138,22 @@ def test_a_rerun_sees_one_changed_slice(permea):
     assert k_of(batch(*line)) == [0]
 
 
+def test_a_laboratorys_columns(tray):
+    text = "input,voxel-size,Porosity,Density (g/cm3),velocity\nscans/a.tif,1um,21.5,2.65,1mm/s\n"
+    (sample,) = batch(tray, text, "--pressure-drop", "5Pa", "--out", "out")
+    assert (sample["status"], sample["notes"]) == ("done", {"Porosity": "21.5"})
+    assert (
+        "'Density (g/cm3)' is taken for the option --density" in (tray.folder / "out/result.json").read_text()
+    )
+
+
+def test_a_sample_that_now_fails_is_said_to_keep_its_earlier_answer(tray):
+    batch(tray, LIST, "--out", "out")
+    (tray.folder / "scans/a.tif").write_text("spoilt")
+    done = tray.run("batch", "list.csv", "--pore", 0, "--out", "out", "--json")
+    assert json.loads(done.stdout)["warnings"] == ["out/samples/A still holds the answer of an earlier run"]
+
+
 def test_names_and_notes_stay_text(tray):
     text = 'name,input,treshold\n../up,scans/a.tif,=1+1\n"a,""b""",scans/a.tif,\n'
     (tray.folder / "list.csv").write_text(text)

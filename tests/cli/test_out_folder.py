@@ -90,3 +90,25 @@ def test_pieces_go_with_their_folder(permea, line, ranks):
     names = contents(permea.folder / "out")
     assert "flow_x" in names
     assert not [name for name in names if "_z" in name]
+
+
+def test_a_batch_goes_with_its_samples(permea, line):
+    (permea.folder / "list.csv").write_text("name,input\nA,sample.tif\nB,sample.tif\n")
+    for _ in range(2):
+        permea.json("batch", "list.csv", *line[2:], "--streamlines", 0, "--out", "out")
+    (permea.folder / "out/samples/B/notes.txt").write_text("mine")
+    for folder in ("out", "fresh"):
+        permea.json("inspect", "sample.tif", "--out", folder)
+    left = contents(permea.folder / "out").keys() - contents(permea.folder / "fresh").keys()
+    assert left == {"samples", "samples/B", "samples/B/notes.txt"}
+
+
+def test_no_output_takes_the_place_of_its_input(permea, line):
+    (permea.folder / "batch.csv").write_text("input\nsample.tif\n")
+    (permea.folder / "slices").mkdir()
+    for page in range(3):
+        permea.save(duct()[page], f"slices/{page}.tif")
+    before = contents(permea.folder)
+    assert "rename the list" in permea.refusal("batch", "batch.csv", *line[2:], "--out", ".")
+    assert "among the slices" in permea.refusal("voxelize", "slices", *line[2:], "--output", "slices/1.tif")
+    assert contents(permea.folder) == before
