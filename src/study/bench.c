@@ -92,7 +92,7 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
       .bytes_per_update = step_bytes(faces.depth == DEPTH_INFINITE ? 2 : 3, precision_bytes(precision))};
   const double voxels = (double)mask_voxels(fluid);
   Status status = capacity_check(
-      backend, (Demand){voxels, creeping_bytes((double)mask_count(fluid), voxels, precision), 0, 0}, err);
+      backend, (Demand){sample, creeping_bytes((double)mask_count(fluid), voxels, precision), 0, 0}, err);
   if (bench->nodes == 0)
     status = error_set(
         err, STATUS_INPUT,

@@ -3,9 +3,10 @@
 #define PERMEA_STUDY_CAPACITY_H
 
 #include "kernels/backend.h"
+#include "src/study/sample.h"
 
 typedef struct {
-  double voxels;
+  const Sample *sample;
   double solver_bytes; /* on the back end */
   double field_bytes;  /* on the host while the solver still holds its memory; 0 if no field is wanted */
   double output_bytes; /* on the host afterwards */

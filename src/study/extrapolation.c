@@ -11,7 +11,7 @@ Status extrapolation_check(Backend *backend, const Sample *sample, const Permeab
                voxels = (double)mask_voxels(sample->pore), growth = sample->depth == DEPTH_INFINITE ? 4 : 8;
   const double bytes =
       growth * creeping_bytes(nodes, voxels, first->solve.precision) + MOMENT_COUNT * sizeof(float) * nodes;
-  const Status status = capacity_check(backend, (Demand){.voxels = voxels, .solver_bytes = bytes}, err);
+  const Status status = capacity_check(backend, (Demand){sample, .solver_bytes = bytes}, err);
   return status == STATUS_OK ? status : error_set(err, status, "with --extrapolate, %s", err->message);
 }
 

@@ -108,7 +108,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
                wanted = request->keeps_field ? 1 : 0;
   Status status =
       capacity_check(backend,
-                     (Demand){voxels, creeping_bytes(nodes, voxels, precision), wanted * field_bytes(nodes),
+                     (Demand){sample, creeping_bytes(nodes, voxels, precision), wanted * field_bytes(nodes),
                               wanted * field_output_bytes(nodes, voxels)},
                      err);
   float *values = NULL;

@@ -121,13 +121,14 @@ static void set_footing(Sweep *sweep, const CreepingResult *whole) {
                              sweep->fluid.density_kg_m3 * drag_per_m * (double)rig->length * h};
 }
 
-static Status check_capacity(Backend *backend, const Rig *rig, Precision precision, bool writes_fields,
+static Status check_capacity(Backend *backend, const Sweep *sweep, Precision precision, bool writes_fields,
                              Error *err) {
+  const Rig *rig = &sweep->rig;
   const double nodes = (double)rig->nodes, voxels = (double)mask_voxels(rig->pore);
   const double extra = nodes * (sizeof(uint32_t) + 1); /* the links that feel drag, and the sponge */
   return capacity_check(
       backend,
-      (Demand){voxels, creeping_bytes(nodes, voxels, precision) + extra, 2 * field_bytes(nodes),
+      (Demand){sweep->sample, creeping_bytes(nodes, voxels, precision) + extra, 2 * field_bytes(nodes),
                writes_fields ? field_output_bytes(nodes, voxels) : 0},
       err);
 }
@@ -139,7 +140,7 @@ Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, co
   if (rig->whole_nodes == 0) return STATUS_OK;
   precision = creeping_precision(
       &(CreepingSettings){.precision = precision, .tolerance = sweep->options.targets.steady_tolerance});
-  TRY(check_capacity(backend, rig, precision, writes_fields, err));
+  TRY(check_capacity(backend, sweep, precision, writes_fields, err));
   sweep->footing.field = malloc(MOMENT_COUNT * ((size_t)rig->nodes + 1) * sizeof(float));
   sweep->scratch = malloc(MOMENT_COUNT * ((size_t)rig->nodes + 1) * sizeof(float));
   if (!sweep->footing.field || !sweep->scratch) return error_memory(err, "the flow field");

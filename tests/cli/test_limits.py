@@ -51,6 +51,25 @@ def test_a_full_disk_leaves_no_part_of_any_other_file(permea, line):
     assert os.listdir(permea.folder / "out") == []
 
 
+@pytest.mark.parametrize(
+    ("name", "other"), [("solid.vtp", "--streamlines"), ("streamlines_z.vtp", "--solid-triangles")]
+)
+def test_a_disk_that_fills_anywhere_in_a_surface_or_lines(permea, name, other):
+    line = "permeability", *permea.save(blobs(shape=(9, 8, 7))), "--fields", "none", other, 0, "--out"
+    permea.json(*line, "whole")
+    whole = (permea.folder / "whole" / name).stat().st_size
+    for size in np.linspace(400, whole - 1, 9, dtype=int):
+        assert name in permea.refusal(*line, size, status=1, **limited(resource.RLIMIT_FSIZE, size))
+        assert not list((permea.folder / str(size)).glob("*.vtp*"))
+
+
+def test_more_threads_than_can_start(permea):
+    line = "permeability", *permea.save(duct()), "--backend", "cpu", "--threads", 1024
+    assert "give fewer with --threads" in permea.refusal(
+        *line, status=1, **limited(resource.RLIMIT_AS, 1 << 30)
+    )
+
+
 def test_a_full_standard_output(permea):
     line = [PROGRAM, "permeability", *permea.save(duct()), "--json"]
     with open("/dev/full", "w") as full:
@@ -59,8 +78,9 @@ def test_a_full_standard_output(permea):
     assert "cannot write the standard output" in done.stderr
 
 
-def test_too_little_memory_is_refused_with_a_crop_that_fits(permea):
-    sample = permea.save(np.ones((200, 200, 200), bool))
+@pytest.mark.parametrize("refine", [1, 4])
+def test_too_little_memory_is_refused_with_a_crop_that_fits(permea, refine):
+    sample = *permea.save(np.ones((200 // refine,) * 3, bool)), "--refine", refine
     line = ("permeability", *sample, "--backend", "cpu", "--threads", 2, "--max-steps", 3)
     limit = limited(resource.RLIMIT_AS, 600 << 20)
     side = re.search(r"--crop of about (\d+) voxels", permea.refusal(*line, status=1, **limit))[1]
