@@ -145,22 +145,47 @@ static Status solve_points(Job *job, Sweep *sweep, Curve *curve, Error *err) {
   return STATUS_OK;
 }
 
+/* The losses on entry and exit can leave the gradient half of the drop in fast flow. They are slight in slow
+ * flow, and never add to it. */
+static void warn_of_interior(Job *job, const Sweep *sweep, const Curve *curve) {
+  for (int i = 0; i < curve->count; i++) {
+    const Point *point = &curve->points[i];
+    if (point->outcome.stop != STOP_CONVERGED) continue;
+    const double share =
+        point->gradient_pa_m * (double)sweep->rig.length * sweep->sample->voxel_m / point->drop_pa;
+    const bool is_slow = curve_reynolds(sweep, point->velocity_m_s) < 1;
+    if (channel_has_interior(&sweep->channel, &point->outcome.gauges) && share < 1.25 &&
+        (!is_slow || share > 0.8))
+      continue;
+    notices_add(&job->notices, NOTICE_WARNING,
+                "at point %d the interior gradient accounts for %.0f %% of the drop: the sample is too short "
+                "or too uneven for the gradient and the fit to describe it; use the drop",
+                i + 1, 100 * share);
+    return;
+  }
+}
+
+static void warn_of_fit(Job *job, const Sweep *sweep, const Curve *curve) {
+  double range_m_s[2];
+  const Forchheimer law = curve_fit(sweep, curve, range_m_s);
+  if (law.beta_per_m <= 0)
+    notices_add(
+        &job->notices, NOTICE_WARNING,
+        "the fitted beta is not above 0, so these points show no inertia; add faster ones before you use it");
+  else if (law.permeability_m2 <= 0)
+    notices_add(&job->notices, NOTICE_WARNING,
+                "the fitted k is not above 0, so these points do not settle it; add slower ones, or use the "
+                "creeping k");
+}
+
 static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err) {
   if (sweep->rig.whole_nodes == 0)
     notices_add(&job->notices, NOTICE_WARNING,
                 "no path of pores crosses the sample along %c, so nothing flows; pores connect only through "
                 "voxel faces",
                 "xyz"[sweep->rig.plan.faces.axis]);
-  for (int i = 0; i < curve->count; i++) {
-    const Outcome *outcome = &curve->points[i].outcome;
-    if (outcome->stop != STOP_CONVERGED || channel_has_interior(&sweep->channel, &outcome->gauges)) continue;
-    notices_add(
-        &job->notices, NOTICE_WARNING,
-        "at point %d the interior gradient accounts for less than half of the drop: the sample is too short "
-        "or too uneven for the gradient and the fit to describe it; use the drop",
-        i + 1);
-    break;
-  }
+  warn_of_interior(job, sweep, curve);
+  warn_of_fit(job, sweep, curve);
   for (int i = 0; i < curve->count; i++) {
     const StopReason stop = curve->points[i].outcome.stop;
     if (!stop_is_answer(stop))

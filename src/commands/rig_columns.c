@@ -73,6 +73,13 @@ static int merit(const char *heading) {
   return has_any(heading, DOUBTS) ? 0 : 1 + has_any(heading, SIGNS);
 }
 
+/* A column that is named like a drop but has no known unit, or -1. */
+static int find_unread_drop(const SheetRow *row) {
+  for (int i = 0; i < row->count; i++)
+    if (read_heading(row, i).role == ROLE_NONE && merit(row->cells[i]) == 2) return i;
+  return -1;
+}
+
 Status rig_find_column(const Sheet *sheet, Role first, RigColumn *column, Error *err) {
   const SheetRow *row = sheet->rows;
   int best = -1, rival = -1;
@@ -83,6 +90,13 @@ Status rig_find_column(const Sheet *sheet, Role first, RigColumn *column, Error 
     if (score == best) rival = i;
     if (score > best) best = score, rival = -1, *column = candidate;
   }
+  const int unread =
+      column->role == ROLE_DROP && merit(row->cells[column->index]) < 2 ? find_unread_drop(row) : -1;
+  if (unread >= 0)
+    return error_set(err, STATUS_INPUT,
+                     "%s, line %d: '%.60s' may be the pressure drop, but has no unit that is known; give it "
+                     "one such as Pa or mbar, or call '%.60s' the drop",
+                     sheet->path, row->line, row->cells[unread], row->cells[column->index]);
   if (rival < 0) return STATUS_OK;
   return error_set(err, STATUS_INPUT,
                    "%s, line %d: either '%.60s' or '%.60s' could be the %s; keep one of them", sheet->path,

@@ -84,9 +84,7 @@ static void judge_fit(Html *html, const json_t *fit, int points) {
     html_finding(html, GRADE_CAUTION, "Fit",
                  "Gradient = μ U / k + β ρ U² passes through any two points. A third would test it.");
   else if (number_at(fit, "beta_per_m") <= 0 || number_at(fit, "permeability_m2") <= 0)
-    html_finding(
-        html, GRADE_CAUTION, "Fit",
-        "A coefficient is not above 0, so these points do not settle it. Widen the range of velocities.");
+    html_finding(html, GRADE_CAUTION, "Fit", "These points do not settle both coefficients.");
   else
     html_finding(
         html, worst > RESIDUAL_LIMIT ? GRADE_CAUTION : GRADE_GOOD, "Fit",

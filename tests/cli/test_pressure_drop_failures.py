@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from conftest import PROGRAM
 from drop_runs import PERIODIC, VOXEL, command, foam, point, sweep
-from samples import near
+from samples import blobs, near
 from tables import read_rows
 
 ENDLESS = {"unsteady_tolerance": 1e-5, "max_steps": 1e12}
@@ -125,6 +125,21 @@ def test_a_lone_plate_is_said_to_have_no_interior(permea):
     assert result.points[0].retries == 0
     assert any("use the drop" in text for text in result.warnings)
     assert not sweep(permea, foam(3), reynolds=0.1).warnings
+
+
+def test_a_tight_middle_is_said_not_to_stand_for_the_whole(permea):
+    pore = np.ones((30, 8, 8), bool)
+    pore[13:17, 2:] = False
+    (warning,) = sweep(permea, pore, reynolds=0.1).warnings
+    assert float(re.search(r"accounts for (\d+) %", warning)[1]) > 125
+
+
+def test_a_fit_with_no_inertia_in_it_is_warned_of(permea):
+    """In creeping flow the sign of beta is that of the solver's noise."""
+    results = [sweep(permea, blobs(seed, (9, 8, 7)), reynolds="1e-4,1e-3,1e-2") for seed in range(6)]
+    negative = [result.fit["beta_per_m"] <= 0 for result in results]
+    assert any(negative)
+    assert ["fitted beta" in str(result.warnings) for result in results] == negative
 
 
 def test_a_sample_that_offers_no_resistance_is_refused(permea):

@@ -110,6 +110,7 @@ def test_the_rig_may_differ_in_size(permea):
         ("U (m/s),dp (Pa)\n1,2\n2,n/a\n", "line 3: 'n/a' under 'dp (Pa)' is not a number"),
         ("U (m/s),dp (Pa)\n1,-2\n", "not above 0"),
         ("U (m/s),p_in (Pa),p_out (Pa)\n1,3,2\n", "either 'p_in (Pa)' or 'p_out (Pa)'"),
+        ("U (m/s),p_atm (kPa),dp\n1,101.3,2\n", "'dp' may be the pressure drop"),
         ("U (m/s),dp (Pa)\n", "no row with a flow"),
         pytest.param("U (m/s),dp (Pa)\n" + "1,2\n" * 2001, "more than 2000 points", id="long"),
         (CLEAN.encode("utf-16"), "UTF-16"),
