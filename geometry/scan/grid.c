@@ -75,9 +75,10 @@ static void take_option(const ScanOptions *options, Scan *scan, Notices *notices
 static Status take_metadata(Scan *scan, Error *err) {
   const VolumeInfo *file = &scan->file;
   if (file->voxel_m[0] == 0)
-    return error_set(err, STATUS_INPUT,
-                     "the file states no voxel size%s%s%s; give it with its unit, such as --voxel-size 5.3um",
-                     file->voxel_remark[0] ? " (" : "", file->voxel_remark, file->voxel_remark[0] ? ")" : "");
+    return error_set(
+        err, STATUS_INPUT,
+        "the image states no voxel size%s%s%s; give it with its unit, such as --voxel-size 5.3um",
+        file->voxel_remark[0] ? " (" : "", file->voxel_remark, file->voxel_remark[0] ? ")" : "");
   if (file->voxel_m[2] == 0 && file->size[2] > 1)
     return error_set(
         err, STATUS_INPUT,

@@ -212,6 +212,9 @@ static Status segment(Load *load, Error *err) {
   scan->threshold_step = choose_step(load);
   if (!scan->pore) TRY(read_mask(load, user_rule(load), err));
   if (load->options->label_count > 0) TRY(check_labels(load, err));
+  if (scan->has_threshold && mask_whole_count(scan->pore) == mask_whole_voxels(scan->pore))
+    notices_add(load->notices, NOTICE_WARNING,
+                "a threshold of %g leaves no solid; permea inspect shows the values", scan->threshold);
   if (load->sightings.nans > 0)
     notices_add(load->notices, NOTICE_WARNING,
                 "%" PRId64 " samples are not numbers (NaN), and count as solid", load->sightings.nans);

@@ -53,7 +53,12 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
   sample->pore = scan->pore;
   scan->pore = NULL;
   sample->voxel_m = scan->voxel_m;
-  sample->flat = scan->file.size[2] == 1;
+  const bool one_page = scan->crop.end[2] - scan->crop.begin[2] == 1;
+  sample->flat = scan->file.size[2] == 1 || (one_page && options->depth != DEPTH_NONE);
+  if (one_page && !sample->flat)
+    notices_add(notices, NOTICE_WARNING,
+                "the crop has one page, and is taken for a volume one voxel thick; for flow in its plane, "
+                "give --depth");
   sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
   for (int axis = 0; axis < 3; axis++) {
     sample->size[axis] = scan->size[axis];
@@ -179,7 +184,7 @@ Status sample_stepped(const Sample *sample, const SampleOptions *options, int si
                       .voxel_m = scan->voxel_m,
                       .inside = sample->inside,
                       .refine = sample->refine,
-                      .flat = scan->file.size[2] == 1};
+                      .flat = sample->flat || sample->depth != DEPTH_NONE};
   Notices repeated = {.count = 0};
   TRY(mask_refine(scan->stepped[side], 1, &stepped->pore, err));
   return shape_mask(options, stepped, &repeated, err);

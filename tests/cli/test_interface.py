@@ -188,3 +188,18 @@ def test_the_help_leaves_room_for_its_descriptions(permea, command):
     """They start after the longest option, and wrap at column 79."""
     lines = permea.run(command, "--help").stdout.splitlines()
     assert max(len(line) - len(line.lstrip()) for line in lines) < 60
+
+
+def test_a_crop_of_one_page_is_an_image(permea):
+    line = "permeability", *permea.save(blobs()), "--crop", ":,:,3:4"
+    assert "one voxel thick" in str(permea.json(*line)["warnings"])
+    page = permea.json("permeability", *permea.save(blobs()[3], "page.tif"), "--depth", "4um")
+    assert (
+        permea.json(*line, "--depth", "4um")["axes"]["x"]["fluid_nodes"] == page["axes"]["x"]["fluid_nodes"]
+    )
+
+
+def test_a_threshold_above_every_value_is_warned_of(permea):
+    line = "inspect", permea.save(duct())[0], "--threshold"
+    assert "leaves no solid" in str(permea.json(*line, 300)["warnings"])
+    assert permea.json(*line, 100)["warnings"] == []
