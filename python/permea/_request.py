@@ -19,12 +19,14 @@ Quantity: TypeAlias = float | np.floating[Any] | np.integer[Any] | str
 """A number in SI units, or a text with its unit, such as "5um"."""
 
 Quantities: TypeAlias = Quantity | Iterable[Quantity]
-Value: TypeAlias = Quantities | Iterable[Quantities] | os.PathLike[str] | None
+Value: TypeAlias = Quantities | Iterable[Iterable[Quantity | None]] | os.PathLike[str] | None
 
 # The options for which True and False are values of an image, not "on" and "off".
 STORED_VALUES = ("pore", "threshold")
 # Those whose list is not one value, but the option given again.
 REPEATED = ("expect",)
+PATHS = ("out", "output", "rig_data")
+BOXES = ("crop", "field_box")
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:
@@ -48,7 +50,24 @@ def flatten(name: str, value: object) -> Iterator[float | str]:
         raise TypeError(f"{name} takes numbers in SI units or text, not {type(value).__name__}")
 
 
+def box_text(name: str, ranges: Any) -> str:
+    """Slices are refused, since they would be read as an array's z, y, x."""
+    try:
+        return ",".join(
+            ends if isinstance(ends, str) else ":".join("" if end is None else str(end) for end in ends)
+            for ends in ranges
+        )
+    except TypeError:
+        raise TypeError(f"{name} takes a (begin, end) for each of x, y and z, in that order") from None
+
+
 def setting(name: str, value: Value) -> _native.Setting:
+    if name in PATHS and not isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} takes a path or None, not {type(value).__name__}")
+    if name in BOXES and not isinstance(value, str):
+        value = box_text(name, value)
+    if name == "depth" and isinstance(value, float) and value == np.inf:
+        value = "infinite"
     if isinstance(value, bool | np.bool_) and name not in STORED_VALUES:
         value = "on" if value else "off"
     if isinstance(value, os.PathLike):

@@ -6,7 +6,6 @@ import re
 import threading
 import warnings
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +16,7 @@ from ._results import Result
 
 ERRORS = {_native.BAD_INPUT: InputError, _native.UNCONVERGED: ConvergenceError}
 
+PATIENCE_S = 0.5
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 
@@ -34,10 +34,11 @@ def reword(message: str) -> str:
 
 
 def call(
-    command: str, options: _native.Options, progress: Callable[[Progress], object] | None
+    command: str, options: _native.Options, progress: Callable[[Progress], object] | None, writes: bool
 ) -> tuple[int, _native.Handle]:
     """The library runs on another thread. ctypes would swallow an exception that arose in its callback, as
-    KeyboardInterrupt may at any line. Here one stops the run and then goes on its way."""
+    KeyboardInterrupt may at any line. Here one stops the run and then goes on its way. Reading and
+    setting up are not cut short, so a run that has no folder to save in is left to end by itself."""
     news: SimpleQueue[Progress | None] = SimpleQueue()
     stop = threading.Event()
 
@@ -47,16 +48,26 @@ def call(
 
     options.progress = _native.Callback(hear)
     handle = _native.Handle()
-    with ThreadPoolExecutor(1, "permea") as executor:
+    statuses: list[int] = []
+    name = encode(command)
+
+    def work() -> None:
         try:
-            status = executor.submit(_native.run, encode(command), options, ctypes.byref(handle))
-            status.add_done_callback(lambda _: news.put(None))
-            for latest in iter(news.get, None):
-                if progress:
-                    progress(latest)
+            statuses.append(_native.run(name, options, ctypes.byref(handle)))
         finally:
-            stop.set()
-    return status.result(), handle
+            news.put(None)
+
+    worker = threading.Thread(target=work, name="permea")
+    try:
+        worker.start()
+        for latest in iter(news.get, None):
+            if progress:
+                progress(latest)
+    finally:
+        stop.set()
+        if worker.is_alive():
+            worker.join(None if writes else PATIENCE_S)
+    return statuses[0], handle
 
 
 def perform(
@@ -69,7 +80,7 @@ def perform(
 ) -> AnyResult:
     options = request(sample, values)
     options.keep_fields = bool(keep_fields)
-    status, handle = call(command, options, progress)
+    status, handle = call(command, options, progress, writes=values.get("out") is not None)
     result = kind(handle) if _native.json(handle) else None
     for warning in result["warnings"] if result else ():
         warnings.warn(reword(warning), PermeaWarning, stacklevel=3)

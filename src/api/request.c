@@ -1,6 +1,9 @@
 #include "src/api/request.h"
 
 #include <float.h>
+#include <math.h>
+
+#include "src/options/values.h"
 
 /* What results call an input that has no path. */
 #define ARRAY_NAME "array"
@@ -68,6 +71,11 @@ static Digits digits_of(double value) {
 /* Numbers take the same way as text, so that they meet the same checks and appear in the same records. */
 static Status apply_numbers(const Option *option, const permea_setting *setting, Settings *settings,
                             Error *err) {
+  if (option->parse == parse_path)
+    return error_set(err, STATUS_INPUT, "--%s takes a name, not a number", option->name);
+  for (size_t i = 0; i < setting->count; i++)
+    if (!isfinite(setting->numbers[i]))
+      return error_set(err, STATUS_INPUT, "--%s cannot be %g", option->name, setting->numbers[i]);
   char text[4096];
   size_t used = 0;
   for (size_t i = 0; i < setting->count && used < sizeof text; i++)

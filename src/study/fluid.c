@@ -31,10 +31,10 @@ Status fluid_resolve(const FluidOptions *options, Fluid *fluid, Error *err) {
   const double celsius = options->temperature_k - ZERO_CELSIUS_K, low = is_water ? 0 : -100,
                high = is_water ? 100 : 1500;
   if (celsius < low - 1e-9 || celsius > high + 1e-9)
-    return error_set(
-        err, STATUS_INPUT,
-        "--temperature must be from %g to %g C for %s; beyond that, give --viscosity and --density", low,
-        high, name);
+    return error_set(err, STATUS_INPUT,
+                     "--temperature is %g K = %g C, and must be from %g to %g C for %s; beyond that, give "
+                     "--viscosity and --density",
+                     options->temperature_k, celsius, low, high, name);
   *fluid = is_water ? water(celsius) : air(options->temperature_k);
   const bool viscosity = options->viscosity_pa_s > 0, density = options->density_kg_m3 > 0;
   if (viscosity) fluid->viscosity_pa_s = options->viscosity_pa_s;

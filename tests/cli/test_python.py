@@ -161,7 +161,7 @@ def test_every_quantity_takes_a_number(permea, command):
         (ROCK, SCALE | {"side": "mirror"}, package.InputError, "no option 'side'"),
         (ROCK, SCALE | {"velocity": []}, package.InputError, "needs its value"),
         (ROCK, SCALE | {"velocity": [1, "2mm/s"]}, TypeError, "mixes"),
-        (ROCK, SCALE | {"crop": np.s_[1:, :, :]}, TypeError, "not slice"),
+        (ROCK, SCALE | {"crop": np.s_[1:, :, :]}, TypeError, "x, y and z"),
         (ROCK[None], SCALE, package.InputError, "shape"),
         (ROCK[:0], SCALE, package.InputError, "0 voxels along z"),
         (ROCK + 0j, SCALE, TypeError, "complex"),
@@ -208,6 +208,18 @@ except KeyboardInterrupt:
             assert child.communicate(timeout=120)[0].endswith(b"then converged\n")
         finally:
             child.kill()
+
+
+def test_a_crop_as_pairs_and_a_depth_as_a_number():
+    by_text = package.permeability(ROCK, crop="1:,:7,2:3", depth="infinite", **SCALE)
+    by_value = package.permeability(ROCK, crop=((1, None), (0, 7), (2, 3)), depth=np.inf, **SCALE)
+    assert (by_value.shape, by_value.permeability_m2) == (by_text.shape, by_text.permeability_m2)
+
+
+@pytest.mark.parametrize("out", [False, True, 5])
+def test_only_a_path_names_a_folder(out):
+    with pytest.raises(TypeError, match="a path or None"):
+        package.permeability(ROCK, out=out, **SCALE)
 
 
 def test_a_stopped_run_resumes_with_its_field(tmp_path):
