@@ -19,7 +19,7 @@ install(FILES ${PROJECT_BINARY_DIR}/permea.1 DESTINATION ${CMAKE_INSTALL_MANDIR}
 install(FILES ${PROJECT_BINARY_DIR}/permea.bash RENAME permea
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY cases docs DESTINATION ${CMAKE_INSTALL_DATADIR}/permea PATTERN __pycache__ EXCLUDE)
-install(FILES README.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DATADIR}/permea)
+install(FILES README.md CONTRIBUTING.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DATADIR}/permea)
 
 # Both descriptions find the library from their own place, so the tree may be moved.
 install(EXPORT permea NAMESPACE permea:: FILE permeaConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/permea)

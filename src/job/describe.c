@@ -53,10 +53,10 @@ void describe_sample(Job *job, const Sample *sample) {
                            ? sample->scan.voxel_origin
                            : (job->settings.sample.scan.voxel_count > 0 ? "--voxel-size" : "--resolution");
   report_heading(report, "Sample %s", job->settings.input);
-  report_put(report, report->root, "{so so so ss si so}", "input", json_text(job->settings.input), "shape",
+  report_put(report, report->root, "{so so so ss? si so}", "input", json_text(job->settings.input), "shape",
              json_shape(sample->size), "voxel_size_m",
-             json_figure(sample->voxel_m > 0 ? sample->voxel_m : NAN), "voxel_size_origin", origin, "refine",
-             sample->refine, "porosity", json_figure(sample->porosity));
+             json_figure(sample->voxel_m > 0 ? sample->voxel_m : NAN), "voxel_size_origin",
+             *origin ? origin : NULL, "refine", sample->refine, "porosity", json_figure(sample->porosity));
   if (sample->source == SOURCE_SCAN) describe_scan(report, &sample->scan);
   else if (sample->source == SOURCE_MESH) describe_mesh(report, &sample->mesh);
   else describe_generated(report, &sample->generated);

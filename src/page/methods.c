@@ -1,9 +1,13 @@
 /* What was done, in words that can go into a paper, and what is needed to do it again. */
 #include "src/page/sections.h"
 
+#include "io/paths.h"
+
 static void describe_scan(Html *html, const json_t *result, const ScanOptions *scan) {
-  html_print(html, "The scan %s (%s; %s) ", text_at(result, "input"), text_at(result, "file.kind"),
-             text_at(result, "file.type"));
+  if (scan->array) html_print(html, "The scan (an array of %s) ", text_at(result, "file.type"));
+  else
+    html_print(html, "The scan %s (%s; %s) ", text_at(result, "input"), text_at(result, "file.kind"),
+               text_at(result, "file.type"));
   if (member_at(result, "threshold"))
     html_print(html, "was segmented at a threshold of %s%s, with the %s values as pore",
                words_number(number_at(result, "threshold"), 6).text,
@@ -131,7 +135,8 @@ static void describe_rig(Html *html, const json_t *result) {
 }
 
 void print_command(Html *html, const Page *page) {
-  g_autofree char *input = g_shell_quote(text_at(page->result, "input"));
+  g_autofree char *input =
+      page->sample->scan.array ? g_strdup("SCAN") : shell_word(text_at(page->result, "input"));
   html_print(html, "<pre><code>permea %s %s%s</code></pre>\n", text_at(page->result, "command"), input,
              page->flags);
 }

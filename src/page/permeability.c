@@ -86,7 +86,8 @@ static void judge_grid(Html *html, const json_t *result) {
       limit_of = text_at(flow, "extrapolation.limit_of");
     }
     if (isfinite(throat))
-      html_print(html, ". The controlling throats are about %s voxels wide", words_number(throat, 2).text);
+      html_print(html, ". The controlling throats are about %s voxel%s wide", words_number(throat, 2).text,
+                 throat < 1.05 ? "" : "s");
     html_print(html, ".<br>");
   }
   if (*limit_of) html_print(html, "That value is %s.", limit_of);

@@ -186,7 +186,7 @@ def test_a_name_stays_text(permea, parts):
 
 def test_a_name_that_is_not_utf8_leaves_a_valid_page(permea):
     _, page = report(permea, *permea.save(duct(), os.fsdecode(b"gr\xe8s.tif")))
-    assert "Permeability of gr?s.tif" in page.text
+    assert "Permeability of gr\ufffds.tif" in page.text
 
 
 def test_charts_need_nothing_of_an_installed_plplot(permea):
