@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "geometry/mesh/facets.h"
 #include "geometry/mesh/rays.h"
@@ -189,6 +190,9 @@ static void note_resolution(const Surface *surface, Thinness thinness, double vo
 static Status voxelize(Surface *surface, const char *path, const MeshOptions *options, MeshResult *result,
                        Notices *notices, Error *err) {
   result->triangles = surface->triangles.count;
+  if (options->shaped_refine > 0)
+    result->checksum = (uint32_t)crc32_z(0, (const Bytef *)surface->triangles.items,
+                                         (size_t)result->triangles * sizeof(Triangle));
   surface_tidy(surface);
   if (surface->given == 0)
     return error_set(err, STATUS_INPUT, "%s has no triangles%s; export the mesh again", path,
@@ -219,7 +223,9 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
     notices_add(notices, NOTICE_INFO,
                 "bodies in the mesh overlap, in %.3g %% of its voxels; their union is used",
                 100 * (double)overlapped / inside);
-  note_resolution(surface, thin_measure(surface, result->pore, origin, layout.voxel), layout.voxel, notices);
+  Thinness thinness;
+  TRY(thin_measure(surface, result->pore, origin, layout.voxel, &thinness, err));
+  note_resolution(surface, thinness, layout.voxel, notices);
   if (options->inside == INSIDE_SOLID) mask_invert(result->pore);
 
   result->voxel_m =

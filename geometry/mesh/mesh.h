@@ -32,6 +32,7 @@ typedef struct {
   double voxel_m;
   double origin_m[3]; /* the low corner of voxel (0, 0, 0) of the cropped box, in the mesh's frame */
   int64_t triangles;
+  uint32_t checksum;           /* the CRC-32 of their corners, if the shape was asked for */
   double mesh_volume_m3;       /* of the whole mesh as repaired; 0 if cuts at the box leave it unknown */
   bool mesh_volume_meaningful; /* false if the mesh is open or its bodies overlap */
   double voxel_volume_m3;      /* of the voxels inside the mesh, within the crop */

@@ -1,5 +1,7 @@
 #include "geometry/mesh/thin.h"
 
+#include "geometry/slabs.h"
+#include "src/base/order.h"
 #include "src/base/random.h"
 
 enum { REACH = 3, WINDOW = 2 * REACH, SAMPLE_LIMIT = 1024 };
@@ -18,14 +20,14 @@ static unsigned window_row(const Mask *inside, int64_t x, int64_t y, int64_t z) 
   return bits & ((1U << WINDOW) - 1);
 }
 
-static Nearby look_around(const Mask *inside, Vector point) {
+static Nearby look_around(Pages inside, Vector point) {
   int64_t low[3];
   for (int axis = 0; axis < 3; axis++) low[axis] = (int64_t)(point.at[axis] + 1.5) - 1 - REACH;
   unsigned any = 0, squares_below[WINDOW] = {0};
   for (int z = 0; z < WINDOW; z++) {
     unsigned pairs_before = 0;
     for (int y = 0; y < WINDOW; y++) {
-      const unsigned row = window_row(inside, low[0], low[1] + y, low[2] + z);
+      const unsigned row = window_row(inside.mask, low[0], low[1] + y, low[2] + z - inside.first);
       const unsigned pairs = row & row >> 1, squares = pairs & pairs_before;
       if (squares & squares_below[y]) return NEAR_THICK;
       any |= row;
@@ -51,17 +53,20 @@ static bool is_within(Vector point, Vector low, Vector high, double margin) {
   return true;
 }
 
-Thinness thin_measure(const Surface *surface, const Mask *inside, Vector origin, double voxel) {
-  origin.at[2] += (double)inside->slab.first * voxel;
+Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, double voxel,
+                    Thinness *thinness, Error *err) {
+  Pages wide;
+  TRY(slabs_widen(inside, REACH + 1, false, &wide, err));
   const Vector box_low = vector_scale(vector_subtract(surface->low, origin), 1 / voxel);
   const Vector box_high = vector_scale(vector_subtract(surface->high, origin), 1 / voxel);
-  Vector low,
-      high; /* of what is judged: where a crop or a slab cuts the mesh, the slivers are not the mesh's own */
+  /* What is judged: where a crop cuts the mesh, the slivers are not the mesh's own. */
+  Vector low, high;
   for (int axis = 0; axis < 3; axis++) {
-    const double size = (double)inside->size[axis];
+    const double size = (double)mask_whole_side(inside, axis);
     low.at[axis] = box_low.at[axis] < -0.75 ? REACH : -1;
     high.at[axis] = box_high.at[axis] > size + 0.75 ? size - REACH : size + 1;
   }
+  const Range own = mask_pages(inside);
   double total = 0, thin = 0, vanished = 0, at_faces = 0;
 #pragma omp parallel for schedule(guided) reduction(+ : total, thin, vanished, at_faces)
   for (int64_t i = 0; i < surface->given; i++) {
@@ -72,8 +77,10 @@ Thinness thin_measure(const Surface *surface, const Mask *inside, Vector origin,
     for (int sample = 0; sample < samples; sample++) {
       const Vector point = vector_scale(vector_subtract(random_point(triangle, &random), origin), 1 / voxel);
       if (!is_within(point, low, high, 0)) continue;
+      const int64_t page = clamp_whole((int64_t)point.at[2], 0, inside->slab.pages - 1);
+      if (page < own.begin || page >= own.end) continue;
       total += area / samples;
-      const Nearby nearby = look_around(inside, point);
+      const Nearby nearby = look_around(wide, point);
       if (nearby == NEAR_THICK) continue;
       thin += area / samples;
       if (!is_within(point, box_low, box_high, 2)) at_faces += area / samples;
@@ -82,6 +89,8 @@ Thinness thin_measure(const Surface *surface, const Mask *inside, Vector origin,
   }
   double sums[] = {total, thin, at_faces, vanished};
   team_reduce(inside->slab.team, REDUCE_SUM, sums, 4);
-  if (sums[0] == 0) return (Thinness){0, 0, 0};
-  return (Thinness){sums[1] / sums[0], sums[2] / sums[0], sums[3] / sums[0]};
+  mask_destroy(wide.copy);
+  *thinness =
+      sums[0] > 0 ? (Thinness){sums[1] / sums[0], sums[2] / sums[0], sums[3] / sums[0]} : (Thinness){0, 0, 0};
+  return STATUS_OK;
 }

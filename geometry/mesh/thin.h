@@ -13,6 +13,7 @@ typedef struct {
 } Thinness;
 
 /* `inside` is set inside the surface. Its first voxel's low corner is at `origin`. */
-Thinness thin_measure(const Surface *surface, const Mask *inside, Vector origin, double voxel);
+Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, double voxel,
+                    Thinness *thinness, Error *err);
 
 #endif
