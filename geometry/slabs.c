@@ -117,9 +117,10 @@ Status slabs_balance_blocks(Mask **mask, Error *err) {
   return balance(mask, cut_between_blocks, err);
 }
 
-Status slabs_spread(Mask **mask, Team *team, Error *err) {
-  if (team_size(team) == 1 || (*mask)->slab.team) return STATUS_OK;
-  team_shrink(team, (int)(*mask)->size[2]);
+Status slabs_spread(Mask **mask, Team *team, int64_t most_ranks, Error *err) {
+  if (team_size(team) == 1 || ((*mask)->slab.team && team->size <= most_ranks)) return STATUS_OK;
+  if ((*mask)->slab.team) TRY(replace(mask, NULL, (Range){0, (*mask)->slab.pages}, err));
+  team_shrink(team, (int)most_ranks);
   return replace(mask, team, team_share(team, (*mask)->size[2]), err);
 }
 

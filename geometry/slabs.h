@@ -33,8 +33,9 @@ Status slabs_balance(Mask **mask, Error *err);
  */
 Status slabs_balance_blocks(Mask **mask, Error *err);
 
-/* Shares out a mask that every rank holds whole. Ranks for which there is no page leave the team. */
-Status slabs_spread(Mask **mask, Team *team, Error *err);
+/* Shares out a mask that every rank holds whole, or that too many ranks share. Those past `most_ranks`, which
+ * is at most its pages, leave the team. */
+Status slabs_spread(Mask **mask, Team *team, int64_t most_ranks, Error *err);
 
 /* A new mask of the voxels in `box`, which lies within the whole volume. With fewer pages than ranks, every
  * rank holds it whole. */

@@ -37,8 +37,8 @@ static Status check_own(Backend *backend, Demand demand, Error *err) {
           other_ways, sizeof other_ways, ", and so would the whole under mpirun on %.0f such GPUs%s",
           ceil(team_size(backend->team) * demand.solver_bytes / (USABLE_SHARE * device * backend->sharers)),
           demand.solver_bytes < host ? ", or with --backend cpu" : "");
-    return refuse("solving", gpu ? "GPU memory" : "memory", demand.solver_bytes, device, demand.sample,
-                  other_ways, err);
+    return refuse(team_size(backend->team) > 1 ? "each rank" : "solving", gpu ? "GPU memory" : "memory",
+                  demand.solver_bytes, device, demand.sample, other_ways, err);
   }
   const double output = demand.field_bytes + fmax(demand.output_bytes, gpu ? 0 : demand.solver_bytes);
   if (output > host)

@@ -7,6 +7,7 @@
 #include "geometry/clusters.h"
 #include "geometry/slabs.h"
 #include "io/paths.h"
+#include "kernels/pieces.h"
 #include "src/base/units.h"
 
 Source source_of(const char *input) {
@@ -144,12 +145,16 @@ static Status extrude(const SampleOptions *options, Sample *sample, Notices *not
   return replace_mask(sample, status, stack);
 }
 
+int64_t sample_rank_limit(const Sample *sample, int64_t pages) {
+  return shape_exists(&sample->shape) ? (pages + BLOCK_SIDE - 1) / BLOCK_SIDE : pages;
+}
+
 static Status measure_mask(Sample *sample, Team *team, Notices *notices, Error *err) {
-  if (sample->pore->slab.pages < team_size(team))
-    notices_add(notices, NOTICE_INFO,
-                "each rank needs a page along z, so only %" PRId64 " of the %d take part",
-                sample->pore->slab.pages, team->size);
-  TRY(slabs_spread(&sample->pore, team, err));
+  const int64_t most = sample_rank_limit(sample, sample->pore->slab.pages);
+  if (most < team_size(team))
+    notices_add(notices, NOTICE_INFO, "each rank needs %s along z, so only %" PRId64 " of the %d take part",
+                most < sample->pore->slab.pages ? "four pages" : "a page", most, team->size);
+  TRY(slabs_spread(&sample->pore, team, most, err));
   for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->pore, axis);
   sample->porosity = sample_share(sample, mask_whole_count(sample->pore));
   return STATUS_OK;

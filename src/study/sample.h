@@ -67,6 +67,10 @@ Status sample_part(const Sample *sample, Box box, Sample *part, Error *err);
 /* Draws the three middle slices into an existing folder. A scan must have been loaded for inspection. */
 Status sample_write_slices(const Sample *sample, const char *folder, Error *err);
 
+/* How many ranks can share so many of its pages. Interpolated walls need whole blocks to give one rank's
+ * answer. */
+int64_t sample_rank_limit(const Sample *sample, int64_t pages);
+
 /* Checks that fluid can be sent through the sample along this axis. */
 Status sample_check_axis(const Sample *sample, int axis, Error *err);
 

@@ -172,10 +172,11 @@ Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *e
   SizeStudy study = {.options = options};
   Plan plan = plan_region(sample);
   lay_out(&plan, &study);
-  const int pages = (int)side_of(study.points->box, 2);
-  if (pages >= team_size(sample->pore->slab.team)) return STATUS_OK;
-  return error_set(err, STATUS_INPUT,
-                   "--size-study has sub-volumes of %d pages along z; use no more ranks than that", pages);
+  const int most = (int)sample_rank_limit(sample, side_of(study.points->box, 2));
+  if (most >= team_size(sample->pore->slab.team)) return STATUS_OK;
+  return error_set(
+      err, STATUS_INPUT,
+      "the smallest sub-volume of --size-study is too thin along z for so many ranks; use %d at most", most);
 }
 
 Status size_study_run(const Baseline *baseline, SizeStudyOptions options, SizeStudy *study, Error *err) {

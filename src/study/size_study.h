@@ -41,7 +41,7 @@ typedef struct {
   char reason[NOTICE_LENGTH]; /* worded like a notice */
 } SizeStudy;
 
-/* Refuses a study whose smallest sub-volume has no page for some rank. Call it before the first solve. */
+/* Refuses a study whose smallest sub-volume is too thin for the ranks. Call it before the first solve. */
 Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *err);
 
 /* An unconverged or interrupted solve is no failure: the verdict is then inconclusive. */

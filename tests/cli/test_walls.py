@@ -174,6 +174,15 @@ def test_ranks_give_the_same_k(solver, options):
     assert shared.k == near(alone.k, 2e-5)
 
 
+def test_ranks_with_no_block_stay_idle(permea):
+    spheres = "generate:random-spheres --size 12,12,7 --voxel-size 1um --diameter 5um --porosity 0.6".split()
+    line = "permeability", *spheres, "--walls", "interpolated", "--tolerance", 1e-8, "--backend", "cpu"
+    alone, shared = permea.json(*line), permea.on_ranks(4).json(*line)
+    assert "each rank needs four pages along z, so only 2 of the 4 take part" in shared["notices"]
+    assert shared["axes"]["z"]["permeability_m2"] == near(alone["axes"]["z"]["permeability_m2"], 1e-7)
+    assert "use 2 at most" in permea.on_ranks(3).refusal(*line, "--size", 16, "--size-study", "nested")
+
+
 def test_a_scan_is_refused(permea):
     message = permea.refusal("permeability", *permea.save(duct()), "--walls", "interpolated")
     assert "a scan has only voxels" in message
