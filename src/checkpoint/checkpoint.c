@@ -238,5 +238,6 @@ void checkpoint_save(Checkpoint *c) {
   if (!c->is_current)
     notices_add(c->plan.notices, NOTICE_WARNING, "a checkpoint could not be saved to %s: %s", c->plan.path,
                 err.message);
+  if (!c->is_current && c->plan.announce) c->plan.announce(c->plan.notices);
   schedule(c);
 }

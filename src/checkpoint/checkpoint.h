@@ -18,7 +18,8 @@ typedef struct {
   Team *team;
   const char *path;
   double interval_s;
-  Notices *notices; /* for saves that fail, which do not end the run */
+  Notices *notices;                         /* for saves that fail, which do not end the run */
+  void (*announce)(const Notices *notices); /* shows those at once; may be NULL */
   Progress progress;
 } CheckpointPlan;
 

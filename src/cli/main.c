@@ -14,11 +14,11 @@ static volatile sig_atomic_t interrupted;
 /* The first signal ends the solve and keeps what there is; a later one kills. Programs such as timeout send
  * theirs twice at once, which counts as one. */
 static void on_interrupt(int number) {
-  static volatile sig_atomic_t first_s;
-  const sig_atomic_t now_s = (sig_atomic_t)machine_seconds();
-  if (!interrupted) first_s = now_s;
+  static volatile sig_atomic_t first;
+  const sig_atomic_t tenths = (sig_atomic_t)(10 * machine_seconds());
+  if (!interrupted) first = tenths;
   interrupted = number;
-  if (now_s - first_s < 2) return;
+  if (tenths - first < 20) return;
   signal(number, SIG_DFL);
   raise(number);
 }

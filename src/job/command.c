@@ -75,7 +75,11 @@ Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, E
 
 Status job_open_folder(Job *job, Error *err) {
   if (!*job->settings.out) return STATUS_OK;
-  const LedgerMode mode = resume_continues(&job->settings) ? LEDGER_CONTINUE : LEDGER_REPLACE;
+  /* A batch's checkpoints are in its samples' folders. */
+  const bool continues =
+      resume_continues(&job->settings) && !text_is(job->report.root, "command", BATCH_COMMAND.name);
+  if (team_max(job->team, team_leads(job->team) && continues) == 0) TRY(resume_check_replacing(job, err));
+  const LedgerMode mode = continues ? LEDGER_CONTINUE : LEDGER_REPLACE;
   return ledger_open(&job->ledger, job->settings.out, team_leads(job->team) ? mode : LEDGER_JOIN, err);
 }
 

@@ -88,13 +88,27 @@ static json_t *geometry_of(const Sample *sample) {
                    numbers_text(&sample->inside, 1));
 }
 
+/* What the answer takes from the input beyond the pore space. */
+static bool add_details(json_t *print, const Sample *sample) {
+  static const char *const SIDES[] = {"the pore space at the lower threshold",
+                                      "the pore space at the higher threshold"};
+  bool whole = true;
+  for (int side = 0; side < 2 && sample->scan.stepped[side]; side++)
+    whole &= json_object_set_new(print, SIDES[side], pores_text(sample->scan.stepped[side])) == 0;
+  if (sample->source == SOURCE_MESH && shape_exists(&sample->shape))
+    whole &= json_object_set_new(print, "the mesh's checksum",
+                                 json_sprintf("%08" PRIx32, sample->mesh.checksum)) == 0;
+  return whole;
+}
+
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
   const char *name = text_at(job->report.root, "command");
   json_t *print = json_pack("{ss}", "the command", name);
   if (add_options(print, command_find(name), &job->settings) &&
-      json_object_update_new(print, sample
-                                        ? geometry_of(sample)
-                                        : json_pack("{so}", "the flow", json_text(job->settings.input))) == 0)
+      json_object_update_new(print, sample ? geometry_of(sample)
+                                           : json_pack("{so}", "the flow", json_text(job->settings.input))) ==
+          0 &&
+      (!sample || add_details(print, sample)))
     return print;
   json_decref(print);
   return NULL;

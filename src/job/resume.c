@@ -12,23 +12,24 @@ bool resume_continues(const Settings *settings) {
   return settings->resume && access(out_path(settings, FILE_NAME).text, F_OK) == 0;
 }
 
-/* A new run replaces the folder's checkpoint. That may be a slip, which must not cost much. */
-static Status check_replacing(const Resumable *work, Error *err) {
-  const char *path = work->path.text;
+/* Replacing it may be a slip, which must not cost much. */
+Status resume_check_replacing(const Job *job, Error *err) {
+  const OutPath path = out_path(&job->settings, FILE_NAME);
   const double time_s =
-      team_leads(work->job->team) && access(path, F_OK) == 0 ? checkpoint_unfinished_s(path) : 0;
-  const double agreed_s = team_max(work->job->team, time_s);
+      team_leads(job->team) && access(path.text, F_OK) == 0 ? checkpoint_unfinished_s(path.text) : 0;
+  const double agreed_s = team_max(job->team, time_s);
   if (agreed_s < CHECKPOINT_USUAL_S) return STATUS_OK;
   return error_set(err, STATUS_INPUT,
-                   "%s holds %s of an unfinished run; add --resume to carry on, or delete it to start again",
-                   path, TEXT(agreed_s, TIME));
+                   "%s holds %s of an unfinished run; add --resume to its command to carry on, or delete it "
+                   "to start again",
+                   path.text, TEXT(agreed_s, TIME));
 }
 
 static Status refuse(const Resumable *work, Status status, Error *err) {
   if (status != STATUS_INPUT) return status;
-  return error_set(err, status,
-                   "cannot resume from %s: %s; delete it to start again, or choose another --out",
-                   work->path.text, err->message);
+  return error_set(err, status, "cannot resume from %s: %s; %s to start again, or choose another --out",
+                   work->path.text, err->message,
+                   checkpoint_is_complete(&work->checkpoint) ? "leave out --resume" : "delete it");
 }
 
 static Status load(Resumable *work, json_t *fingerprint, Error *err) {
@@ -73,10 +74,11 @@ static Status prepare(Resumable *work, const Sample *sample, Error *err) {
     return settings->resume
                ? error_set(err, STATUS_INPUT, "--resume needs the --out folder of the run to carry on")
                : STATUS_OK;
-  if (!settings->resume) TRY(check_replacing(work, err));
+
   if (!settings->resume && settings->checkpoint_s == CHECKPOINT_OFF) return STATUS_OK;
-  const CheckpointPlan plan = {job->team, work->path.text, settings->checkpoint_s, &job->notices,
-                               watch_work(&job->watch, "saving a checkpoint")};
+  const CheckpointPlan plan = {
+      job->team,     work->path.text, settings->checkpoint_s,
+      &job->notices, job->announce,   watch_work(&job->watch, "saving a checkpoint")};
   TRY(checkpoint_build(&plan, &work->checkpoint, err));
   TRY(take_up(work, sample, err));
   tell_start(work);

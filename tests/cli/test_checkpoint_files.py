@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
+import subprocess
 import zlib
 
 import numpy as np
 import pytest
 import samples
+import tifffile
 from broken_runs import Running, answer, interrupt
 from conftest import Permea, limited
 
@@ -103,6 +106,26 @@ def test_another_sample_or_command(permea, file):
     assert "the pore space was" in refusal(permea, file)
 
 
+def test_other_walls_in_the_same_voxels(permea):
+    sphere = "generate", "cubic-spheres", *"--size 8 --voxel-size 1mm --output cell.stl --diameter".split()
+    line = (
+        "permeability cell.stl --stl-unit mm --resolution 4 --walls interpolated --out out --resume".split()
+    )
+    permea.json(*sphere, "9mm")
+    permea.json(*line)
+    permea.json(*sphere, "9.05mm")
+    assert re.search("the mesh's checksum was .*; leave out --resume", permea.refusal(*line))
+
+
+def test_other_grey_values_in_the_same_pores(permea):
+    options = "--voxel-size 1um --threshold 100 --threshold-step 20 --out out --resume".split()
+    line = "permeability", "grey.tif", *options
+    tifffile.imwrite(permea.folder / "grey.tif", np.where(PORE, 90, 200).astype(np.uint8))
+    permea.json(*line)
+    tifffile.imwrite(permea.folder / "grey.tif", np.where(PORE, 70, 200).astype(np.uint8))
+    assert "the pore space at the lower threshold was 0 voxels" in permea.refusal(*line)
+
+
 def test_spelling_machine_and_output_may_change(permea, file):
     shutil.move(permea.folder / "out", permea.folder / "moved \udcff")
     shutil.move(permea.folder / "sample.tif", permea.folder / "renamed.tif")
@@ -178,7 +201,9 @@ def test_a_missing_or_wild_value(permea, file, h5py, key, value):
 def test_forgetting_resume_cannot_lose_much(permea, file, h5py):
     values = read_values(h5py, file)
     write_values(h5py, file, values | {"time_s": 7200.0})
-    assert "holds 2 h of an unfinished run; add --resume" in permea.refusal(*LINE, "--out", "out")
+    (permea.folder / "list.csv").write_text("input\nsample.tif\n")
+    for line in (LINE, ("inspect", "sample.tif"), ("batch", "list.csv", *OPTIONS, "--resume")):
+        assert "holds 2 h of an unfinished run; add --resume" in permea.refusal(*line, "--out", "out")
     write_values(h5py, file, values)
     assert "checkpoint" not in permea.json(*LINE, "--out", "out")
 
@@ -197,6 +222,18 @@ def test_a_full_disk_costs_neither_the_run_nor_the_last_checkpoint(permea, file,
     assert "HDF5" not in done.stderr
     assert file.read_bytes() == good or result["checkpoint"]["writes"] > 0
     assert not [name for name in os.listdir(file.parent) if name.endswith(".part")]
+
+
+def test_a_failed_save_is_told_at_once(permea):
+    endless = "--plain --lattice-viscosity 0.01 --tolerance 1e-12 --max-steps 1e12 --backend cpu".split()
+    sample = permea.save(samples.blobs(shape=(40, 40, 40), porosity=0.95))
+    line = permea.line("permeability", *sample, *endless, "--out", "out", "--checkpoint-interval", "0s")
+    limit = limited(resource.RLIMIT_FSIZE, 9999)
+    with subprocess.Popen(line, cwd=permea.folder, stderr=subprocess.PIPE, text=True, **limit) as process:
+        said = next(text for text in process.stderr if text.startswith("warning"))
+        process.kill()
+    assert "a checkpoint could not be saved" in said
+    assert process.returncode == -signal.SIGKILL
 
 
 def test_nothing_is_saved_when_it_is_off(permea):
