@@ -133,34 +133,39 @@ def runs(bench: Bench) -> Rows:
         yield [name, f"{nodes:,}", str(axis["steps"]), *(f"{value:.2f}" for value in seconds), *costs]
 
 
-def ranks(bench: Bench) -> Rows:
-    yield [
-        "Back end",
-        "Ranks",
-        "Most nodes",
-        "Halo, MB",
-        "Rate",
-        "Steps",
-        "k, mD",
-        "Solve, s",
-        "Solver, MB",
-        "Host, MB",
+RANK_HEADINGS = ["Back end", "Ranks", "Most nodes", "Halo, MB", "Rate", "Steps", "k, mD", "Solve, s"]
+RANK_HEADINGS += ["Solver, MB", "Host, MB"]
+
+
+def rank_cells(bench: Bench, sample: str, backend: str, count: int) -> list[str]:
+    rate = bench.run(f"bench {sample} --backend {backend}", ranks=count)
+    result = bench.run(f"permeability {sample} --backend {backend} --grid-error off", ranks=count)
+    axis, memory = result["axes"]["z"], result["peak_memory_bytes"]
+    return [
+        backend,
+        str(count),
+        f"{rate['rank_nodes']:,}",
+        f"{rate['halo_bytes'] / 1e6:.2f}",
+        f"{rate['mflups']:,.0f}",
+        str(axis["steps"]),
+        f"{axis['permeability_mD']:.2f}",
+        f"{axis['time_s']['solve']:.1f}",
+        *(f"{memory[part] / 1e6:,.0f}" for part in ("solver", "host")),
     ]
+
+
+def ranks(bench: Bench) -> Rows:
+    yield RANK_HEADINGS
     for backend, count in (("cpu", 1), ("cpu", 4), ("cpu", 16), ("cuda", 1), ("cuda", 2), ("cuda", 4)):
-        rate = bench.run(f"bench {bench.berea} --backend {backend}", ranks=count)
-        result = bench.run(f"permeability {bench.berea} --backend {backend} --grid-error off", ranks=count)
-        axis, memory = result["axes"]["z"], result["peak_memory_bytes"]
-        yield [
-            backend,
-            str(count),
-            f"{rate['rank_nodes']:,}",
-            f"{rate['halo_bytes'] / 1e6:.2f}",
-            f"{rate['mflups']:,.0f}",
-            str(axis["steps"]),
-            f"{axis['permeability_mD']:.2f}",
-            f"{axis['time_s']['solve']:.1f}",
-            *(f"{memory[part] / 1e6:,.0f}" for part in ("solver", "host")),
-        ]
+        yield rank_cells(bench, bench.berea, backend, count)
+
+
+def slab(bench: Bench) -> Rows:
+    """What one of eight ranks holds of a 2000^3 scan."""
+    yield RANK_HEADINGS
+    bench.run(f"generate rock --size 2000,2000,250 {ROCK} --output slab.tif")
+    for count in (1, 8):
+        yield rank_cells(bench, "slab.tif --pore 0", "cuda", count)
 
 
 def outputs(bench: Bench) -> Rows:
@@ -184,7 +189,8 @@ def mesh(bench: Bench) -> Rows:
 
 
 TABLES: dict[str, Callable[[Bench], Rows]] = {
-    table.__name__: table for table in (kernels, threads, blocks, order, sizes, runs, outputs, ranks, mesh)
+    table.__name__: table
+    for table in (kernels, threads, blocks, order, sizes, runs, outputs, ranks, slab, mesh)
 }
 
 
