@@ -5,7 +5,7 @@ target_link_libraries(permea_page PUBLIC permea_study PkgConfig::PAGE)
 # The style sheet and the files that PLplot opens at run time become part of the program: see plotter.h.
 pkg_get_variable(plplot_drivers plplot drvdir)
 find_path(PLPLOT_DATA plstnd5.fnt REQUIRED
-  HINTS ${PAGE_plplot_INCLUDEDIR}/../../share PATH_SUFFIXES plplot${PAGE_plplot_VERSION})
+  HINTS ${PAGE_INCLUDEDIR}/../../share PATH_SUFFIXES plplot${PAGE_VERSION})
 set_property(SOURCE plotter.c PROPERTY COMPILE_DEFINITIONS PLPLOT_DATA="${PLPLOT_DATA}")
 if(EXISTS ${plplot_drivers}/svg.so)
   set_property(SOURCE plotter.c APPEND PROPERTY COMPILE_DEFINITIONS PLPLOT_DRIVERS="${plplot_drivers}")
