@@ -24,7 +24,7 @@ PROGRAM = os.environ.get("PERMEA", str(ROOT / "build" / "permea"))
 # Open MPI leaks, so the sanitizer does not look for leaks under it.
 MPIRUN = (
     "timeout 300 mpirun --quiet --allow-run-as-root --oversubscribe --bind-to none "
-    "-x ASAN_OPTIONS=detect_leaks=0 -n"
+    "--mca mpi_yield_when_idle 1 -x ASAN_OPTIONS=detect_leaks=0 -n"
 ).split()
 
 

@@ -20,6 +20,7 @@ def assert_same_sample(permea, *source, ranks=3):
     line = "permeability", *source, *BRIEF, "--lattice-viscosity", 0.3
     alone, shared = permea.json(*line, status=3), permea.on_ranks(ranks).json(*line, status=3)
     assert {key: shared.get(key) for key in PLACED} == {key: alone.get(key) for key in PLACED}
+    assert shared["warnings"] == alone["warnings"]
     (alone,), (shared_axis,) = alone["axes"].values(), shared["axes"].values()
     assert shared_axis["fluid_nodes"] == alone["fluid_nodes"] > 0
     assert shared_axis["permeability_m2"] == samples.near(alone["permeability_m2"])
