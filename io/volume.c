@@ -47,7 +47,7 @@ static Status open_raw(Volume *volume, const char *path, const RawLayout *raw, i
   memcpy(volume->info.size, raw->size, sizeof raw->size);
   volume->info.type = raw->type;
   volume->flat.endian = raw->endian;
-  TRY(volume_add_file(volume, "", 0, path, err));
+  TRY(volume_add_file(volume, path, err));
   return flat_prepare(volume, "raw", "--raw-shape and --raw-type", err);
 }
 

@@ -87,8 +87,8 @@ static bool contour_cube(const Cube *cube, Triangles *out) {
 
 /* What one thread needs to contour the cubes between two planes of nodes. */
 typedef struct {
-  const Field *field;
-  const Grid *voxels;
+  const LevelField *field;
+  const Sampling *voxels;
   double voxel;
   int64_t nodes[3];
   float *centres, *planes[2];
@@ -111,7 +111,7 @@ static bool sample_plane(const Layer *layer, int64_t z, float *plane) {
   const int64_t *nodes = layer->nodes, *count = layer->voxels->count;
   for (int64_t i = 0; i < nodes[0] * nodes[1]; i++) plane[i] = 1;
   if (z == 0 || z == nodes[2] - 1) return true;
-  Patch patch = grid_patch(layer->voxels, 0, count[1], 0);
+  Patch patch = sampling_patch(layer->voxels, 0, count[1], 0);
   patch.first.at[2] = fmod(node_position(layer, 2, z), (double)count[2]) * patch.step.at[2];
   if (!layer->field->sample(layer->field, &patch, layer->centres)) return false;
   for (int64_t y = 0; y < count[1]; y++) {
@@ -166,8 +166,8 @@ static Status write_layer(const Layer *layer, bool complete, StlWriter *writer, 
   return stl_write_triangles(writer, layer->triangles.items, layer->triangles.count, err);
 }
 
-Status contour_write(const Field *field, const Grid *voxels, double voxel, StlWriter *writer, bool *fills_box,
-                     Error *err) {
+Status contour_write(const LevelField *field, const Sampling *voxels, double voxel, StlWriter *writer,
+                     bool *fills_box, Error *err) {
   _Atomic Status status = STATUS_OK;
   int faces = 0;
 #pragma omp parallel reduction(| : faces)

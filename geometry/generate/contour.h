@@ -2,12 +2,12 @@
 #ifndef PERMEA_GENERATE_CONTOUR_H
 #define PERMEA_GENERATE_CONTOUR_H
 
-#include "geometry/generate/field.h"
+#include "geometry/generate/level_field.h"
 #include "io/stl_write.h"
 
 /* Writes the surface with voxels `voxel` long. It passes between the voxel centres, so it encloses exactly
- * those that field_threshold makes solid. *fills_box tells whether it reaches all six faces. */
-Status contour_write(const Field *field, const Grid *voxels, double voxel, StlWriter *writer, bool *fills_box,
-                     Error *err);
+ * those that level_field_threshold makes solid. *fills_box tells whether it reaches all six faces. */
+Status contour_write(const LevelField *field, const Sampling *voxels, double voxel, StlWriter *writer,
+                     bool *fills_box, Error *err);
 
 #endif

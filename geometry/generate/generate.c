@@ -90,40 +90,40 @@ static void note_resolution(const GenerateOptions *options, int refine, const Ge
                 options->porosity);
 }
 
-/* The caller frees sample->field.segments and *pore, on failure too. */
-static Status generate(const GenerateOptions *options, int refine, Sample *sample, Mask **pore,
+/* The caller frees medium->field.segments and *pore, on failure too. */
+static Status generate(const GenerateOptions *options, int refine, Medium *medium, Mask **pore,
                        Notices *notices, Error *err) {
   TRY(check_options(options, err));
   const int64_t size[3] = {options->size[0] * refine, options->size[1] * refine, options->size[2] * refine};
   TRY(mask_create_share(size, options->team, pore, err));
-  TRY(sample_build(options, sample, notices, err));
-  sample->voxels = (Grid){{size[0], size[1], size[2]}, vector_scale(sample->voxels.step, 1.0 / refine)};
-  TRY(field_threshold(&sample->field, &sample->voxels, *pore, err));
-  sample->report.porosity = (double)mask_whole_count(*pore) / (double)mask_whole_voxels(*pore);
-  note_resolution(options, refine, &sample->report, notices);
+  TRY(medium_build(options, medium, notices, err));
+  medium->voxels = (Sampling){{size[0], size[1], size[2]}, vector_scale(medium->voxels.step, 1.0 / refine)};
+  TRY(level_field_threshold(&medium->field, &medium->voxels, *pore, err));
+  medium->report.porosity = (double)mask_whole_count(*pore) / (double)mask_whole_voxels(*pore);
+  note_resolution(options, refine, &medium->report, notices);
   return STATUS_OK;
 }
 
 Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Notices *notices,
                      Error *err) {
-  Sample sample = {0};
+  Medium medium = {0};
   Mask *pore = NULL;
-  const Status status = generate(options, 1, &sample, &pore, notices, err);
-  free(sample.field.segments);
+  const Status status = generate(options, 1, &medium, &pore, notices, err);
+  free(medium.field.segments);
   if (status != STATUS_OK) mask_destroy(pore);
   *out = status == STATUS_OK ? pore : NULL;
-  *report = sample.report;
+  *report = medium.report;
   return status;
 }
 
 Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
                        GenerateReport *report, Notices *notices, Error *err) {
-  Sample sample = {0};
+  Medium medium = {0};
   *out = NULL;
-  Status status = generate(options, refine, &sample, out, notices, err);
-  if (status == STATUS_OK) status = outline_build(&sample.field, &sample.voxels, shape, err);
-  free(sample.field.segments);
-  *report = sample.report;
+  Status status = generate(options, refine, &medium, out, notices, err);
+  if (status == STATUS_OK) status = outline_build(&medium.field, &medium.voxels, shape, err);
+  free(medium.field.segments);
+  *report = medium.report;
   return status;
 }
 
@@ -135,19 +135,19 @@ Status generate_stl(const GenerateOptions *options, const char *path, double uni
   snprintf(comment, sizeof comment, "permea sample; unit %s", quantity_text(unit_m, DIMENSION_LENGTH).text);
   StlWriter writer;
   TRY(stl_write_begin(&writer, path, comment, err));
-  Sample sample = {0};
+  Medium medium = {0};
   Mask *pore = NULL;
-  Status status = generate(options, 1, &sample, &pore, notices, err);
+  Status status = generate(options, 1, &medium, &pore, notices, err);
   mask_destroy(pore);
   bool fills_box = true;
   if (status == STATUS_OK)
     status =
-        contour_write(&sample.field, &sample.voxels, options->voxel_m / unit_m, &writer, &fills_box, err);
-  free(sample.field.segments);
+        contour_write(&medium.field, &medium.voxels, options->voxel_m / unit_m, &writer, &fills_box, err);
+  free(medium.field.segments);
   if (status == STATUS_OK && !fills_box)
     notices_add(notices, NOTICE_WARNING,
                 "the solid does not reach every face of the box, so the STL file's own box is smaller");
-  *report = sample.report;
+  *report = medium.report;
   report->triangles = writer.count;
   return stl_write_finish(&writer, status, err);
 }

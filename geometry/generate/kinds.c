@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "geometry/generate/distance.h"
 #include "geometry/generate/noise.h"
 #include "geometry/generate/packing.h"
+#include "geometry/generate/segments.h"
 #include "geometry/generate/voronoi.h"
 #include "src/base/units.h"
 
@@ -40,14 +40,14 @@ static Vector stretch(Vector point, Vector by) {
 
 /* Lays the voxels out in units of `unit_m`, and returns the box. It is rounded, since a packing would amplify
  * the last bit by which one box differs between two voxel sizes. */
-static Vector lay_out(const GenerateOptions *options, double unit_m, Sample *sample) {
+static Vector lay_out(const GenerateOptions *options, double unit_m, Medium *medium) {
   Vector box;
   for (int axis = 0; axis < 3; axis++) {
     int exponent = 0;
     const double fraction = frexp((double)options->size[axis] * options->voxel_m / unit_m, &exponent);
     box.at[axis] = ldexp(round(ldexp(fraction, 24)), exponent - 24);
-    sample->voxels.count[axis] = options->size[axis];
-    sample->voxels.step.at[axis] = box.at[axis] / (double)options->size[axis];
+    medium->voxels.count[axis] = options->size[axis];
+    medium->voxels.step.at[axis] = box.at[axis] / (double)options->size[axis];
   }
   return box;
 }
@@ -75,27 +75,27 @@ static Status check_length(const GenerateOptions *options, const char *what, dou
 }
 
 /* Sets the reported cell size, from --cell-size, --ppi or else the box. */
-static Status choose_cell(const GenerateOptions *options, Sample *sample, Error *err) {
-  sample->report.cell_m = !isnan(options->cell_m) ? options->cell_m
+static Status choose_cell(const GenerateOptions *options, Medium *medium, Error *err) {
+  medium->report.cell_m = !isnan(options->cell_m) ? options->cell_m
                           : !isnan(options->ppi)  ? INCH_M / options->ppi
                                                   : shortest_side_m(options);
-  TRY(check_length(options, "the cell size", sample->report.cell_m, 4, 1.5, err));
-  if (sample->report.cell_m <= 4 * shortest_side_m(options)) return STATUS_OK;
+  TRY(check_length(options, "the cell size", medium->report.cell_m, 4, 1.5, err));
+  if (medium->report.cell_m <= 4 * shortest_side_m(options)) return STATUS_OK;
   return error_set(err, STATUS_INPUT, "the box is thinner than a quarter of the %s cell; raise --size",
-                   quantity_text(sample->report.cell_m, DIMENSION_LENGTH).text);
+                   quantity_text(medium->report.cell_m, DIMENSION_LENGTH).text);
 }
 
 /* The sides of the nearest cell to a cube that repeats a whole number of times in the box. */
-static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Sample *sample, Notices *notices) {
-  const double cell_m = sample->report.cell_m;
-  Vector cell = lay_out(options, cell_m, sample);
+static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Medium *medium, Notices *notices) {
+  const double cell_m = medium->report.cell_m;
+  Vector cell = lay_out(options, cell_m, medium);
   double strain = 0;
-  sample->report.count = sites;
+  medium->report.count = sites;
   for (int axis = 0; axis < 3; axis++) {
     const double repeats = fmax(round(cell.at[axis]), 1);
     cell.at[axis] /= repeats;
     strain = fmax(strain, fabs(cell.at[axis] - 1));
-    sample->report.count *= (int64_t)repeats;
+    medium->report.count *= (int64_t)repeats;
   }
   if (strain > 1e-4)
     notices_add(notices, strain > 0.05 ? NOTICE_WARNING : NOTICE_INFO,
@@ -108,13 +108,13 @@ static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Sample *
   return cell;
 }
 
-static Status build_cubic_spheres(const GenerateOptions *options, Sample *sample, Notices *notices,
+static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium, Notices *notices,
                                   Error *err) {
-  TRY(choose_cell(options, sample, err));
+  TRY(choose_cell(options, medium, err));
   const CubicCell *lattice = &CUBIC_CELLS[options->packing];
-  const Vector cell = fit_cubic_cell(options, lattice->count, sample, notices);
-  Field *field = &sample->field;
-  TRY(distance_create(field, cell, lattice->count, err));
+  const Vector cell = fit_cubic_cell(options, lattice->count, medium, notices);
+  LevelField *field = &medium->field;
+  TRY(segments_create(field, cell, lattice->count, err));
   double touching = fmin(cell.at[0], fmin(cell.at[1], cell.at[2]));
   for (int i = 0; i < lattice->count; i++) {
     const Vector centre = stretch(lattice->sites[i], cell);
@@ -124,39 +124,39 @@ static Status build_cubic_spheres(const GenerateOptions *options, Sample *sample
   const bool by_porosity = isnan(options->diameter_m);
   const double diameter =
       by_porosity ? cbrt((1 - options->porosity) * volume_of(cell) / lattice->count / SPHERE_VOLUME)
-                  : options->diameter_m / sample->report.cell_m;
+                  : options->diameter_m / medium->report.cell_m;
   if (diameter >= vector_length(cell))
     return error_set(err, STATUS_INPUT, "spheres of that --diameter fill the whole %s cell; lower it",
-                     quantity_text(sample->report.cell_m, DIMENSION_LENGTH).text);
+                     quantity_text(medium->report.cell_m, DIMENSION_LENGTH).text);
   field->level = diameter / 2;
   if (diameter > 1.001 * touching) {
     notices_add(notices, NOTICE_INFO, "the spheres overlap; they touch at a diameter of %s",
-                quantity_text(touching * sample->report.cell_m, DIMENSION_LENGTH).text);
-    if (by_porosity) TRY(distance_fit_radius(field, options->porosity, err));
+                quantity_text(touching * medium->report.cell_m, DIMENSION_LENGTH).text);
+    if (by_porosity) TRY(segments_fit_radius(field, options->porosity, err));
   }
-  sample->report.diameter_m = 2 * field->level * sample->report.cell_m;
+  medium->report.diameter_m = 2 * field->level * medium->report.cell_m;
   return STATUS_OK;
 }
 
 /* A square array along z. The number of pages does not matter to it, so it is laid out as if in a cube. */
-static Status build_cylinders(const GenerateOptions *options, Sample *sample, Notices *notices, Error *err) {
+static Status build_cylinders(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err) {
   GenerateOptions cube = *options;
   cube.size[2] = options->size[0] < options->size[1] ? options->size[0] : options->size[1];
-  TRY(choose_cell(&cube, sample, err));
-  const Vector cell = fit_cubic_cell(&cube, 0, sample, notices);
-  sample->voxels.count[2] = options->size[2];
+  TRY(choose_cell(&cube, medium, err));
+  const Vector cell = fit_cubic_cell(&cube, 0, medium, notices);
+  medium->voxels.count[2] = options->size[2];
   const double diameter = isnan(options->diameter_m)
                               ? sqrt((1 - options->porosity) * cell.at[0] * cell.at[1] / (M_PI / 4))
-                              : options->diameter_m / sample->report.cell_m;
+                              : options->diameter_m / medium->report.cell_m;
   if (diameter > fmin(cell.at[0], cell.at[1]))
     return error_set(
         err, STATUS_INPUT,
         "the cylinders would overlap; give a --porosity above 0.215, or a --diameter below the cell size");
-  TRY(distance_create(&sample->field, cell, 1, err));
+  TRY(segments_create(&medium->field, cell, 1, err));
   const Vector foot = {{cell.at[0] / 2, cell.at[1] / 2, 0}};
-  sample->field.segments[0] = (Segment){foot, {{foot.at[0], foot.at[1], cell.at[2]}}};
-  sample->field.level = diameter / 2;
-  sample->report.diameter_m = diameter * sample->report.cell_m;
+  medium->field.segments[0] = (Segment){foot, {{foot.at[0], foot.at[1], cell.at[2]}}};
+  medium->field.level = diameter / 2;
+  medium->report.diameter_m = diameter * medium->report.cell_m;
   return STATUS_OK;
 }
 
@@ -171,7 +171,7 @@ static Status pack(const GenerateOptions *options, Vector box, double count, dou
   return packing_arrange(points, diameter, options->seed, separated, err);
 }
 
-static Status build_random_spheres(const GenerateOptions *options, Sample *sample, Error *err) {
+static Status build_random_spheres(const GenerateOptions *options, Medium *medium, Error *err) {
   TRY(check_length(options, "--diameter", options->diameter_m, 2, 1, err));
   if (options->diameter_m > shortest_side_m(options) * (1 + 1e-9))
     return error_set(err, STATUS_INPUT,
@@ -179,7 +179,7 @@ static Status build_random_spheres(const GenerateOptions *options, Sample *sampl
   if (options->porosity < LOWEST_PACKING_POROSITY)
     return error_set(err, STATUS_INPUT, "random spheres jam before --porosity %g; give %g or more",
                      options->porosity, LOWEST_PACKING_POROSITY);
-  const Vector box = lay_out(options, options->diameter_m, sample);
+  const Vector box = lay_out(options, options->diameter_m, medium);
   Points centres = {0};
   bool separated = false;
   Status status = pack(options, box, (1 - options->porosity) * volume_of(box) / SPHERE_VOLUME, 1, &centres,
@@ -189,37 +189,37 @@ static Status build_random_spheres(const GenerateOptions *options, Sample *sampl
                        "the %" PRId64
                        " spheres jam before --porosity %g; raise it or --size, or try another --seed",
                        centres.count, options->porosity);
-  if (status == STATUS_OK) status = distance_create(&sample->field, box, centres.count, err);
+  if (status == STATUS_OK) status = segments_create(&medium->field, box, centres.count, err);
   for (int64_t i = 0; status == STATUS_OK && i < centres.count; i++) {
     /* With one sphere on the box's corner, the solid reaches all six faces. */
     const Vector centre = vector_subtract(centres.items[i], centres.items[0]);
-    sample->field.segments[i] = (Segment){centre, centre};
+    medium->field.segments[i] = (Segment){centre, centre};
   }
-  sample->field.level = 0.5;
-  sample->report = (GenerateReport){.count = centres.count, .diameter_m = options->diameter_m};
+  medium->field.level = 0.5;
+  medium->report = (GenerateReport){.count = centres.count, .diameter_m = options->diameter_m};
   points_release(&centres);
   return status;
 }
 
-static Status build_rock(const GenerateOptions *options, Sample *sample, Error *err) {
+static Status build_rock(const GenerateOptions *options, Medium *medium, Error *err) {
   TRY(check_length(options, "--correlation-length", options->correlation_m, 1, 0.5, err));
   const double width_m = options->correlation_m / noise_correlation_length(options->porosity);
-  sample->field = noise_field(lay_out(options, width_m, sample), options->seed);
-  sample->field.team = options->team;
-  return field_fit_level(&sample->field, &sample->voxels, false, options->porosity, err);
+  medium->field = noise_field(lay_out(options, width_m, medium), options->seed);
+  medium->field.team = options->team;
+  return level_field_fit(&medium->field, &medium->voxels, false, options->porosity, err);
 }
 
-static Status fit_struts(const GenerateOptions *options, Sample *sample, Error *err) {
-  TRY(distance_fit_radius(&sample->field, options->porosity, err));
-  sample->report.diameter_m = 2 * sample->field.level * sample->report.cell_m;
+static Status fit_struts(const GenerateOptions *options, Medium *medium, Error *err) {
+  TRY(segments_fit_radius(&medium->field, options->porosity, err));
+  medium->report.diameter_m = 2 * medium->field.level * medium->report.cell_m;
   return STATUS_OK;
 }
 
 /* Kelvin cells are the Voronoi cells of the body-centred cubic lattice. */
-static Status build_kelvin(const GenerateOptions *options, Sample *sample, Notices *notices, Error *err) {
-  TRY(choose_cell(options, sample, err));
+static Status build_kelvin(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err) {
+  TRY(choose_cell(options, medium, err));
   const CubicCell *lattice = &CUBIC_CELLS[PACKING_BCC];
-  Field *field = &sample->field;
+  LevelField *field = &medium->field;
   Points seeds;
   Status status = points_create(&seeds, (Vector){{1, 1, 1}}, lattice->count, err);
   if (status == STATUS_OK) {
@@ -229,47 +229,47 @@ static Status build_kelvin(const GenerateOptions *options, Sample *sample, Notic
   }
   points_release(&seeds);
   TRY(status);
-  field->period = fit_cubic_cell(options, lattice->count, sample, notices);
+  field->period = fit_cubic_cell(options, lattice->count, medium, notices);
   for (Segment *strut = field->segments; strut < field->segments + field->segment_count; strut++)
     *strut = (Segment){stretch(strut->from, field->period), stretch(strut->to, field->period)};
-  return fit_struts(options, sample, err);
+  return fit_struts(options, medium, err);
 }
 
-static Status build_foam(const GenerateOptions *options, Sample *sample, Error *err) {
-  TRY(choose_cell(options, sample, err));
-  const Vector box = lay_out(options, sample->report.cell_m, sample);
+static Status build_foam(const GenerateOptions *options, Medium *medium, Error *err) {
+  TRY(choose_cell(options, medium, err));
+  const Vector box = lay_out(options, medium->report.cell_m, medium);
   Points seeds = {0};
   bool separated = false; /* seeds that jam are even enough */
   Status status =
       pack(options, box, volume_of(box) / SPHERE_VOLUME, cbrt(FOAM_SEED_FRACTION), &seeds, &separated, err);
-  if (status == STATUS_OK) status = voronoi_field(&seeds, &sample->field, err);
-  sample->report.count = seeds.count;
+  if (status == STATUS_OK) status = voronoi_field(&seeds, &medium->field, err);
+  medium->report.count = seeds.count;
   points_release(&seeds);
   TRY(status);
-  TRY(fit_struts(options, sample, err));
-  sample->report.cell_m *= cbrt(volume_of(box) / SPHERE_VOLUME / (double)sample->report.count);
+  TRY(fit_struts(options, medium, err));
+  medium->report.cell_m *= cbrt(volume_of(box) / SPHERE_VOLUME / (double)medium->report.count);
   return STATUS_OK;
 }
 
-Status sample_build(const GenerateOptions *options, Sample *sample, Notices *notices, Error *err) {
+Status medium_build(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err) {
   switch (options->kind) {
     case SAMPLE_ROCK:
-      return build_rock(options, sample, err);
+      return build_rock(options, medium, err);
     case SAMPLE_CUBIC_SPHERES:
-      TRY(build_cubic_spheres(options, sample, notices, err));
+      TRY(build_cubic_spheres(options, medium, notices, err));
       break;
     case SAMPLE_RANDOM_SPHERES:
-      TRY(build_random_spheres(options, sample, err));
+      TRY(build_random_spheres(options, medium, err));
       break;
     case SAMPLE_CYLINDERS:
-      TRY(build_cylinders(options, sample, notices, err));
+      TRY(build_cylinders(options, medium, notices, err));
       break;
     case SAMPLE_KELVIN:
-      TRY(build_kelvin(options, sample, notices, err));
+      TRY(build_kelvin(options, medium, notices, err));
       break;
     default:
-      TRY(build_foam(options, sample, err));
+      TRY(build_foam(options, medium, err));
   }
-  distance_limit(&sample->field, &sample->voxels);
+  segments_limit(&medium->field, &medium->voxels);
   return STATUS_OK;
 }

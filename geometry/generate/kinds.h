@@ -2,16 +2,16 @@
 #ifndef PERMEA_GENERATE_KINDS_H
 #define PERMEA_GENERATE_KINDS_H
 
-#include "geometry/generate/field.h"
 #include "geometry/generate/generate.h"
+#include "geometry/generate/level_field.h"
 
 typedef struct {
-  Field field;
-  Grid voxels; /* in the field's unit of length */
+  LevelField field;
+  Sampling voxels; /* in the field's unit of length */
   GenerateReport report;
-} Sample;
+} Medium;
 
-/* `options` have been checked, and `sample` is zeroed. The caller frees field.segments, on failure too. */
-Status sample_build(const GenerateOptions *options, Sample *sample, Notices *notices, Error *err);
+/* `options` have been checked, and `medium` is zeroed. The caller frees field.segments, on failure too. */
+Status medium_build(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err);
 
 #endif

@@ -16,11 +16,11 @@ typedef struct {
   float weight[TAPS];
 } Taps;
 
-static int64_t lattice_nodes(const Field *field, int axis) {
+static int64_t lattice_nodes(const LevelField *field, int axis) {
   return (int64_t)ceil(field->period.at[axis] / LATTICE_SPACING);
 }
 
-static Taps taps_at(const Field *field, int axis, double position) {
+static Taps taps_at(const LevelField *field, int axis, double position) {
   const int64_t nodes = lattice_nodes(field, axis);
   const double period = field->period.at[axis], spacing = period / (double)nodes;
   if (nodes == 1) return (Taps){0, {1}};
@@ -56,7 +56,7 @@ typedef struct {
   int64_t held[TAPS]; /* which row each of those is */
 } Smoother;
 
-static const float *smoothed_row(const Field *field, Smoother *smoother, int64_t row) {
+static const float *smoothed_row(const LevelField *field, Smoother *smoother, int64_t row) {
   const int64_t *nodes = smoother->nodes;
   float *values = smoother->rows + row % TAPS * smoother->width, *lattice = smoother->lattice_row;
   if (smoother->held[row % TAPS] == row) return values;
@@ -77,7 +77,8 @@ static const float *smoothed_row(const Field *field, Smoother *smoother, int64_t
   return values;
 }
 
-static void smooth_patch(const Field *field, Smoother *smoother, const Patch *patch, float *restrict values) {
+static void smooth_patch(const LevelField *field, Smoother *smoother, const Patch *patch,
+                         float *restrict values) {
   const int64_t width = smoother->width;
   for (int tap = 0; tap < TAPS; tap++) smoother->held[tap] = -1;
   smoother->along_z = taps_at(field, 2, patch->first.at[2]);
@@ -95,7 +96,7 @@ static void smooth_patch(const Field *field, Smoother *smoother, const Patch *pa
   }
 }
 
-static bool sample_noise(const Field *field, const Patch *patch, float *values) {
+static bool sample_noise(const LevelField *field, const Patch *patch, float *values) {
   Smoother smoother = {.width = patch->count[0]};
   for (int axis = 0; axis < 3; axis++) smoother.nodes[axis] = lattice_nodes(field, axis);
   smoother.along_x = malloc((size_t)smoother.width * sizeof *smoother.along_x);
@@ -109,7 +110,7 @@ static bool sample_noise(const Field *field, const Patch *patch, float *values) 
   return ok;
 }
 
-double noise_at(const Field *field, Vector point) {
+double noise_at(const LevelField *field, Vector point) {
   Taps taps[3];
   int64_t nodes[3], at[3][TAPS];
   for (int axis = 0; axis < 3; axis++) {
@@ -128,9 +129,9 @@ double noise_at(const Field *field, Vector point) {
   return sum;
 }
 
-Field noise_field(Vector period, uint64_t seed) {
+LevelField noise_field(Vector period, uint64_t seed) {
   Random scrambled = {seed};
-  return (Field){
+  return (LevelField){
       .sample = sample_noise, .period = period, .low = -6, .high = 6, .seed = random_bits(&scrambled)};
 }
 

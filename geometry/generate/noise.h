@@ -3,12 +3,12 @@
 #ifndef PERMEA_GENERATE_NOISE_H
 #define PERMEA_GENERATE_NOISE_H
 
-#include "geometry/generate/field.h"
+#include "geometry/generate/level_field.h"
 
-Field noise_field(Vector period, uint64_t seed);
+LevelField noise_field(Vector period, uint64_t seed);
 
 /* The value at one point of the first period. Sampling a patch is far quicker for each point. */
-double noise_at(const Field *field, Vector point);
+double noise_at(const LevelField *field, Vector point);
 
 /* The distance at which the autocorrelation of the field, once thresholded to `porosity`, falls to 1/e. */
 double noise_correlation_length(double porosity);

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "geometry/box_tree.h"
-#include "geometry/generate/distance.h"
 #include "geometry/generate/noise.h"
+#include "geometry/generate/segments.h"
 #include "src/base/grow.h"
 
 typedef struct {
-  Field field; /* its segments are every periodic image that comes within a voxel of the first period */
+  LevelField field; /* its segments are every periodic image that comes within a voxel of the first period */
   int64_t capacity;
   Vector voxel;
   BoxTree tree;
@@ -22,14 +22,15 @@ typedef struct {
 
 /* In the field's unit of length. */
 typedef struct {
-  const Field *field;
+  const LevelField *field;
   Vector from, to;
   double first; /* share of the way at which it meets a body */
 } Probe;
 
 static double outside_body(const void *context, Vector point) {
   const Body *body = context;
-  return sqrt(distance_squared(vector_subtract(point, body->from), body->along, body->inverse_square)) -
+  return sqrt(segment_distance_squared(vector_subtract(point, body->from), body->along,
+                                       body->inverse_square)) -
          body->radius;
 }
 
@@ -37,24 +38,24 @@ static void meet_body(void *context, int64_t item) {
   Probe *probe = context;
   const Segment *segment = &probe->field->segments[item];
   const Vector along = vector_subtract(segment->to, segment->from);
-  const Body body = {segment->from, along, distance_inverse_square(along), probe->field->level};
+  const Body body = {segment->from, along, segment_inverse_square(along), probe->field->level};
   probe->first = fmin(probe->first, shape_meet_level(outside_body, &body, probe->from, probe->to));
 }
 
-static Vector in_first_period(const Field *field, Vector point) {
+static Vector in_first_period(const LevelField *field, Vector point) {
   for (int axis = 0; axis < 3; axis++)
     point.at[axis] -= floor(point.at[axis] / field->period.at[axis]) * field->period.at[axis];
   return point;
 }
 
 static double above_noise_level(const void *context, Vector point) {
-  const Field *field = context;
+  const LevelField *field = context;
   return noise_at(field, in_first_period(field, point)) - field->level;
 }
 
 static double meet_outline(const void *context, Vector from, Vector to) {
   const Outline *outline = context;
-  const Field *field = &outline->field;
+  const LevelField *field = &outline->field;
   for (int axis = 0; axis < 3; axis++) {
     from.at[axis] *= outline->voxel.at[axis];
     to.at[axis] *= outline->voxel.at[axis];
@@ -75,19 +76,19 @@ static void release_outline(void *context) {
 
 /* A little larger than the body, for the rounding of the bounds. */
 static Bounds segment_bounds(const void *context, int64_t item) {
-  const Field *field = context;
+  const LevelField *field = context;
   return bounds_of(field->segments[item].from, field->segments[item].to, 1.001 * field->level);
 }
 
 /* False if memory runs out. */
-static bool add_images(const Field *field, int64_t item, Outline *outline) {
+static bool add_images(const LevelField *field, int64_t item, Outline *outline) {
   const Bounds bounds = bounds_of(field->segments[item].from, field->segments[item].to, field->high);
   int64_t first[3], counts[3];
   for (int axis = 0; axis < 3; axis++) {
     first[axis] = (int64_t)ceil(-bounds.high[axis] / field->period.at[axis]);
     counts[axis] = (int64_t)floor(1 - bounds.low[axis] / field->period.at[axis]) + 1 - first[axis];
   }
-  Field *own = &outline->field;
+  LevelField *own = &outline->field;
   const int64_t images = counts[0] * counts[1] * counts[2];
   Segment *segments = grow(own->segments, &outline->capacity, own->segment_count + images, sizeof *segments);
   if (!segments) return false;
@@ -104,7 +105,7 @@ static bool add_images(const Field *field, int64_t item, Outline *outline) {
   return true;
 }
 
-Status outline_build(const Field *field, const Grid *voxels, Shape *shape, Error *err) {
+Status outline_build(const LevelField *field, const Sampling *voxels, Shape *shape, Error *err) {
   Outline *outline = malloc(sizeof *outline);
   if (!outline) return error_memory(err, "the sample's walls");
   *outline = (Outline){*field, .voxel = voxels->step};

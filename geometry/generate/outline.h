@@ -2,11 +2,12 @@
 #ifndef PERMEA_GENERATE_OUTLINE_H
 #define PERMEA_GENERATE_OUTLINE_H
 
-#include "geometry/generate/field.h"
+#include "geometry/generate/level_field.h"
 #include "geometry/shape.h"
 
-/* For the mask that field_threshold fills on `voxels`. The caller calls shape_release, after a failure too.
+/* For the mask that level_field_threshold fills on `voxels`. The caller calls shape_release, after a failure
+ * too.
  */
-Status outline_build(const Field *field, const Grid *voxels, Shape *shape, Error *err);
+Status outline_build(const LevelField *field, const Sampling *voxels, Shape *shape, Error *err);
 
 #endif

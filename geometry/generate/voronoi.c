@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-#include "geometry/generate/distance.h"
+#include "geometry/generate/segments.h"
+#include "src/base/order.h"
 
 #define ROUND_OFF 1e-9
 
 static int nearer_first(const void *left, const void *right) {
-  const double a = ((const Neighbour *)left)->distance2, b = ((const Neighbour *)right)->distance2;
-  return (a > b) - (a < b);
+  return ORDER_OF(((const Neighbour *)left)->distance2, ((const Neighbour *)right)->distance2);
 }
 
 /* The edge shared with neighbours j and k, relative to the seed and at most `limit` each way; or false. */
@@ -88,12 +88,12 @@ static bool visit_cells(const Points *seeds, int64_t *ends, Segment *edges) {
   return ok;
 }
 
-Status voronoi_field(const Points *seeds, Field *field, Error *err) {
+Status voronoi_field(const Points *seeds, LevelField *field, Error *err) {
   int64_t *ends = calloc((size_t)seeds->count + 1, sizeof *ends);
   Status status = ends && visit_cells(seeds, ends, NULL) ? STATUS_OK : error_memory(err, "the foam's cells");
   if (status == STATUS_OK) {
     for (int64_t seed = 0; seed < seeds->count; seed++) ends[seed + 1] += ends[seed];
-    status = distance_create(field, seeds->period, ends[seeds->count], err);
+    status = segments_create(field, seeds->period, ends[seeds->count], err);
   }
   if (status == STATUS_OK && !visit_cells(seeds, ends, field->segments))
     status = error_memory(err, "the foam's cells");

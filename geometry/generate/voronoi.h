@@ -2,10 +2,10 @@
 #ifndef PERMEA_GENERATE_VORONOI_H
 #define PERMEA_GENERATE_VORONOI_H
 
-#include "geometry/generate/field.h"
+#include "geometry/generate/level_field.h"
 #include "geometry/generate/points.h"
 
 /* Makes `field` the distance to the edges of the cells of `seeds`, which are sorted and about 1 apart. */
-Status voronoi_field(const Points *seeds, Field *field, Error *err);
+Status voronoi_field(const Points *seeds, LevelField *field, Error *err);
 
 #endif

@@ -1,5 +1,5 @@
-/* The rim is traced into loops, and each is closed by a fan of triangles. A fan may fold over itself, since
- * the folds cancel in the winding number. */
+/* The border is traced into loops, and each is closed by a fan of triangles. A fan may fold over itself,
+ * since the folds cancel in the winding number. */
 #include "geometry/mesh/holes.h"
 
 #include <stdlib.h>
@@ -11,13 +11,13 @@ enum { RAGGED_SIDES = 12, TURN_CHOICES = 16 };
 #define FAR 7.0
 
 typedef struct {
-  const RimSide *sides;
+  const BorderSide *sides;
   int64_t count;
   Vector centre, area;
   double perimeter;
 } Loop;
 
-static Loop measure_loop(const RimSide *sides, int64_t count) {
+static Loop measure_loop(const BorderSide *sides, int64_t count) {
   Loop loop = {.sides = sides, .count = count};
   const Vector start = vector_from(sides[0].from);
   for (int64_t i = 0; i < count; i++) {
@@ -58,7 +58,7 @@ static bool is_flat(const Loop *loop, double tolerance) {
 
 /* The faces of the box that a side opens on to. On an edge of the box, that is not the face which its own
  * triangle covers. */
-static int side_faces(const Surface *surface, const RimSide *side, double distance) {
+static int side_faces(const Surface *surface, const BorderSide *side, double distance) {
   const int faces =
       surface_faces_near(surface, side->from, distance) & surface_faces_near(surface, side->to, distance);
   const int uncovered = faces & ~surface_faces_covered(surface, side->triangle);
@@ -78,7 +78,7 @@ static double distance_to_faces(const Surface *surface, const Loop *loop) {
 
 static bool add_fan(Surface *surface, const Loop *loop) {
   const Vector hub = loop->count == 3 ? vector_from(loop->sides[0].from) : loop->centre;
-  for (const RimSide *side = loop->sides; side < loop->sides + loop->count; side++)
+  for (const BorderSide *side = loop->sides; side < loop->sides + loop->count; side++)
     if (!surface_add(surface, vector_from(side->to), vector_from(side->from), hub, side->triangle))
       return false;
   return true;
@@ -98,7 +98,7 @@ static bool add_wrap(Surface *surface, const Loop *loop, double distance) {
   const Vector apex = vector_step(surface_centre(surface), FAR / 2, surface_extent(surface));
   int before = side_faces(surface, &loop->sides[loop->count - 1], distance);
   surface->wrapped = true;
-  for (const RimSide *side = loop->sides; side < loop->sides + loop->count; side++) {
+  for (const BorderSide *side = loop->sides; side < loop->sides + loop->count; side++) {
     const int faces = side_faces(surface, side, distance);
     const Vector from = vector_from(side->from), own = pole(surface, faces), last = pole(surface, before);
     if (!surface_add(surface, vector_from(side->to), from, own, side->triangle)) return false;
@@ -111,7 +111,7 @@ static bool add_wrap(Surface *surface, const Loop *loop, double distance) {
   return true;
 }
 
-static bool close_loop(Surface *surface, const RimSide *sides, int64_t count, Openings *openings) {
+static bool close_loop(Surface *surface, const BorderSide *sides, int64_t count, Openings *openings) {
   const Loop loop = measure_loop(sides, count);
   const double distance = distance_to_faces(surface, &loop);
   int common_faces = ALL_FACES, outlines_cap = ALL_FACES;
@@ -137,36 +137,36 @@ static bool close_loop(Surface *surface, const RimSide *sides, int64_t count, Op
 }
 
 static int compare_sides(const void *left, const void *right) {
-  const RimSide *a = left, *b = right;
+  const BorderSide *a = left, *b = right;
   const int by_start = corners_compare(a->from, b->from);
   return by_start ? by_start : corners_compare(a->to, b->to);
 }
 
-/* A vertex goes by the number of the first side that leaves it in the sorted rim. */
-static int64_t vertex_at(const Rim *rim, const float point[3]) {
-  int64_t low = 0, high = rim->count - 1;
+/* A vertex goes by the number of the first side that leaves it in the sorted border. */
+static int64_t vertex_at(const Border *border, const float point[3]) {
+  int64_t low = 0, high = border->count - 1;
   while (low < high) {
     const int64_t middle = (low + high) / 2;
-    if (corners_compare(rim->items[middle].from, point) < 0) low = middle + 1;
+    if (corners_compare(border->items[middle].from, point) < 0) low = middle + 1;
     else high = middle;
   }
   return low;
 }
 
-static Vector direction(const RimSide *side) {
+static Vector direction(const BorderSide *side) {
   const Vector along = vector_subtract(vector_from(side->to), vector_from(side->from));
   return vector_scale(along, 1 / vector_length(along));
 }
 
 /* Moves to `first` the side from its vertex that turns back most sharply, as the far lip of a crack does. */
-static void choose_turn(Rim *rim, int64_t first, const RimSide *arrival) {
-  RimSide *items = rim->items;
-  for (int64_t i = first + 1; i < rim->count && i < first + TURN_CHOICES; i++) {
+static void choose_turn(Border *border, int64_t first, const BorderSide *arrival) {
+  BorderSide *items = border->items;
+  for (int64_t i = first + 1; i < border->count && i < first + TURN_CHOICES; i++) {
     if (!corners_equal(items[i].from, arrival->to)) break;
     if (vector_dot(direction(&items[i]), direction(arrival)) >=
         vector_dot(direction(&items[first]), direction(arrival)))
       continue;
-    const RimSide sharper = items[i];
+    const BorderSide sharper = items[i];
     items[i] = items[first];
     items[first] = sharper;
   }
@@ -175,36 +175,36 @@ static void choose_turn(Rim *rim, int64_t first, const RimSide *arrival) {
 typedef struct {
   int64_t taken; /* how many of the sides that leave it have been walked */
   int64_t place; /* the length of the path just after leaving it, or 0 if it is not on the path */
-} RimVertex;
+} BorderVertex;
 
 /* Walks on from a vertex until the path is used up, cutting off a loop whenever the path meets itself. */
-static bool walk(Surface *surface, Rim *rim, int64_t vertex, RimVertex *vertices, RimSide *path,
+static bool walk(Surface *surface, Border *border, int64_t vertex, BorderVertex *vertices, BorderSide *path,
                  Openings *openings) {
   int64_t length = 0;
   do {
     const int64_t side = vertex + vertices[vertex].taken++;
-    if (length > 0) choose_turn(rim, side, &path[length - 1]);
-    path[length++] = rim->items[side];
+    if (length > 0) choose_turn(border, side, &path[length - 1]);
+    path[length++] = border->items[side];
     vertices[vertex].place = length;
-    vertex = vertex_at(rim, rim->items[side].to);
+    vertex = vertex_at(border, border->items[side].to);
     const int64_t start = vertices[vertex].place - 1;
     if (start < 0) continue;
     if (!close_loop(surface, path + start, length - start, openings)) return false;
-    while (length > start) vertices[vertex_at(rim, path[--length].from)].place = 0;
+    while (length > start) vertices[vertex_at(border, path[--length].from)].place = 0;
   } while (length > 0);
   return true;
 }
 
-Status holes_close(Surface *surface, Rim *rim, Openings *openings, Error *err) {
+Status holes_close(Surface *surface, Border *border, Openings *openings, Error *err) {
   *openings = (Openings){0};
-  if (rim->count == 0) return STATUS_OK;
-  qsort(rim->items, (size_t)rim->count, sizeof *rim->items, compare_sides);
-  RimVertex *vertices = calloc((size_t)rim->count, sizeof *vertices);
-  RimSide *path = calloc((size_t)rim->count, sizeof *path);
+  if (border->count == 0) return STATUS_OK;
+  qsort(border->items, (size_t)border->count, sizeof *border->items, compare_sides);
+  BorderVertex *vertices = calloc((size_t)border->count, sizeof *vertices);
+  BorderSide *path = calloc((size_t)border->count, sizeof *path);
   bool ok = vertices && path;
-  for (int64_t side = 0; side < rim->count && ok; side++) {
-    const int64_t vertex = vertex_at(rim, rim->items[side].from);
-    if (side >= vertex + vertices[vertex].taken) ok = walk(surface, rim, vertex, vertices, path, openings);
+  for (int64_t side = 0; side < border->count && ok; side++) {
+    const int64_t vertex = vertex_at(border, border->items[side].from);
+    if (side >= vertex + vertices[vertex].taken) ok = walk(surface, border, vertex, vertices, path, openings);
   }
   free(vertices);
   free(path);

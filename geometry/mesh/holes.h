@@ -11,7 +11,8 @@ typedef struct {
   double hole_area;
 } Openings;
 
-/* Afterwards every side is cancelled by another. Sets the surface's cut_faces and wrapped. Reorders `rim`. */
-Status holes_close(Surface *surface, Rim *rim, Openings *openings, Error *err);
+/* Afterwards every side is cancelled by another. Sets the surface's cut_faces and wrapped. Reorders `border`.
+ */
+Status holes_close(Surface *surface, Border *border, Openings *openings, Error *err);
 
 #endif

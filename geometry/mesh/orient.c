@@ -40,7 +40,8 @@ static bool mark_minorities(Surface *surface, bool *wrong) {
 }
 
 /* Joins the triangles round an edge, and lists its uncancelled sides. It acts only on the ring's lowest. */
-static bool settle_edge(Surface *surface, const Edges *edges, const bool *wrong, int64_t lowest, Rim *rim) {
+static bool settle_edge(Surface *surface, const Edges *edges, const bool *wrong, int64_t lowest,
+                        Border *border) {
   int64_t excess = 0, side = lowest;
   do {
     if (side < lowest) return true;
@@ -50,19 +51,19 @@ static bool settle_edge(Surface *surface, const Edges *edges, const bool *wrong,
   for (side = edges->next[lowest]; side != lowest; side = edges->next[side])
     surface_join(surface, lowest / 3, side / 3, false);
   const bool backwards = edges->rising[lowest] != (excess > 0);
-  RimSide open = {.triangle = (int32_t)(lowest / 3)};
+  BorderSide open = {.triangle = (int32_t)(lowest / 3)};
   memcpy(open.from, side_end(&surface->triangles, lowest, backwards), sizeof open.from);
   memcpy(open.to, side_end(&surface->triangles, lowest, !backwards), sizeof open.to);
   for (int64_t i = 0; i < llabs(excess); i++) {
-    RimSide *items = grow(rim->items, &rim->capacity, rim->count + 1, sizeof *items);
+    BorderSide *items = grow(border->items, &border->capacity, border->count + 1, sizeof *items);
     if (!items) return false;
-    rim->items = items;
-    items[rim->count++] = open;
+    border->items = items;
+    items[border->count++] = open;
   }
   return true;
 }
 
-Status orient_surface(Surface *surface, const Edges *edges, Rim *rim, int64_t *reversed, Error *err) {
+Status orient_surface(Surface *surface, const Edges *edges, Border *border, int64_t *reversed, Error *err) {
   surface->group = calloc((size_t)surface->given, sizeof *surface->group);
   surface->group_capacity = surface->given;
   bool *wrong = calloc((size_t)surface->given, sizeof *wrong);
@@ -70,7 +71,7 @@ Status orient_surface(Surface *surface, const Edges *edges, Rim *rim, int64_t *r
   const bool clash = ok && join_patches(surface, edges);
   if (clash) ok = mark_minorities(surface, wrong);
   for (int64_t side = 0; side < edges->sides && ok; side++)
-    if (clash || !is_paired(edges, side)) ok = settle_edge(surface, edges, wrong, side, rim);
+    if (clash || !is_paired(edges, side)) ok = settle_edge(surface, edges, wrong, side, border);
   *reversed = 0;
   for (int64_t i = 0; i < surface->given && ok; i++) {
     if (wrong[i]) triangle_reverse(&surface->triangles.items[i]);

@@ -8,16 +8,16 @@
 typedef struct {
   float from[3], to[3];
   int32_t triangle;
-} RimSide;
+} BorderSide;
 
 /* Zero-initialised, it is an empty list. `items` is released with free. */
 typedef struct {
   int64_t count, capacity;
-  RimSide *items;
-} Rim;
+  BorderSide *items;
+} Border;
 
 /* Groups the triangles that are connected, and reverses those wound against most of their patch's area.
- * Counts them in *reversed, and lists the rim that is left. `edges` is then out of date. */
-Status orient_surface(Surface *surface, const Edges *edges, Rim *rim, int64_t *reversed, Error *err);
+ * Counts them in *reversed, and lists the border that is left. `edges` is then out of date. */
+Status orient_surface(Surface *surface, const Edges *edges, Border *border, int64_t *reversed, Error *err);
 
 #endif

@@ -94,8 +94,7 @@ static bool cross_triangle(const Surface *surface, int64_t index, const RayGrid 
 }
 
 static int compare_x(const void *left, const void *right) {
-  const int32_t a = ((const Crossing *)left)->x, b = ((const Crossing *)right)->x;
-  return (a > b) - (a < b);
+  return ORDER_OF(((const Crossing *)left)->x, ((const Crossing *)right)->x);
 }
 
 static bool visit_layer(const Layer *layer, const RayGrid *grid, RayVisitor *visit, void *context) {

@@ -35,13 +35,13 @@ static Status connect(Surface *surface, const char *name, Edges *edges, int64_t 
 static Status close_surface(Surface *surface, const char *name, Openings *openings, Notices *notices,
                             Error *err) {
   Edges edges = {0};
-  Rim rim = {0};
+  Border border = {0};
   int64_t welded = 0, reversed = 0;
   Status status = connect(surface, name, &edges, &welded, err);
-  if (status == STATUS_OK) status = orient_surface(surface, &edges, &rim, &reversed, err);
+  if (status == STATUS_OK) status = orient_surface(surface, &edges, &border, &reversed, err);
   edges_release(&edges);
-  if (status == STATUS_OK) status = holes_close(surface, &rim, openings, err);
-  free(rim.items);
+  if (status == STATUS_OK) status = holes_close(surface, &border, openings, err);
+  free(border.items);
   TRY(status);
   surface_number_shells(surface);
   if (welded > 0 || (openings->cracks > 0 && openings->cuts == 0))

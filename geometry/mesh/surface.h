@@ -4,6 +4,7 @@
 
 #include "geometry/vector.h"
 #include "io/stl.h"
+#include "src/base/order.h"
 
 /* Face 2 a of the bounding box is its low end along axis a, and face 2 a + 1 its high end. */
 enum { BOX_FACES = 6, ALL_FACES = (1 << BOX_FACES) - 1 };
@@ -76,7 +77,7 @@ static inline void triangle_reverse(Triangle *triangle) {
 /* Orders points by x, then y, then z. */
 static inline int corners_compare(const float a[3], const float b[3]) {
   const int axis = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
-  return (a[axis] > b[axis]) - (a[axis] < b[axis]);
+  return ORDER_OF(a[axis], b[axis]);
 }
 
 #endif

@@ -18,9 +18,9 @@ typedef struct {
   const Surface *surface;
   uint64_t slots;
   Vertex *vertices;
-} Table;
+} VertexTable;
 
-static uint64_t first_slot(const Table *table, const float point[3], const int shift[3]) {
+static uint64_t first_slot(const VertexTable *table, const float point[3], const int shift[3]) {
   const Surface *surface = table->surface;
   Random hash = {0};
   for (int axis = 0; axis < 3; axis++) {
@@ -31,7 +31,7 @@ static uint64_t first_slot(const Table *table, const float point[3], const int s
 }
 
 /* The point's own entry, or the free one that it would take. */
-static Vertex *entry_of(const Table *table, const float point[3]) {
+static Vertex *entry_of(const VertexTable *table, const float point[3]) {
   uint64_t slot = first_slot(table, point, (int[]){0, 0, 0});
   while (table->vertices[slot].used && !corners_equal(table->vertices[slot].point, point))
     slot = (slot + 1) % table->slots;
@@ -39,7 +39,7 @@ static Vertex *entry_of(const Table *table, const float point[3]) {
 }
 
 /* A vertex within the tolerance that stays where it is, or else the point itself. */
-static const float *find_target(const Table *table, const float point[3]) {
+static const float *find_target(const VertexTable *table, const float point[3]) {
   for (int corner = 0; corner < 8; corner++) {
     const int shift[3] = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1};
     for (uint64_t slot = first_slot(table, point, shift); table->vertices[slot].used;
@@ -54,7 +54,7 @@ static const float *find_target(const Table *table, const float point[3]) {
 }
 
 /* True if the point is new and has to move. */
-static bool enter_vertex(const Table *table, const float point[3]) {
+static bool enter_vertex(const VertexTable *table, const float point[3]) {
   Vertex *vertex = entry_of(table, point);
   if (vertex->used) return false;
   memcpy(vertex->target, find_target(table, point), sizeof vertex->target);
@@ -64,7 +64,7 @@ static bool enter_vertex(const Table *table, const float point[3]) {
 }
 
 Status weld_cracks(Surface *surface, const Edges *edges, bool *moved, Error *err) {
-  Table table = {surface, 3 * (uint64_t)edges->lone + 1, NULL};
+  VertexTable table = {surface, 3 * (uint64_t)edges->lone + 1, NULL};
   table.vertices = calloc(table.slots, sizeof *table.vertices);
   if (!table.vertices) return error_memory(err, "the mesh's open edges");
   *moved = false;

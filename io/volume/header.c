@@ -10,6 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "io/paths.h"
+
 static Status load(Header *header, Error *err) {
   FILE *file = fopen(header->path, "rb");
   if (!file) return read_error(header->path, errno, err);
@@ -155,13 +157,12 @@ bool header_is_list(const char *name) {
 }
 
 static Status add_file(const Header *header, const char *name, Volume *volume, Error *err) {
-  const char *slash = strrchr(header->path, '/');
   const size_t length = strlen(name);
-  char bare[PATH_MAX];
+  char bare[PATH_MAX], path[PATH_MAX];
   const bool quoted = length > 2 && name[0] == '"' && name[length - 1] == '"';
   snprintf(bare, sizeof bare, "%.*s", (int)length - 2 * quoted, name + quoted);
-  return volume_add_file(volume, header->path, slash && bare[0] != '/' ? (int)(slash - header->path) + 1 : 0,
-                         bare, err);
+  TRY(path_from(header->path, bare, path, err));
+  return volume_add_file(volume, path, err);
 }
 
 Status header_add_files(Header *header, const char *key, Volume *volume, Error *err) {
@@ -183,7 +184,7 @@ Status header_add_files(Header *header, const char *key, Volume *volume, Error *
 Status header_attach(const Header *header, Volume *volume, Error *err) {
   volume->flat.offset += header->position;
   volume->flat.spare_bytes = 2; /* a final line end */
-  return volume_add_file(volume, "", 0, header->path, err);
+  return volume_add_file(volume, header->path, err);
 }
 
 void header_bare_spacing(VolumeInfo *info, const double spacing[3]) {

@@ -19,14 +19,13 @@ struct Volume {
   VolumeInfo info;
   const VolumeArray *array; /* NULL for files */
   char **files;             /* one that holds every page, or one for each page */
-  int64_t file_count;
+  int64_t file_count, file_capacity;
   bool is_flat; /* otherwise the files are read through libtiff */
   FlatLayout flat;
   uint64_t *directories; /* the offset of each page of a TIFF stack; NULL for a folder */
 };
 
-/* Appends the file `name`, taken relative to the first `folder_length` characters of `folder`. */
-Status volume_add_file(Volume *volume, const char *folder, int folder_length, const char *name, Error *err);
+Status volume_add_file(Volume *volume, const char *path, Error *err);
 
 /* Sets the page size, type, format and voxel size of a folder from its first file. */
 Status tiff_describe_slices(Volume *volume, Notices *notices, Error *err);

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,8 +117,12 @@ static Status choose_series(Volume *volume, Entry *entries, int count, const cha
     notices_add(notices, NOTICE_WARNING, "left out %d TIFF file(s) not named like the %d slices, such as %s",
                 count - length, length, series == entries ? entries[length].name : entries->name);
   TRY(order_series(series, length, folder, err));
-  for (int i = 0; i < length; i++)
-    TRY(volume_add_file(volume, folder, (int)strlen(folder), series[i].name, err));
+  for (int i = 0; i < length; i++) {
+    char path[PATH_MAX + NAME_MAX + 2];
+    snprintf(path, sizeof path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+             series[i].name);
+    TRY(volume_add_file(volume, path, err));
+  }
   volume->info.size[2] = length;
   return tiff_describe_slices(volume, notices, err);
 }

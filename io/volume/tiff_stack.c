@@ -7,6 +7,7 @@
 #include "io/volume/flat.h"
 #include "io/volume/tiff_directory.h"
 #include "io/volume/tiff_metadata.h"
+#include "src/base/grow.h"
 
 /* More planes than this, along a stack's only axis, are slices whatever they are filed under. */
 enum { CHANNEL_LIMIT = 4 };
@@ -102,15 +103,13 @@ static bool link_is_whole(TIFF *tiff) {
 
 static Status list_pages(Volume *volume, TiffFile *file, Error *err) {
   const char *path = volume->files[0];
-  int64_t *pages = &volume->info.size[2];
+  int64_t *pages = &volume->info.size[2], capacity = 0;
   for (bool found = true; found;) {
     if (*pages == SIDE_LIMIT)
       return error_set(err, STATUS_INPUT, "%s has more than %d pages", path, SIDE_LIMIT);
-    if ((*pages & (*pages - 1)) == 0) { /* the list is full at each power of two */
-      uint64_t *directories = realloc(volume->directories, (size_t)(2 * *pages + 1) * sizeof *directories);
-      if (!directories) return error_memory(err, "the list of pages");
-      volume->directories = directories;
-    }
+    uint64_t *directories = grow(volume->directories, &capacity, *pages + 1, sizeof *directories);
+    if (!directories) return error_memory(err, "the list of pages");
+    volume->directories = directories;
     TiffFormat format;
     TRY(tiff_format(file->tiff, path, &format, err));
     TRY(tiff_check_format(volume, &format, *pages, err));
@@ -166,7 +165,7 @@ static Status open_stack(Volume *volume, Stack *stack, Notices *notices, Error *
 }
 
 Status tiff_stack_open(Volume *volume, const char *path, Notices *notices, Error *err) {
-  TRY(volume_add_file(volume, "", 0, path, err));
+  TRY(volume_add_file(volume, path, err));
   Stack stack = {0};
   const Status status = open_stack(volume, &stack, notices, err);
   tiff_file_close(&stack.file);

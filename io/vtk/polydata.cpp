@@ -15,15 +15,13 @@
 #include <vtkUnsignedCharArray.h>
 #include <vtkXMLPolyDataWriter.h>
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <mutex>
 #include <new>
 #include <numeric>
 #include <ostream>
+
+#include "io/vtk/quiet_buffer.h"
 
 extern "C" {
 #include "io/staged.h"
@@ -99,41 +97,6 @@ void make_surface(const Levels &levels, const double bounds_m[6], vtkPolyData *d
   data->GetPoints()->GetData()->Modified();
 }
 
-/* VTK 9.1 frees a wild pointer when a write fails in the middle of inline data. So this stream always seems
- * to succeed, and keeps the first failure for its owner. */
-class QuietBuffer : public std::streambuf {
-  const int file;
-  off_type place = 0;
-  std::array<char, 1 << 16> waiting{};
-
-  int sync() override {
-    for (const char *from = pbase(); from < pptr() && !failure;) {
-      const ssize_t written = pwrite(file, from, (size_t)(pptr() - from), place + (from - pbase()));
-      if (written > 0) from += written;
-      else failure = errno;
-    }
-    errno = 0; /* VTK takes any that it finds after a write for that write's failure */
-    place += pptr() - pbase();
-    setp(waiting.data(), waiting.data() + waiting.size());
-    return 0;
-  }
-  int_type overflow(int_type next) override {
-    sync();
-    return next == traits_type::eof() ? 0 : sputc((char)next);
-  }
-  pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode) override {
-    sync();
-    return place = from == std::ios::beg ? offset : place + offset; /* VTK never counts from the end */
-  }
-  pos_type seekpos(pos_type position, std::ios::openmode mode) override {
-    return seekoff(position, std::ios::beg, mode);
-  }
-
- public:
-  int failure = 0; /* an errno value */
-  explicit QuietBuffer(int descriptor) : file(descriptor) {}
-};
-
 struct StreamWriter : vtkXMLPolyDataWriter {
   static StreamWriter *New() {
     VTK_STANDARD_NEW_BODY(StreamWriter);
@@ -153,7 +116,7 @@ Status write(vtkPolyData *data, FILE *file, const char *path, Error *err) {
   writer->SetCompressorTypeToLZ4();
   const bool written = writer->Write() == 1 && writer->GetErrorCode() == vtkErrorCode::NoError;
   stream.flush();
-  return written && !buffer.failure ? STATUS_OK : write_error(path, buffer.failure, err);
+  return written && !buffer.failure() ? STATUS_OK : write_error(path, buffer.failure(), err);
 }
 
 template <typename Make>

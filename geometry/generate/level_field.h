@@ -1,7 +1,7 @@
 /* A periodic function of space that is below `level` in the solid. Every kind of sample is one. Lengths are
  * in the kind's own unit (a cell, a diameter), so that a field does not depend on the voxel size. */
-#ifndef PERMEA_GENERATE_FIELD_H
-#define PERMEA_GENERATE_FIELD_H
+#ifndef PERMEA_GENERATE_LEVEL_FIELD_H
+#define PERMEA_GENERATE_LEVEL_FIELD_H
 
 #include "geometry/mask.h"
 #include "geometry/vector.h"
@@ -10,7 +10,7 @@
 typedef struct {
   int64_t count[3];
   Vector step;
-} Grid;
+} Sampling;
 
 /* Rows of points in a plane of constant z. */
 typedef struct {
@@ -23,10 +23,10 @@ typedef struct {
   Vector from, to;
 } Segment;
 
-typedef struct Field Field;
-struct Field {
+typedef struct LevelField LevelField;
+struct LevelField {
   /* Fills the patch's values, x fastest. False if memory runs out. */
-  bool (*sample)(const Field *field, const Patch *patch, float *values);
+  bool (*sample)(const LevelField *field, const Patch *patch, float *values);
   Vector period;
   double level;
   double low, high; /* the range of values that matters; a distance is cut off at `high` */
@@ -38,13 +38,13 @@ struct Field {
 };
 
 /* Rows y ... y + rows - 1 of the grid's plane z. */
-Patch grid_patch(const Grid *grid, int64_t y, int64_t rows, int64_t z);
+Patch sampling_patch(const Sampling *grid, int64_t y, int64_t rows, int64_t z);
 
 /* Sets the level at which the grid's points have the given porosity. It is `high` if that is not enough.
  * With `jitter`, each plane is shifted at random, so that a regular field cannot line up with the grid. */
-Status field_fit_level(Field *field, const Grid *grid, bool jitter, double porosity, Error *err);
+Status level_field_fit(LevelField *field, const Sampling *grid, bool jitter, double porosity, Error *err);
 
 /* Fills a mask of the grid's size, or a slab of one. */
-Status field_threshold(const Field *field, const Grid *grid, Mask *pore, Error *err);
+Status level_field_threshold(const LevelField *field, const Sampling *grid, Mask *pore, Error *err);
 
 #endif

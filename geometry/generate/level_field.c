@@ -1,4 +1,4 @@
-#include "geometry/generate/field.h"
+#include "geometry/generate/level_field.h"
 
 #include <stdlib.h>
 
@@ -11,21 +11,21 @@ typedef struct {
   int64_t rows, per_plane, count;
 } Strips;
 
-static Strips strips_of(const Grid *grid) {
+static Strips strips_of(const Sampling *grid) {
   const int64_t fitting = STRIP_POINTS / grid->count[0] + 1;
   const int64_t rows = fitting < grid->count[1] ? fitting : grid->count[1];
   const int64_t per_plane = (grid->count[1] + rows - 1) / rows;
   return (Strips){rows, per_plane, per_plane * grid->count[2]};
 }
 
-Patch grid_patch(const Grid *grid, int64_t y, int64_t rows, int64_t z) {
+Patch sampling_patch(const Sampling *grid, int64_t y, int64_t rows, int64_t z) {
   const double *step = grid->step.at;
   return (Patch){{grid->count[0], rows < grid->count[1] - y ? rows : grid->count[1] - y},
                  {{0.5 * step[0], ((double)y + 0.5) * step[1], ((double)z + 0.5) * step[2]}},
                  grid->step};
 }
 
-static void count_values(const Field *field, const float *values, int64_t count, int64_t *histogram) {
+static void count_values(const LevelField *field, const float *values, int64_t count, int64_t *histogram) {
   const float low = (float)field->low, scale = (float)(LEVEL_BINS / (field->high - field->low));
   for (int64_t i = 0; i < count; i++) {
     const int bin = (int)((values[i] - low) * scale);
@@ -33,7 +33,7 @@ static void count_values(const Field *field, const float *values, int64_t count,
   }
 }
 
-static bool fill_histogram(const Field *field, const Grid *grid, bool jitter, int64_t *histogram) {
+static bool fill_histogram(const LevelField *field, const Sampling *grid, bool jitter, int64_t *histogram) {
   const Strips strips = strips_of(grid);
   const Range share = team_share(field->team, strips.count);
   bool ok = true;
@@ -45,7 +45,7 @@ static bool fill_histogram(const Field *field, const Grid *grid, bool jitter, in
 #pragma omp for schedule(dynamic)
     for (int64_t strip = share.begin; strip < share.end; strip++) {
       Patch patch =
-          grid_patch(grid, strip % strips.per_plane * strips.rows, strips.rows, strip / strips.per_plane);
+          sampling_patch(grid, strip % strips.per_plane * strips.rows, strips.rows, strip / strips.per_plane);
       Random random = random_skip((Random){0}, 2 * (uint64_t)strip);
       for (int axis = 0; axis < 2 && jitter; axis++)
         patch.first.at[axis] += (random_uniform(&random) - 0.5) * patch.step.at[axis];
@@ -60,7 +60,7 @@ static bool fill_histogram(const Field *field, const Grid *grid, bool jitter, in
   return ok;
 }
 
-Status field_fit_level(Field *field, const Grid *grid, bool jitter, double porosity, Error *err) {
+Status level_field_fit(LevelField *field, const Sampling *grid, bool jitter, double porosity, Error *err) {
   int64_t *histogram = calloc(LEVEL_BINS, sizeof *histogram);
   const bool ok = histogram && fill_histogram(field, grid, jitter, histogram);
   if (ok) {
@@ -84,7 +84,7 @@ static void threshold_row(const float *values, int64_t count, float level, uint6
   }
 }
 
-Status field_threshold(const Field *field, const Grid *grid, Mask *pore, Error *err) {
+Status level_field_threshold(const LevelField *field, const Sampling *grid, Mask *pore, Error *err) {
   const Strips strips = strips_of(grid);
   const int64_t width = grid->count[0];
   bool ok = true;
@@ -95,7 +95,7 @@ Status field_threshold(const Field *field, const Grid *grid, Mask *pore, Error *
 #pragma omp for schedule(dynamic)
     for (int64_t strip = 0; strip < strips.per_plane * pore->size[2]; strip++) {
       const int64_t y = strip % strips.per_plane * strips.rows, z = strip / strips.per_plane;
-      const Patch patch = grid_patch(grid, y, strips.rows, pore->slab.first + z);
+      const Patch patch = sampling_patch(grid, y, strips.rows, pore->slab.first + z);
       ok = ok && field->sample(field, &patch, values);
       for (int64_t row = 0; row < patch.count[1] && ok; row++)
         threshold_row(values + row * width, width, (float)field->level, mask_row(pore, y + row, z));

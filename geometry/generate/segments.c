@@ -1,4 +1,4 @@
-#include "geometry/generate/distance.h"
+#include "geometry/generate/segments.h"
 
 #include <stdlib.h>
 
@@ -14,20 +14,20 @@ static void draw_segment(Vector from, Vector along, const double low[2], const d
     begin[axis] = (int64_t)fmax(ceil((low[axis] - first) / step), 0);
     end[axis] = (int64_t)fmin(floor((high[axis] - first) / step) + 1, (double)patch->count[axis]);
   }
-  const double inverse = distance_inverse_square(along);
+  const double inverse = segment_inverse_square(along);
   const Vector corner = vector_subtract(patch->first, from);
   for (int64_t y = begin[1]; y < end[1]; y++)
     for (int64_t x = begin[0]; x < end[0]; x++) {
       const Vector point =
           vector_add(corner, (Vector){{(double)x * patch->step.at[0], (double)y * patch->step.at[1], 0}});
-      const float square = (float)distance_squared(point, along, inverse);
+      const float square = (float)segment_distance_squared(point, along, inverse);
       float *value = &squares[y * patch->count[0] + x];
       *value = square < *value ? square : *value;
     }
 }
 
 /* Draws every periodic image of a segment that comes within reach of the patch. */
-static void draw_images(const Field *field, const Segment *segment, const Patch *patch, float *squares) {
+static void draw_images(const LevelField *field, const Segment *segment, const Patch *patch, float *squares) {
   const double *period = field->period.at;
   double low[3], high[3];
   int64_t first[3], last[3];
@@ -51,7 +51,7 @@ static void draw_images(const Field *field, const Segment *segment, const Patch 
       }
 }
 
-static bool sample_distance(const Field *field, const Patch *patch, float *values) {
+static bool sample_distance(const LevelField *field, const Patch *patch, float *values) {
   const int64_t count = patch->count[0] * patch->count[1];
   for (int64_t i = 0; i < count; i++) values[i] = (float)(field->high * field->high);
   for (int64_t i = 0; i < field->segment_count; i++) draw_images(field, &field->segments[i], patch, values);
@@ -59,22 +59,22 @@ static bool sample_distance(const Field *field, const Patch *patch, float *value
   return true;
 }
 
-Status distance_create(Field *field, Vector period, int64_t count, Error *err) {
-  *field = (Field){.sample = sample_distance, .period = period, .segment_count = count};
+Status segments_create(LevelField *field, Vector period, int64_t count, Error *err) {
+  *field = (LevelField){.sample = sample_distance, .period = period, .segment_count = count};
   field->segments = calloc((size_t)count, sizeof *field->segments);
   return field->segments ? STATUS_OK : error_memory(err, "the spheres or struts");
 }
 
-Status distance_fit_radius(Field *field, double porosity, Error *err) {
-  const Grid grid = {{FIT_POINTS, FIT_POINTS, FIT_POINTS}, vector_scale(field->period, 1.0 / FIT_POINTS)};
+Status segments_fit_radius(LevelField *field, double porosity, Error *err) {
+  const Sampling grid = {{FIT_POINTS, FIT_POINTS, FIT_POINTS}, vector_scale(field->period, 1.0 / FIT_POINTS)};
   field->level = 0.08;
   do {
     field->high = 2 * field->level;
-    TRY(field_fit_level(field, &grid, true, porosity, err));
+    TRY(level_field_fit(field, &grid, true, porosity, err));
   } while (field->level == field->high);
   return STATUS_OK;
 }
 
-void distance_limit(Field *field, const Grid *grid) {
+void segments_limit(LevelField *field, const Sampling *grid) {
   field->high = field->level + 1.5 * grid->step.at[0];
 }
