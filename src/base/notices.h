@@ -7,6 +7,11 @@ typedef enum {
   NOTICE_WARNING, /* the answer may mislead */
 } NoticeLevel;
 
+/* The words by which report.html knows the notices that it puts in its own way. */
+#define SAYS_NO_PATH "no path of pores"
+#define SAYS_FINER_GRID "what a finer grid would give"
+#define SAYS_CPU "using the CPU"
+
 enum { NOTICE_LIMIT = 48, NOTICE_LENGTH = 512 };
 
 typedef struct {

@@ -20,11 +20,10 @@ static void describe_grid(Job *job, const Sample *sample, int axis, GridEstimate
              grid.error < NOTABLE_ERROR, 100 * grid.error, grid.throat,
              TEXT(grid.throat * sample->voxel_m, LENGTH));
   if (grid.error > NOTABLE_ERROR && !job->settings.extrapolate)
-    notices_add(
-        &job->notices, NOTICE_INFO,
-        "k along %c is about %.0f %% above what a finer grid would give, with throats %.1f voxels wide; "
-        "--extrapolate corrects for that",
-        "xyz"[axis], 100 * grid.error, grid.throat);
+    notices_add(&job->notices, NOTICE_INFO,
+                "k along %c is about %.0f %% above " SAYS_FINER_GRID
+                ", with throats %.1f voxels wide; --extrapolate corrects for that",
+                "xyz"[axis], 100 * grid.error, grid.throat);
 }
 
 static Status describe_diffusion(Report *report, const Sample *sample, int axis, const Permeability *p,

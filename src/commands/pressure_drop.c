@@ -181,8 +181,8 @@ static void warn_of_fit(Job *job, const Sweep *sweep, const Curve *curve) {
 static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err) {
   if (sweep->rig.whole_nodes == 0)
     notices_add(&job->notices, NOTICE_WARNING,
-                "no path of pores crosses the sample along %c, so nothing flows; pores connect only through "
-                "voxel faces",
+                SAYS_NO_PATH
+                " crosses the sample along %c, so nothing flows; pores connect only through voxel faces",
                 "xyz"[sweep->rig.plan.faces.axis]);
   warn_of_interior(job, sweep, curve);
   warn_of_fit(job, sweep, curve);

@@ -57,8 +57,8 @@ static void print_head(Html *html, const json_t *result, const char *title) {
 }
 
 bool is_told_elsewhere(const char *notice) {
-  return strstr(notice, "what a finer grid would give") || g_str_has_prefix(notice, "no path of pores") ||
-         g_str_has_prefix(notice, "using the CPU");
+  return strstr(notice, SAYS_FINER_GRID) || g_str_has_prefix(notice, SAYS_NO_PATH) ||
+         g_str_has_prefix(notice, SAYS_CPU);
 }
 
 void standing_end(Html *html, const Page *page) {

@@ -33,7 +33,7 @@ static void remark(const Sample *sample, Faces faces, const Permeability *result
     notices_add(notices, NOTICE_WARNING, "the sample is all solid, so k is 0; check which value is the pore");
   else if (result->nodes == 0)
     notices_add(notices, NOTICE_WARNING,
-                "no path of pores %s along %c, so k is 0; pores connect only through voxel faces",
+                SAYS_NO_PATH " %s along %c, so k is 0; pores connect only through voxel faces",
                 faces.ends == FACE_PERIODIC ? "leads round the periodic cell" : "joins the two end faces",
                 axis);
   if (result->reynolds > 1)
