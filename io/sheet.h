@@ -35,6 +35,9 @@ static inline const char *sheet_cell(const SheetRow *row, int column) {
   return column >= 0 && column < row->count ? row->cells[column] : "";
 }
 
+/* It starts with #, but not as the label #7 does, or a spreadsheet's #N/A or #DIV/0!. */
+bool sheet_is_comment(const SheetRow *row);
+
 /* A finite number, with a decimal point or comma and perhaps with its thousands set apart. Refuses one such
  * as 1,234 unless the sheet's other numbers show what it means. The message names the file and the line. */
 Status sheet_number(const Sheet *sheet, const SheetRow *row, int column, double *value, Error *err);

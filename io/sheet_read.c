@@ -1,4 +1,5 @@
 #include <csv.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,4 +125,11 @@ Status sheet_read(const char *path, bool (*is_heading)(const SheetRow *), const 
                            : "give every column a heading");
   sheet->decimal_mark = sheet_find_decimal_mark(sheet);
   return STATUS_OK;
+}
+
+bool sheet_is_comment(const SheetRow *row) {
+  const char *cell = row->cells[0];
+  if (cell[0] != '#' || isdigit((unsigned char)cell[1]) || strcmp(cell, "#N/A") == 0) return false;
+  const char *rest = cell + strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+  return strcmp(rest, "!") != 0 && strcmp(rest, "?") != 0;
 }

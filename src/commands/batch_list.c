@@ -26,12 +26,8 @@ static bool is_heading(const SheetRow *row) {
   return find_column(row, INPUT_HEADINGS, -1) >= 0;
 }
 
-static bool is_comment(const SheetRow *row) {
-  return row->cells[0][0] == '#' && !isdigit((unsigned char)row->cells[0][1]); /* #7 may name a plug */
-}
-
 static bool is_entry(const SheetRow *row) {
-  return !is_comment(row);
+  return !sheet_is_comment(row);
 }
 
 /* A list with no headings is read as a table whose first row is a sample too. */

@@ -46,7 +46,7 @@ static Status read_points(const Sheet *sheet, RigData *data, Notices *notices, E
            sheet_cell(sheet->rows, columns[1].index));
   int gaps = 0, first_gap = 0;
   for (const SheetRow *row = sheet->rows + 1; row < sheet->rows + sheet->count; row++) {
-    if (row->cells[0][0] == '#') continue;
+    if (sheet_is_comment(row)) continue;
     if (!is_summary(row) && *sheet_cell(row, columns[0].index) && *sheet_cell(row, columns[1].index))
       TRY(read_point(sheet, row, columns, data, err));
     else if (gaps++ == 0) first_gap = row->line;

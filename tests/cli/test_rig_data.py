@@ -68,6 +68,7 @@ def test_sweeps_without_an_answer_have_a_page(permea):
         "0;0\r\n1;0,0025\r\n4;0,015\r\n",
         "run\tdp error / Pa\tdp / Pa\tp_in (bar)\tU / (cm/s)\r"
         "a\t0.1\t0.25\t1\t0.1\r# noisy\rb\t0.1\t1.5\t1\t0.4",
+        "run,U (m/s),dp (Pa)\n#1,0.001,0.25\n#leaked!,1,1\n#2,0.004,1.5\n",
         "VELOCITY_M_S,PRESSURE_DROP_PA\n1e-3,2.5E-1\n4e-3,1.5\n",
         f"U (m/s),dp (mm H2O)\n0.001,{0.25 / 9.80665}\n0.004,{1.5 / 9.80665}\n",
         "Pr\xfcfstand\nU;dp\nm/s;Pa\n0,001;0,25\n0,004;1,5\n".encode("cp1252"),
@@ -108,6 +109,8 @@ def test_the_rig_may_differ_in_size(permea):
         ("U (m/s),dp (Pa)\n0,1,2,5\n", "line 2: there are 4 cells under 2 headings"),
         ("U (m/s);dp (Pa)\n1;1,250\n", "may mean 1250 or 1.25"),
         ("U (m/s),dp (Pa)\n1,2\n2,n/a\n", "line 3: 'n/a' under 'dp (Pa)' is not a number"),
+        ("U (m/s),dp (Pa)\n1,2\n#DIV/0!,3\n", "line 3: '#DIV/0!' under 'U (m/s)' is not a number"),
+        ("U (m/s),dp (Pa)\n1,2\n#N/A,3\n", "line 3: '#N/A'"),
         ("U (m/s),dp (Pa)\n1,-2\n", "not above 0"),
         ("U (m/s),p_in (Pa),p_out (Pa)\n1,3,2\n", "either 'p_in (Pa)' or 'p_out (Pa)'"),
         ("U (m/s),p_atm (kPa),dp\n1,101.3,2\n", "'dp' may be the pressure drop"),
