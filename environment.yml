@@ -17,7 +17,7 @@ dependencies:
   - libpng
   - libtiff
   - nettle
-  - openmpi
+  - openmpi=4.1  # the mpirun of 5.0 can garble what is printed: see docs/clusters.md
   - plplot
   - popt
   - tbb-devel

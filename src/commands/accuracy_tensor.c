@@ -62,7 +62,7 @@ static Status save_tensor(const char *path, const PermeabilityTensor *t, Error *
 
 Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *results, int count, Error *err) {
   const Settings *settings = &job->settings;
-  Lean flows[3];
+  Lean flows[3] = {0};
   for (int axis = 0; axis < count; axis++) {
     if (!stop_is_answer(results[axis].solve.stop)) return STATUS_OK;
     flows[axis] = results[axis].solve.lean;
