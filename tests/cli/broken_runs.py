@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -110,7 +111,7 @@ def solving_time(result):
     return times["total"] - times["read"] - times["backend"]
 
 
-def kill_repeatedly(program, line, turns, whole_s):
+def kill_in_turns(program, line, turns, whole_s):
     """Resumes a run that solves for `whole_s`, and kills it at a random moment, in every other turn during a
     write. It saves about a hundred times in all, so eight turns span it on any machine.
     Returns how many were killed, and how many of those left half a file."""
@@ -128,6 +129,16 @@ def kill_repeatedly(program, line, turns, whole_s):
             killed += run.process.returncode == -signal.SIGKILL
             torn += run.is_writing()
     return killed, torn
+
+
+def kill_repeatedly(program, line, turns, whole_s):
+    """If `whole_s` was timed on a busy machine, the run ends before it is caught. Then it starts afresh,
+    and saves more often."""
+    killed, torn = kill_in_turns(program, line, turns, whole_s)
+    if killed >= 2 and torn >= 1:
+        return killed, torn
+    shutil.rmtree(program.folder / "out")
+    return kill_in_turns(program, line, turns, whole_s / 20)
 
 
 def answer(result, ignored=OF_THE_PROCESS):
