@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     const char *name = list.entries[i].name;
     REQUIRE(*name && *name != '.' && !strchr(name, '/'));
     for (int k = 0; k < i; k++) REQUIRE(strcmp(name, list.entries[k].name) != 0);
-    Settings settings = {.json = false};
+    Settings settings = settings_defaults();
     if (succeeded(batch_list_apply(&list, i, &settings, &notices, &err), &err)) REQUIRE(*settings.input);
   }
   batch_list_release(&list);

@@ -15,7 +15,7 @@ const Command *command_find(const char *name) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   const FuzzFile file = fuzz_file(bytes, length);
   const Command *command = NULL;
-  Settings settings = {.json = false};
+  Settings settings = settings_defaults();
   Error err = {""};
   if (succeeded(case_file_read(file.path, &command, &settings, &err), &err)) REQUIRE(command);
   close(file.descriptor);

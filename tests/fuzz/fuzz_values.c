@@ -16,7 +16,7 @@ static void check_range(Box request) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   char *text = fuzz_text(bytes, length);
-  Settings settings = {.sample.scan.crop = BOX_WHOLE};
+  Settings settings = settings_defaults();
   for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
     Error err = {""};
     if (!succeeded(option_apply(option, text, &settings, &err), &err)) continue;
