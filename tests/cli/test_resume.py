@@ -154,14 +154,14 @@ def test_other_ranks_carry_on_a_transient_flow(solver):
 
 
 def test_stopping_mpirun_saves(permea, monkeypatch):
-    """mpirun passes SIGTERM on to the ranks, and kills them after a time that the user can set. It need
-    not pass on what they say meanwhile."""
+    """mpirun passes SIGTERM on to the ranks, and kills them after a time that the user can set."""
     monkeypatch.setenv("OMPI_MCA_odls_base_sigkill_timeout", "3")
     line = "transient taylor-green --resolution 12 --duration 4e4 --field-interval 1e4 --backend cpu".split()
     with Running(permea.on_ranks(2), *line) as run:
         assert run.wait_for((run.folder / "flow.pvd").exists)
         said = run.interrupt(signal.SIGTERM, name="mpirun")
     assert run.checkpoint.exists(), f"killed with {os.listdir(run.folder)}: {said}"
+    assert "add --resume" in said, "the ranks saved, but mpirun did not pass their message on"
     assert "carrying on from" in interrupt(permea, *line)
 
 
