@@ -251,6 +251,8 @@ const Option OPTIONS[] = {
    "between saves, such as 30min (default auto: 10min or more)", DIMENSION_TIME, .low = 0, .high = 1e9},
   {GROUP_FILE, "output", "FILE", parse_path, AT(output),
    .help = "the file to write"},
+  {GROUP_GENERAL, "overwrite", NULL, parse_switch, AT(overwrite),
+   .help = "replace the results of another command or input"},
   {GROUP_GENERAL, "threads", "N", parse_int, AT(threads),
    "CPU threads (default all)", .low = 1, .high = 1024},
   {GROUP_GENERAL, "expect", "'KEY VALUE TOLERANCE'", parse_expectation, AT(expectations),

@@ -48,7 +48,7 @@ typedef struct {
   Expectations expectations;
   BackendKind backend;
   int threads; /* 0 leaves it to OpenMP */
-  bool json;
+  bool json, overwrite;
   int64_t stamps[OPTION_LIMIT]; /* by place in OPTIONS: 0 if it was not given, or a checksum of its text */
   char flags[4 * PATH_MAX];     /* the options that were given, as a shell takes them */
 } Settings;
