@@ -33,8 +33,7 @@ static Status add_file(Sum *sum, const char *path, Error *err) {
 
 static Status add_scan(Sum *sum, const char *path, const RawLayout *raw, Error *err) {
   Volume *volume = NULL;
-  Notices told_before = {.count = 0};
-  TRY(volume_open(path, raw, &volume, &told_before, err));
+  TRY(volume_open(path, raw, &volume, NULL, err));
   struct stat entry;
   const bool is_header =
       stat(path, &entry) == 0 && S_ISREG(entry.st_mode) && !same_file(path, volume_file(volume, 0));

@@ -295,23 +295,22 @@ Status ledger_open(Ledger *ledger, const char *folder, LedgerMode mode, Error *e
   return status;
 }
 
-static void end_run(const List *list, Notices *notices) {
+static void end_run(const List *list, Messages *messages) {
   const char *unused = find_replacement(list);
   if (unused && strstr(list->text, "\nfile ") &&
       ftruncate(list->file, unused - strlen("replace\n") - list->text) == 0)
     return; /* the run wrote nothing, so the folder is as it was */
   for (const char *line = list->text; !unused && (line = strstr(line, "\nkept ")); line++)
-    notices_add(notices, NOTICE_WARNING, "a file that permea did not write, or that was edited, is now %s",
-                place_of(list, line + strlen("\nkept ")).text);
+    messages_add(messages, MESSAGE_FILE_RENAMED, place_of(list, line + strlen("\nkept ")).text);
   if (strstr(list->text, "\nfile ")) return;
   remove_above(list, list->text + strlen(list->text));
   unlink(place_of(list, LIST_NAME).text);
 }
 
-void ledger_close(Ledger *ledger, Notices *notices) {
+void ledger_close(Ledger *ledger, Messages *messages) {
   if (!ledger->is_open) return;
   List list = {ledger->folder, (int)strlen(ledger->folder), ledger->file, NULL, NULL};
-  if (ledger->mode != LEDGER_JOIN && load(&list, &(Error){""}) == STATUS_OK) end_run(&list, notices);
+  if (ledger->mode != LEDGER_JOIN && load(&list, &(Error){""}) == STATUS_OK) end_run(&list, messages);
   free(list.text);
   /* A child of another thread may keep the file open. */
   lock_byte(ledger->file, F_OFD_SETLK, F_UNLCK, BYTE_RUNNING);

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #include "src/base/error.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 
 typedef enum {
   LEDGER_REPLACE, /* a new run: the earlier files go when its first file is whole, and so survive bad input */
@@ -29,7 +29,7 @@ typedef struct {
 Status ledger_open(Ledger *ledger, const char *folder, LedgerMode mode, Error *err);
 
 /* Tells of the files that had to be renamed. */
-void ledger_close(Ledger *ledger, Notices *notices);
+void ledger_close(Ledger *ledger, Messages *messages);
 
 /* Says that the runs in the subfolders of `folder`, which lies in an open one, belong to this run. They go
  * when it is replaced, unless the new run says the same. */

@@ -59,7 +59,8 @@ static Status read_start(const char *path, char *start, size_t capacity, Error *
   return code ? read_error(path, code, err) : STATUS_OK;
 }
 
-static Status open_any(Volume *volume, const char *path, const RawLayout *raw, Notices *notices, Error *err) {
+static Status open_any(Volume *volume, const char *path, const RawLayout *raw, Messages *messages,
+                       Error *err) {
   struct stat entry;
   if (stat(path, &entry) != 0) return read_error(path, errno, err);
   const bool folder = S_ISDIR(entry.st_mode);
@@ -76,8 +77,8 @@ static Status open_any(Volume *volume, const char *path, const RawLayout *raw, N
   if (stated && (folder || tiff || nrrd || meta))
     return error_set(err, STATUS_INPUT,
                      "%s is not a raw file; leave out --raw-shape, --raw-type and --raw-endian", path);
-  if (folder) return tiff_folder_open(volume, path, notices, err);
-  if (tiff) return tiff_stack_open(volume, path, notices, err);
+  if (folder) return tiff_folder_open(volume, path, messages, err);
+  if (tiff) return tiff_stack_open(volume, path, messages, err);
   if (nrrd) return nrrd_open(volume, path, err);
   if (meta) return metaimage_open(volume, path, err);
   for (size_t i = 0; !stated && i < sizeof FOREIGN / sizeof *FOREIGN; i++)
@@ -86,11 +87,11 @@ static Status open_any(Volume *volume, const char *path, const RawLayout *raw, N
   return open_raw(volume, path, raw, entry.st_size, err);
 }
 
-Status volume_open(const char *path, const RawLayout *raw, Volume **out, Notices *notices, Error *err) {
+Status volume_open(const char *path, const RawLayout *raw, Volume **out, Messages *messages, Error *err) {
   *out = NULL;
   Volume *volume = calloc(1, sizeof *volume);
   if (!volume) return error_memory(err, "the volume");
-  const Status status = open_any(volume, path, raw, notices, err);
+  const Status status = open_any(volume, path, raw, messages, err);
   if (status == STATUS_OK) *out = volume;
   else volume_close(volume);
   return status;

@@ -5,7 +5,7 @@
 
 #include "io/samples.h"
 #include "src/base/box.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 
 typedef enum { ENDIAN_UNSTATED, ENDIAN_LITTLE, ENDIAN_BIG } Endian;
 
@@ -44,7 +44,7 @@ typedef struct Volume Volume;
 typedef struct VolumeReader VolumeReader;
 
 /* Reads the headers only. The caller releases *out with volume_close, after its readers. */
-Status volume_open(const char *path, const RawLayout *raw, Volume **out, Notices *notices, Error *err);
+Status volume_open(const char *path, const RawLayout *raw, Volume **out, Messages *messages, Error *err);
 /* The same for an array, which is borrowed and never copied whole. */
 Status volume_wrap(const VolumeArray *array, Volume **out, Error *err);
 void volume_close(Volume *volume);

@@ -78,37 +78,32 @@ static Status check_options(const GenerateOptions *options, Error *err) {
 }
 
 static void note_resolution(const GenerateOptions *options, int refine, const GenerateReport *report,
-                            Notices *notices) {
+                            Messages *messages) {
   const double voxels = report->diameter_m / options->voxel_m * refine;
-  if (voxels > 0 && voxels < 3)
-    notices_add(notices, NOTICE_WARNING,
-                "the spheres or struts are only %.2g voxels across and may break up; lower --voxel-size",
-                voxels);
+  if (voxels > 0 && voxels < 3) messages_add(messages, MESSAGE_THIN_FEATURES, voxels);
   if (fabs(report->porosity - options->porosity) > 0.01)
-    notices_add(notices, NOTICE_WARNING,
-                "the voxels have a porosity of %.4f, not %g; more voxels would come closer", report->porosity,
-                options->porosity);
+    messages_add(messages, MESSAGE_POROSITY_MISSED, report->porosity, options->porosity);
 }
 
 /* The caller frees medium->field.segments and *pore, on failure too. */
 static Status generate(const GenerateOptions *options, int refine, Medium *medium, Mask **pore,
-                       Notices *notices, Error *err) {
+                       Messages *messages, Error *err) {
   TRY(check_options(options, err));
   const int64_t size[3] = {options->size[0] * refine, options->size[1] * refine, options->size[2] * refine};
   TRY(mask_create_share(size, options->team, pore, err));
-  TRY(medium_build(options, medium, notices, err));
+  TRY(medium_build(options, medium, messages, err));
   medium->voxels = (Sampling){{size[0], size[1], size[2]}, vector_scale(medium->voxels.step, 1.0 / refine)};
   TRY(level_field_threshold(&medium->field, &medium->voxels, *pore, err));
   medium->report.porosity = (double)mask_whole_count(*pore) / (double)mask_whole_voxels(*pore);
-  note_resolution(options, refine, &medium->report, notices);
+  note_resolution(options, refine, &medium->report, messages);
   return STATUS_OK;
 }
 
-Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Notices *notices,
+Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Messages *messages,
                      Error *err) {
   Medium medium = {0};
   Mask *pore = NULL;
-  const Status status = generate(options, 1, &medium, &pore, notices, err);
+  const Status status = generate(options, 1, &medium, &pore, messages, err);
   free(medium.field.segments);
   if (status != STATUS_OK) mask_destroy(pore);
   *out = status == STATUS_OK ? pore : NULL;
@@ -117,10 +112,10 @@ Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport 
 }
 
 Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
-                       GenerateReport *report, Notices *notices, Error *err) {
+                       GenerateReport *report, Messages *messages, Error *err) {
   Medium medium = {0};
   *out = NULL;
-  Status status = generate(options, refine, &medium, out, notices, err);
+  Status status = generate(options, refine, &medium, out, messages, err);
   if (status == STATUS_OK) status = outline_build(&medium.field, &medium.voxels, shape, err);
   free(medium.field.segments);
   *report = medium.report;
@@ -128,7 +123,7 @@ Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, S
 }
 
 Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateReport *report,
-                    Notices *notices, Error *err) {
+                    Messages *messages, Error *err) {
   if (!(unit_m > 0))
     return error_set(err, STATUS_INPUT, "an STL file has no unit; give --stl-unit, such as mm");
   char comment[STL_COMMENT_BYTES];
@@ -137,16 +132,14 @@ Status generate_stl(const GenerateOptions *options, const char *path, double uni
   TRY(stl_write_begin(&writer, path, comment, err));
   Medium medium = {0};
   Mask *pore = NULL;
-  Status status = generate(options, 1, &medium, &pore, notices, err);
+  Status status = generate(options, 1, &medium, &pore, messages, err);
   mask_destroy(pore);
   bool fills_box = true;
   if (status == STATUS_OK)
     status =
         contour_write(&medium.field, &medium.voxels, options->voxel_m / unit_m, &writer, &fills_box, err);
   free(medium.field.segments);
-  if (status == STATUS_OK && !fills_box)
-    notices_add(notices, NOTICE_WARNING,
-                "the solid does not reach every face of the box, so the STL file's own box is smaller");
+  if (status == STATUS_OK && !fills_box) messages_add(messages, MESSAGE_SOLID_INSIDE_BOX);
   *report = medium.report;
   report->triangles = writer.count;
   return stl_write_finish(&writer, status, err);

@@ -4,7 +4,7 @@
 
 #include "geometry/mask.h"
 #include "geometry/shape.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 
 typedef enum {
   SAMPLE_CUBIC_SPHERES,  /* --packing, --cell-size, and --porosity or --diameter */
@@ -50,17 +50,17 @@ typedef struct {
 } GenerateReport;
 
 /* On success the caller releases *out with mask_destroy. */
-Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Notices *notices,
+Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Messages *messages,
                      Error *err);
 
 /* The same sample on voxels that are `refine` times finer, and its true surface. The caller releases *out and
  * *shape, after a failure too. */
 Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
-                       GenerateReport *report, Notices *notices, Error *err);
+                       GenerateReport *report, Messages *messages, Error *err);
 
 /* Writes the same sample's solid as a closed binary STL file, cut at the box, with coordinates from 0 in
  * units of `unit_m` metres. The file is written whole or not at all. */
 Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateReport *report,
-                    Notices *notices, Error *err);
+                    Messages *messages, Error *err);
 
 #endif

@@ -86,7 +86,7 @@ static Status choose_cell(const GenerateOptions *options, Medium *medium, Error 
 }
 
 /* The sides of the nearest cell to a cube that repeats a whole number of times in the box. */
-static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Medium *medium, Notices *notices) {
+static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Medium *medium, Messages *messages) {
   const double cell_m = medium->report.cell_m;
   Vector cell = lay_out(options, cell_m, medium);
   double strain = 0;
@@ -98,21 +98,19 @@ static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Medium *
     medium->report.count *= (int64_t)repeats;
   }
   if (strain > 1e-4)
-    notices_add(notices, strain > 0.05 ? NOTICE_WARNING : NOTICE_INFO,
-                "the box is not a whole number of %s cells, so they are stretched to %s x %s x %s to keep it "
-                "periodic",
-                quantity_text(cell_m, DIMENSION_LENGTH).text,
-                quantity_text(cell.at[0] * cell_m, DIMENSION_LENGTH).text,
-                quantity_text(cell.at[1] * cell_m, DIMENSION_LENGTH).text,
-                quantity_text(cell.at[2] * cell_m, DIMENSION_LENGTH).text);
+    messages_add(messages, MESSAGE_CELLS_STRETCHED(strain > 0.05 ? LEVEL_WARNING : LEVEL_NOTICE),
+                 quantity_text(cell_m, DIMENSION_LENGTH).text,
+                 quantity_text(cell.at[0] * cell_m, DIMENSION_LENGTH).text,
+                 quantity_text(cell.at[1] * cell_m, DIMENSION_LENGTH).text,
+                 quantity_text(cell.at[2] * cell_m, DIMENSION_LENGTH).text);
   return cell;
 }
 
-static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium, Notices *notices,
+static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium, Messages *messages,
                                   Error *err) {
   TRY(choose_cell(options, medium, err));
   const CubicCell *lattice = &CUBIC_CELLS[options->packing];
-  const Vector cell = fit_cubic_cell(options, lattice->count, medium, notices);
+  const Vector cell = fit_cubic_cell(options, lattice->count, medium, messages);
   LevelField *field = &medium->field;
   TRY(segments_create(field, cell, lattice->count, err));
   double touching = fmin(cell.at[0], fmin(cell.at[1], cell.at[2]));
@@ -130,8 +128,8 @@ static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium
                      quantity_text(medium->report.cell_m, DIMENSION_LENGTH).text);
   field->level = diameter / 2;
   if (diameter > 1.001 * touching) {
-    notices_add(notices, NOTICE_INFO, "the spheres overlap; they touch at a diameter of %s",
-                quantity_text(touching * medium->report.cell_m, DIMENSION_LENGTH).text);
+    messages_add(messages, MESSAGE_SPHERES_OVERLAP,
+                 quantity_text(touching * medium->report.cell_m, DIMENSION_LENGTH).text);
     if (by_porosity) TRY(segments_fit_radius(field, options->porosity, err));
   }
   medium->report.diameter_m = 2 * field->level * medium->report.cell_m;
@@ -139,11 +137,12 @@ static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium
 }
 
 /* A square array along z. The number of pages does not matter to it, so it is laid out as if in a cube. */
-static Status build_cylinders(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err) {
+static Status build_cylinders(const GenerateOptions *options, Medium *medium, Messages *messages,
+                              Error *err) {
   GenerateOptions cube = *options;
   cube.size[2] = options->size[0] < options->size[1] ? options->size[0] : options->size[1];
   TRY(choose_cell(&cube, medium, err));
-  const Vector cell = fit_cubic_cell(&cube, 0, medium, notices);
+  const Vector cell = fit_cubic_cell(&cube, 0, medium, messages);
   medium->voxels.count[2] = options->size[2];
   const double diameter = isnan(options->diameter_m)
                               ? sqrt((1 - options->porosity) * cell.at[0] * cell.at[1] / (M_PI / 4))
@@ -216,7 +215,7 @@ static Status fit_struts(const GenerateOptions *options, Medium *medium, Error *
 }
 
 /* Kelvin cells are the Voronoi cells of the body-centred cubic lattice. */
-static Status build_kelvin(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err) {
+static Status build_kelvin(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err) {
   TRY(choose_cell(options, medium, err));
   const CubicCell *lattice = &CUBIC_CELLS[PACKING_BCC];
   LevelField *field = &medium->field;
@@ -229,7 +228,7 @@ static Status build_kelvin(const GenerateOptions *options, Medium *medium, Notic
   }
   points_release(&seeds);
   TRY(status);
-  field->period = fit_cubic_cell(options, lattice->count, medium, notices);
+  field->period = fit_cubic_cell(options, lattice->count, medium, messages);
   for (Segment *strut = field->segments; strut < field->segments + field->segment_count; strut++)
     *strut = (Segment){stretch(strut->from, field->period), stretch(strut->to, field->period)};
   return fit_struts(options, medium, err);
@@ -251,21 +250,21 @@ static Status build_foam(const GenerateOptions *options, Medium *medium, Error *
   return STATUS_OK;
 }
 
-Status medium_build(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err) {
+Status medium_build(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err) {
   switch (options->kind) {
     case SAMPLE_ROCK:
       return build_rock(options, medium, err);
     case SAMPLE_CUBIC_SPHERES:
-      TRY(build_cubic_spheres(options, medium, notices, err));
+      TRY(build_cubic_spheres(options, medium, messages, err));
       break;
     case SAMPLE_RANDOM_SPHERES:
       TRY(build_random_spheres(options, medium, err));
       break;
     case SAMPLE_CYLINDERS:
-      TRY(build_cylinders(options, medium, notices, err));
+      TRY(build_cylinders(options, medium, messages, err));
       break;
     case SAMPLE_KELVIN:
-      TRY(build_kelvin(options, medium, notices, err));
+      TRY(build_kelvin(options, medium, messages, err));
       break;
     default:
       TRY(build_foam(options, medium, err));

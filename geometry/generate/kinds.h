@@ -12,6 +12,6 @@ typedef struct {
 } Medium;
 
 /* `options` have been checked, and `medium` is zeroed. The caller frees field.segments, on failure too. */
-Status medium_build(const GenerateOptions *options, Medium *medium, Notices *notices, Error *err);
+Status medium_build(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err);
 
 #endif

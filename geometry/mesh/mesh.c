@@ -164,31 +164,21 @@ static Status fill_inside(const Surface *surface, const Layout *layout, Mask *in
   return STATUS_OK;
 }
 
-static void note_resolution(const Surface *surface, Thinness thinness, double voxel, Notices *notices) {
+static void note_resolution(const Surface *surface, Thinness thinness, double voxel, Messages *messages) {
   const Vector box = surface_extent(surface);
   const double thickness = fmin(box.at[0], fmin(box.at[1], box.at[2])) / voxel;
   if (thinness.vanished > 0)
-    notices_add(notices, NOTICE_WARNING,
-                "parts of the mesh are thinner than two voxels (%.3g %% of its surface), and some vanish "
-                "altogether (%.3g %%); use smaller voxels",
-                100 * thinness.thin, 100 * thinness.vanished);
+    messages_add(messages, MESSAGE_MESH_VANISHING, 100 * thinness.thin, 100 * thinness.vanished);
   else if (thinness.thin - thinness.at_faces > THIN_SHARE || thinness.thin > SLIVER_SHARE)
-    notices_add(notices, NOTICE_WARNING,
-                "parts of the mesh are thinner than two voxels (%.3g %% of its surface); use smaller voxels",
-                100 * thinness.thin);
-  else if (thickness < 1.99)
-    notices_add(notices, NOTICE_WARNING,
-                "the whole mesh is thinner than two voxels (%.3g); use smaller voxels", thickness);
+    messages_add(messages, MESSAGE_MESH_THIN_PARTS, 100 * thinness.thin);
+  else if (thickness < 1.99) messages_add(messages, MESSAGE_MESH_THIN, thickness);
   if (FLT_EPSILON * fmax(vector_length(surface->low), vector_length(surface->high)) > voxel / 2)
-    notices_add(
-        notices, NOTICE_WARNING,
-        "the mesh is so far from the origin that its coordinates are coarser than the voxels; move it to "
-        "the origin before exporting it");
+    messages_add(messages, MESSAGE_MESH_FAR_FROM_ORIGIN);
 }
 
 /* The caller releases result->pore and result->shape on failure. */
 static Status voxelize(Surface *surface, const char *path, const MeshOptions *options, MeshResult *result,
-                       Notices *notices, Error *err) {
+                       Messages *messages, Error *err) {
   result->triangles = surface->triangles.count;
   if (options->shaped_refine > 0)
     result->checksum = (uint32_t)crc32_z(0, (const Bytef *)surface->triangles.items,
@@ -202,7 +192,7 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   TRY(lay_out(options, surface, &layout, err));
   surface->tolerance = round_off_tolerance(surface, layout.voxel);
   Enclosure enclosure;
-  TRY(repair_surface(surface, path, &enclosure, notices, err));
+  TRY(repair_surface(surface, path, &enclosure, messages, err));
 
   int64_t size[3], overlapped = 0;
   Vector origin;
@@ -219,13 +209,10 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   overlapped = team_total(result->pore->slab.team, overlapped);
   const double inside = (double)mask_whole_count(result->pore);
   const bool overlaps = (double)overlapped > OVERLAP_SHARE * inside;
-  if (overlaps)
-    notices_add(notices, NOTICE_INFO,
-                "bodies in the mesh overlap, in %.3g %% of its voxels; their union is used",
-                100 * (double)overlapped / inside);
+  if (overlaps) messages_add(messages, MESSAGE_MESH_OVERLAPS, 100 * (double)overlapped / inside);
   Thinness thinness;
   TRY(thin_measure(surface, result->pore, origin, layout.voxel, &thinness, err));
-  note_resolution(surface, thinness, layout.voxel, notices);
+  note_resolution(surface, thinness, layout.voxel, messages);
   if (options->inside == INSIDE_SOLID) mask_invert(result->pore);
 
   result->voxel_m =
@@ -238,19 +225,17 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   return facets_take(surface, &grid, layout.size, options->inside, &result->shape, err);
 }
 
-Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Notices *notices,
+Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Messages *messages,
                  Error *err) {
   *result = (MeshResult){0};
   Surface surface = {0};
   TRY(stl_read(path, &surface.triangles, err));
-  const int earlier_notices = notices->count;
-  const Status status = voxelize(&surface, path, options, result, notices, err);
+  const Status status = voxelize(&surface, path, options, result, messages, err);
   surface_release(&surface);
   if (status != STATUS_OK) {
     mask_destroy(result->pore);
     result->pore = NULL;
     shape_release(&result->shape);
-    notices->count = earlier_notices;
   }
   return status;
 }

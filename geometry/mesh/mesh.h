@@ -5,7 +5,7 @@
 
 #include "geometry/mask.h"
 #include "geometry/shape.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 
 typedef enum { INSIDE_SOLID, INSIDE_FLUID } MeshInside;
 
@@ -38,8 +38,8 @@ typedef struct {
   double voxel_volume_m3;      /* of the voxels inside the mesh, within the crop */
 } MeshResult;
 
-/* Reads and voxelizes an STL file. Repairs and doubts go to `notices`. On failure result->pore is NULL. */
-Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Notices *notices,
+/* Reads and voxelizes an STL file. Repairs and doubts go to `messages`. On failure result->pore is NULL. */
+Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Messages *messages,
                  Error *err);
 
 #endif

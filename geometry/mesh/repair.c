@@ -32,7 +32,7 @@ static Status connect(Surface *surface, const char *name, Edges *edges, int64_t 
   return STATUS_OK;
 }
 
-static Status close_surface(Surface *surface, const char *name, Openings *openings, Notices *notices,
+static Status close_surface(Surface *surface, const char *name, Openings *openings, Messages *messages,
                             Error *err) {
   Edges edges = {0};
   Border border = {0};
@@ -45,16 +45,14 @@ static Status close_surface(Surface *surface, const char *name, Openings *openin
   TRY(status);
   surface_number_shells(surface);
   if (welded > 0 || (openings->cracks > 0 && openings->cuts == 0))
-    notices_add(notices, NOTICE_INFO, "closed hairline cracks between the mesh's triangles");
-  if (reversed > 0)
-    notices_add(notices, NOTICE_INFO, "turned %" PRId64 " flipped triangle%s to match the rest of the mesh",
-                reversed, reversed == 1 ? "" : "s");
+    messages_add(messages, MESSAGE_MESH_CRACKS_CLOSED);
+  if (reversed > 0) messages_add(messages, MESSAGE_MESH_TRIANGLES_TURNED, reversed, reversed == 1 ? "" : "s");
   return STATUS_OK;
 }
 
 /* Refuses a mesh that is mostly opening, and reports the holes of any other. Sets *area to the file's. */
 static Status judge_openings(const Surface *surface, const char *name, const Openings *openings, double *area,
-                             Notices *notices, Error *err) {
+                             Messages *messages, Error *err) {
   double total = 0, sum[3] = {0, 0, 0};
 #pragma omp parallel for reduction(+ : total, sum[:3])
   for (int64_t i = 0; i < surface->given; i++) {
@@ -70,28 +68,24 @@ static Status judge_openings(const Surface *surface, const char *name, const Ope
   const double share = openings->hole_area / total;
   if (share > SOUP_SHARE) return no_inside(name, "it consists of loose triangles or open sheets", err);
   if (openings->holes > 0)
-    notices_add(notices, share > DOUBTFUL_HOLE_SHARE ? NOTICE_WARNING : NOTICE_INFO,
-                "the mesh is not closed: patched %" PRId64 " hole%s, %.2g %% of its area", openings->holes,
-                openings->holes == 1 ? "" : "s", 100 * share);
+    messages_add(messages,
+                 MESSAGE_MESH_HOLES_PATCHED(share > DOUBTFUL_HOLE_SHARE ? LEVEL_WARNING : LEVEL_NOTICE),
+                 openings->holes, openings->holes == 1 ? "" : "s", 100 * share);
   return STATUS_OK;
 }
 
-Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Notices *notices,
+Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Messages *messages,
                       Error *err) {
   Openings openings = {0};
   double area = 0;
-  TRY(close_surface(surface, name, &openings, notices, err));
-  TRY(judge_openings(surface, name, &openings, &area, notices, err));
+  TRY(close_surface(surface, name, &openings, messages, err));
+  TRY(judge_openings(surface, name, &openings, &area, messages, err));
   *enclosure = (Enclosure){.closed = openings.holes + openings.cuts == 0};
   if (openings.cuts > 0) {
     bool found = false;
     TRY(inside_find_base(surface, &found, err));
     if (!found) return no_inside(name, "it is an open sheet", err);
-    notices_add(notices, NOTICE_INFO,
-                "the mesh is not closed: capped %" PRId64
-                " opening%s on the faces of its box; if solid and pore "
-                "come out swapped, change --inside",
-                openings.cuts, openings.cuts == 1 ? "" : "s");
+    messages_add(messages, MESSAGE_MESH_OPENINGS_CAPPED, openings.cuts, openings.cuts == 1 ? "" : "s");
   }
   if (surface->wrapped || surface->base_winding != 0) return STATUS_OK;
   int64_t turned = 0;
@@ -99,8 +93,6 @@ Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, 
   if (fabs(enclosure->volume) <= 1e-7 * area * surface_longest_side(surface))
     return no_inside(name, "its surfaces enclose no volume", err);
   if (turned > 0)
-    notices_add(notices, NOTICE_INFO,
-                "turned %" PRId64 " of the mesh's %" PRId64 " shells, which %s inside out", turned,
-                surface->shells, turned == 1 ? "was" : "were");
+    messages_add(messages, MESSAGE_MESH_SHELLS_TURNED, turned, surface->shells, turned == 1 ? "was" : "were");
   return STATUS_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "geometry/mesh/surface.h"
 #include "src/base/error.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 
 typedef struct {
   double volume; /* the sum over bodies less cavities; 0 if the cuts at the box leave it unknown */
@@ -13,6 +13,7 @@ typedef struct {
 
 /* Welds, winds and closes a tidy surface whose tolerance is set, and tells the user what that took. Refuses
  * one that encloses nothing. `name` is for messages. */
-Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Notices *notices, Error *err);
+Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Messages *messages,
+                      Error *err);
 
 #endif

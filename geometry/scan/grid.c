@@ -31,7 +31,7 @@ static EdgesText edges_text(const double edges_m[3]) {
   return result;
 }
 
-Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Notices *notices, Error *err) {
+Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Messages *messages, Error *err) {
   TRY(box_resolve(options->crop, scan->file.size, &scan->crop, err));
   int64_t spare[3];
   for (int axis = 0; axis < 3; axis++) {
@@ -45,14 +45,11 @@ Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Noti
     scan->crop.end[axis] -= spare[axis];
   }
   if (spare[0] || spare[1] || spare[2])
-    notices_add(notices, NOTICE_INFO,
-                "--bin %d leaves out the last %" PRId64 ", %" PRId64 " and %" PRId64
-                " voxels along x, y and z",
-                options->bin, spare[0], spare[1], spare[2]);
+    messages_add(messages, MESSAGE_BIN_REMAINDER, options->bin, spare[0], spare[1], spare[2]);
   return STATUS_OK;
 }
 
-static void take_option(const ScanOptions *options, Scan *scan, Notices *notices) {
+static void take_option(const ScanOptions *options, Scan *scan, Messages *messages) {
   const VolumeInfo *file = &scan->file;
   const double *bare = file->bare_spacing, *edges = scan->edges_m;
   bool agree = true, same_shape = true;
@@ -64,12 +61,10 @@ static void take_option(const ScanOptions *options, Scan *scan, Notices *notices
         !(bare[0] > 0 && bare[axis] > 0) || same_length(bare[axis] / bare[0], edges[axis] / edges[0]);
   }
   if (!agree)
-    notices_add(notices, NOTICE_WARNING, "--voxel-size %s is used, but the file's %s gives %s",
-                edges_text(edges).text, file->voxel_origin, edges_text(file->voxel_m).text);
+    messages_add(messages, MESSAGE_VOXEL_SIZE_OVERRIDDEN, edges_text(edges).text, file->voxel_origin,
+                 edges_text(file->voxel_m).text);
   if (!same_shape)
-    notices_add(notices, NOTICE_WARNING,
-                "--voxel-size %s is used, but the file's voxels have another shape: %s",
-                edges_text(edges).text, file->voxel_remark);
+    messages_add(messages, MESSAGE_VOXEL_SHAPE_OVERRIDDEN, edges_text(edges).text, file->voxel_remark);
 }
 
 static Status take_metadata(Scan *scan, Error *err) {
@@ -89,7 +84,7 @@ static Status take_metadata(Scan *scan, Error *err) {
   return STATUS_OK;
 }
 
-static Status resample_grid(Scan *scan, double edge_m, Notices *notices, Error *err) {
+static Status resample_grid(Scan *scan, double edge_m, Messages *messages, Error *err) {
   int64_t size[3];
   for (int axis = 0; axis < 3; axis++) {
     const double length = round((double)scan->size[axis] * scan->edges_m[axis] / edge_m);
@@ -100,16 +95,15 @@ static Status resample_grid(Scan *scan, double edge_m, Notices *notices, Error *
     size[axis] = (int64_t)length;
   }
   memcpy(scan->size, size, sizeof size);
-  notices_add(notices, NOTICE_INFO, "the file's voxels of %s are resampled to cubes",
-              edges_text(scan->edges_m).text);
+  messages_add(messages, MESSAGE_RESAMPLED, edges_text(scan->edges_m).text);
   return STATUS_OK;
 }
 
-Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3], Notices *notices,
+Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3], Messages *messages,
                   Error *err) {
   double *edges = scan->edges_m;
   memcpy(scan->size, binned, sizeof scan->size);
-  if (options->voxel_count > 0) take_option(options, scan, notices);
+  if (options->voxel_count > 0) take_option(options, scan, messages);
   else TRY(take_metadata(scan, err));
   const char *origin = options->voxel_count > 0 ? "--voxel-size" : scan->file.voxel_origin;
   snprintf(scan->voxel_origin, sizeof scan->voxel_origin, "%s", origin);
@@ -124,7 +118,7 @@ Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3
         err, STATUS_INPUT,
         "the voxels are %s (from %s), not cubes; add --resample to make cubes of the smallest edge",
         edges_text(edges).text, origin);
-  if (!cubic) TRY(resample_grid(scan, edge_m, notices, err));
+  if (!cubic) TRY(resample_grid(scan, edge_m, messages, err));
   scan->voxel_m = edge_m * options->bin;
   char bins[32] = "";
   if (options->bin > 1) snprintf(bins, sizeof bins, ", binned by %d", options->bin);

@@ -16,7 +16,7 @@
 typedef struct {
   const ScanOptions *options;
   Scan *scan;
-  Notices *notices;
+  Messages *messages;
   Pass pass;
   int64_t binned[3];
   const char *subject; /* what messages call the part that is read */
@@ -183,11 +183,7 @@ static Status check_labels(const Load *load, Error *err) {
   const Pass pass = pass_plan(load->pass.volume, page, 1, NULL);
   TRY(histogram_measure(&pass, NULL, &histogram, err));
   if (!histogram.exact || histogram.entries > LABEL_LIMIT)
-    notices_add(
-        load->notices, NOTICE_WARNING,
-        "--pore picks exact values, but one page alone holds more than %d; if this is a grey scan, use "
-        "--threshold",
-        LABEL_LIMIT);
+    messages_add(load->messages, MESSAGE_GREY_AS_LABELS, LABEL_LIMIT);
   return STATUS_OK;
 }
 
@@ -198,11 +194,7 @@ static Status warn_of_bypass(const Load *load, Error *err) {
   TRY(core_find_bypass(scan->pore, &found, &core, err));
   if (!found) return STATUS_OK;
   core = core_from_grid(scan, core, scan->size);
-  notices_add(
-      load->notices, NOTICE_WARNING,
-      "the sample looks like a round core in open space: that space counts as pore, and the flow will "
-      "bypass the sample through it; add --core auto (or --core %g,%g,%g), or crop to the inside",
-      core.x, core.y, core.radius);
+  messages_add(load->messages, MESSAGE_BYPASS, core.x, core.y, core.radius);
   return STATUS_OK;
 }
 
@@ -213,11 +205,8 @@ static Status segment(Load *load, Error *err) {
   if (!scan->pore) TRY(read_mask(load, user_rule(load), err));
   if (load->options->label_count > 0) TRY(check_labels(load, err));
   if (scan->has_threshold && mask_whole_count(scan->pore) == mask_whole_voxels(scan->pore))
-    notices_add(load->notices, NOTICE_WARNING,
-                "a threshold of %g leaves no solid; permea inspect shows the values", scan->threshold);
-  if (load->sightings.nans > 0)
-    notices_add(load->notices, NOTICE_WARNING,
-                "%" PRId64 " samples are not numbers (NaN), and count as solid", load->sightings.nans);
+    messages_add(load->messages, MESSAGE_NO_SOLID, scan->threshold);
+  if (load->sightings.nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, load->sightings.nans);
   if (!scan->has_core) return warn_of_bypass(load, err);
   const Ellipse core = core_on_grid(scan, scan->core, scan->size);
   core_apply(scan->pore, core);
@@ -229,31 +218,31 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   const ScanOptions *options = load->options;
   Scan *scan = load->scan;
   scan->file = *volume_info(volume);
-  TRY(grid_crop(options, scan, load->binned, load->notices, err));
+  TRY(grid_crop(options, scan, load->binned, load->messages, err));
   load->pass = pass_plan(volume, scan->crop, 1, options->team);
   load->subject = memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
   Error scale;
-  const bool scaled = grid_scale(options, scan, load->binned, load->notices, &scale) == STATUS_OK;
+  const bool scaled = grid_scale(options, scan, load->binned, load->messages, &scale) == STATUS_OK;
   scan->inside = scan->size[0] * scan->size[1] * scan->size[2];
   if (options->core_mode == CORE_GIVEN) TRY(set_core(load, options->core, err));
   if (!options->inspect && !load->has_rule) return refuse_without_rule(load, scaled ? NULL : &scale, err);
   if (!options->inspect && !scaled) return error_set(err, STATUS_INPUT, "%s", scale.message);
-  if (!scaled) notices_add(load->notices, NOTICE_INFO, "%s", scale.message);
+  if (!scaled) messages_add(load->messages, MESSAGE_NO_VOXEL_SIZE, scale.message);
   if (options->core_mode == CORE_AUTO) TRY(fit_core(load, err));
   if (options->inspect || needs_histogram(options)) TRY(measure(load, err));
   if (load->has_rule) TRY(segment(load, err));
   return options->inspect ? slices_gather(&load->pass, scan->slices, err) : STATUS_OK;
 }
 
-Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Notices *notices, Error *err) {
+Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err) {
   *scan = (Scan){.has_threshold = options->threshold_mode != THRESHOLD_NONE, .threshold = options->threshold};
   TRY(check_options(options, err));
   Volume *volume = NULL;
   TRY(options->array ? volume_wrap(options->array, &volume, err)
-                     : volume_open(path, &options->raw, &volume, notices, err));
+                     : volume_open(path, &options->raw, &volume, messages, err));
   Load load = {.options = options,
                .scan = scan,
-               .notices = notices,
+               .messages = messages,
                .has_rule = scan->has_threshold || options->label_count > 0};
   const Status status = load_volume(&load, volume, err);
   volume_close(volume);

@@ -85,7 +85,7 @@ typedef struct {
 ScanOptions scan_defaults(void);
 
 /* On success the caller releases *scan with scan_release; on failure it holds nothing. */
-Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Notices *notices, Error *err);
+Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err);
 void scan_release(Scan *scan);
 
 /* Writes slice_x.png, slice_y.png and slice_z.png of an inspected scan into an existing folder: the grey

@@ -28,11 +28,11 @@ struct Volume {
 Status volume_add_file(Volume *volume, const char *path, Error *err);
 
 /* Sets the page size, type, format and voxel size of a folder from its first file. */
-Status tiff_describe_slices(Volume *volume, Notices *notices, Error *err);
+Status tiff_describe_slices(Volume *volume, Messages *messages, Error *err);
 
 /* The openers. On failure the caller still releases the volume. */
-Status tiff_stack_open(Volume *volume, const char *path, Notices *notices, Error *err);
-Status tiff_folder_open(Volume *volume, const char *path, Notices *notices, Error *err);
+Status tiff_stack_open(Volume *volume, const char *path, Messages *messages, Error *err);
+Status tiff_folder_open(Volume *volume, const char *path, Messages *messages, Error *err);
 Status metaimage_open(Volume *volume, const char *path, Error *err);
 Status nrrd_open(Volume *volume, const char *path, Error *err);
 

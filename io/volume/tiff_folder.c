@@ -90,7 +90,7 @@ static Status order_series(Entry *series, int count, const char *folder, Error *
 }
 
 /* Names that share a pattern are a series. There must be just one; lone files, such as previews, are left. */
-static Status choose_series(Volume *volume, Entry *entries, int count, const char *folder, Notices *notices,
+static Status choose_series(Volume *volume, Entry *entries, int count, const char *folder, Messages *messages,
                             Error *err) {
   qsort(entries, (size_t)count, sizeof *entries, by_pattern);
   Entry *series = NULL;
@@ -114,8 +114,8 @@ static Status choose_series(Volume *volume, Entry *entries, int count, const cha
   if (length > SIDE_LIMIT)
     return error_set(err, STATUS_INPUT, "%s has more than %d slices", folder, SIDE_LIMIT);
   if (length < count)
-    notices_add(notices, NOTICE_WARNING, "left out %d TIFF file(s) not named like the %d slices, such as %s",
-                count - length, length, series == entries ? entries[length].name : entries->name);
+    messages_add(messages, MESSAGE_SLICES_LEFT_OUT, count - length, length,
+                 series == entries ? entries[length].name : entries->name);
   TRY(order_series(series, length, folder, err));
   for (int i = 0; i < length; i++) {
     char path[PATH_MAX + NAME_MAX + 2];
@@ -124,11 +124,11 @@ static Status choose_series(Volume *volume, Entry *entries, int count, const cha
     TRY(volume_add_file(volume, path, err));
   }
   volume->info.size[2] = length;
-  return tiff_describe_slices(volume, notices, err);
+  return tiff_describe_slices(volume, messages, err);
 }
 
 static Status open_listed(Volume *volume, struct dirent **names, int count, const char *folder,
-                          Notices *notices, Error *err) {
+                          Messages *messages, Error *err) {
   if (count == 0)
     return error_set(err, STATUS_INPUT,
                      "%s holds no .tif or .tiff files; give the folder of the slices, or a volume's file",
@@ -139,16 +139,16 @@ static Status open_listed(Volume *volume, struct dirent **names, int count, cons
     entries[i].name = names[i]->d_name;
     set_pattern(&entries[i]);
   }
-  const Status status = choose_series(volume, entries, count, folder, notices, err);
+  const Status status = choose_series(volume, entries, count, folder, messages, err);
   free(entries);
   return status;
 }
 
-Status tiff_folder_open(Volume *volume, const char *path, Notices *notices, Error *err) {
+Status tiff_folder_open(Volume *volume, const char *path, Messages *messages, Error *err) {
   struct dirent **names = NULL;
   const int count = scandir(path, &names, is_tiff, NULL);
   if (count < 0) return read_error(path, errno, err);
-  const Status status = open_listed(volume, names, count, path, notices, err);
+  const Status status = open_listed(volume, names, count, path, messages, err);
   for (int i = 0; i < count; i++) free(names[i]);
   free(names);
   return status;

@@ -18,25 +18,18 @@ typedef struct {
   TiffMetadata metadata;
 } Stack;
 
-static void remark_on_format(const TiffFormat *format, Notices *notices) {
-  if (format->photometric == PHOTOMETRIC_MINISWHITE)
-    notices_add(
-        notices, NOTICE_INFO,
-        "the TIFF is tagged min-is-white; its stored values are used as they are, though some viewers "
-        "show them inverted");
-  if (format->photometric == PHOTOMETRIC_PALETTE)
-    notices_add(notices, NOTICE_INFO, "the TIFF has a palette; its indices are used, not their colours");
+static void remark_on_format(const TiffFormat *format, Messages *messages) {
+  if (format->photometric == PHOTOMETRIC_MINISWHITE) messages_add(messages, MESSAGE_MIN_IS_WHITE);
+  if (format->photometric == PHOTOMETRIC_PALETTE) messages_add(messages, MESSAGE_PALETTE);
   if (format->samples > 1)
-    notices_add(notices, NOTICE_INFO, "the TIFF has %d samples a pixel and is read as grey%s",
-                format->samples, format->colours < format->samples ? "; alpha is ignored" : "");
+    messages_add(messages, MESSAGE_READ_AS_GREY, format->samples,
+                 format->colours < format->samples ? "; alpha is ignored" : "");
   if (format->compression == COMPRESSION_JPEG || format->compression == COMPRESSION_OJPEG)
-    notices_add(notices, NOTICE_WARNING,
-                "the TIFF is compressed with JPEG, which changes values near edges; use a lossless copy if "
-                "there is one");
+    messages_add(messages, MESSAGE_LOSSY_COMPRESSION);
 }
 
 /* Opens the first file at its first page. `kind` starts the description of the format. */
-static Status describe(Volume *volume, Stack *stack, const char *kind, Notices *notices, Error *err) {
+static Status describe(Volume *volume, Stack *stack, const char *kind, Messages *messages, Error *err) {
   const char *path = volume->files[0];
   VolumeInfo *info = &volume->info;
   bool found = false;
@@ -62,11 +55,11 @@ static Status describe(Volume *volume, Stack *stack, const char *kind, Notices *
            : deflate                               ? "Deflate"
                                                    : codec->name,
            TIFFIsTiled(stack->file.tiff) ? ", tiled" : "");
-  remark_on_format(format, notices);
+  remark_on_format(format, messages);
   return STATUS_OK;
 }
 
-static Status check_axes(const TiffMetadata *metadata, const char *path, Notices *notices, Error *err) {
+static Status check_axes(const TiffMetadata *metadata, const char *path, Messages *messages, Error *err) {
   const int axes = (metadata->channels > 1) + (metadata->slices > 1) + (metadata->frames > 1);
   if (axes > 1 || (metadata->channels > 1 && metadata->channels <= CHANNEL_LIMIT))
     return error_set(err, STATUS_INPUT,
@@ -74,16 +67,15 @@ static Status check_axes(const TiffMetadata *metadata, const char *path, Notices
                      "); save one channel at one time (in Fiji: Image > Duplicate)",
                      path, metadata->channels, metadata->slices, metadata->frames);
   if (axes == 1 && metadata->slices == 1)
-    notices_add(notices, NOTICE_INFO, "the pages are filed as %s, and are read as slices along z",
-                metadata->channels > 1 ? "channels" : "time points");
+    messages_add(messages, MESSAGE_PAGES_AS_SLICES, metadata->channels > 1 ? "channels" : "time points");
   return STATUS_OK;
 }
 
-Status tiff_describe_slices(Volume *volume, Notices *notices, Error *err) {
+Status tiff_describe_slices(Volume *volume, Messages *messages, Error *err) {
   Stack stack = {0};
-  Status status = describe(volume, &stack, "folder of slices, ", notices, err);
+  Status status = describe(volume, &stack, "folder of slices, ", messages, err);
   if (status == STATUS_OK && stack.metadata.dialect == DIALECT_OME)
-    status = check_axes(&stack.metadata, volume->files[0], notices, err);
+    status = check_axes(&stack.metadata, volume->files[0], messages, err);
   tiff_file_close(&stack.file);
   return status;
 }
@@ -136,11 +128,11 @@ static Status open_one_directory(Volume *volume, Stack *stack, Error *err) {
   return flat_prepare(volume, "TIFF with one directory, uncompressed", "its description", err);
 }
 
-static Status open_stack(Volume *volume, Stack *stack, Notices *notices, Error *err) {
+static Status open_stack(Volume *volume, Stack *stack, Messages *messages, Error *err) {
   const char *path = volume->files[0];
   const TiffMetadata *metadata = &stack->metadata;
-  TRY(describe(volume, stack, "", notices, err));
-  TRY(check_axes(metadata, path, notices, err));
+  TRY(describe(volume, stack, "", messages, err));
+  TRY(check_axes(metadata, path, messages, err));
   const bool alone = TIFFLastDirectory(stack->file.tiff);
   TRY(list_pages(volume, &stack->file, err));
   const int64_t pages = volume->info.size[2];
@@ -156,18 +148,14 @@ static Status open_stack(Volume *volume, Stack *stack, Notices *notices, Error *
         path, pages, metadata->pages);
   if (alone && stack->format.compression == COMPRESSION_NONE) return open_one_directory(volume, stack, err);
   /* tifffile describes each page alone when they are written one by one. */
-  if (metadata->pages > 1)
-    notices_add(notices, NOTICE_WARNING,
-                "the TIFF's description lists %" PRId64 " pages, but it has %" PRId64
-                ", which are what is read",
-                metadata->pages, pages);
+  if (metadata->pages > 1) messages_add(messages, MESSAGE_PAGE_COUNT, metadata->pages, pages);
   return STATUS_OK;
 }
 
-Status tiff_stack_open(Volume *volume, const char *path, Notices *notices, Error *err) {
+Status tiff_stack_open(Volume *volume, const char *path, Messages *messages, Error *err) {
   TRY(volume_add_file(volume, path, err));
   Stack stack = {0};
-  const Status status = open_stack(volume, &stack, notices, err);
+  const Status status = open_stack(volume, &stack, messages, err);
   tiff_file_close(&stack.file);
   return status;
 }

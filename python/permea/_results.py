@@ -55,6 +55,8 @@ class Result(Record):
     """Voxels along x, y and z: the reverse of an array's shape."""
     voxel_size_m: float
     porosity: float
+    messages: list[Record]
+    """Each has a level, a code and a text. `warnings` and `notices` hold the texts of each level."""
     warnings: list[str]
     notices: list[str]
 

@@ -9,6 +9,7 @@
 #include "io/json_values.h"
 #include "io/staged.h"
 #include "src/base/machine.h"
+#include "src/checkpoint/migrate.h"
 #include "src/checkpoint/tree.h"
 
 #define TREE_NAME "values"
@@ -128,6 +129,7 @@ Status checkpoint_load(Checkpoint *c, Error *err) {
   TRY(status);
   if (!json_is_object(checkpoint_fingerprint(c)))
     return error_set(err, STATUS_INPUT, "it has no fingerprint");
+  TRY(migrate_values(c->tree, err));
   c->origin_s -= json_number_value(json_object_get(c->tree, "time_s"));
   c->is_behind = c->exists = true;
   return STATUS_OK;
@@ -235,9 +237,7 @@ void checkpoint_save(Checkpoint *c) {
   c->exists |= c->is_current;
   c->writes += c->is_current;
   c->longest_s = fmax(c->longest_s, machine_lap(&clock));
-  if (!c->is_current)
-    notices_add(c->plan.notices, NOTICE_WARNING, "a checkpoint could not be saved to %s: %s", c->plan.path,
-                err.message);
-  if (!c->is_current && c->plan.announce) c->plan.announce(c->plan.notices);
+  if (!c->is_current) messages_add(c->plan.messages, MESSAGE_CHECKPOINT_FAILED, c->plan.path, err.message);
+  if (!c->is_current && c->plan.announce) c->plan.announce(c->plan.messages);
   schedule(c);
 }

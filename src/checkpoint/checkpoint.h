@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <limits.h>
 
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 #include "src/base/progress.h"
 #include "src/checkpoint/stream.h"
 
@@ -18,8 +18,8 @@ typedef struct {
   Team *team;
   const char *path;
   double interval_s;
-  Notices *notices;                         /* for saves that fail, which do not end the run */
-  void (*announce)(const Notices *notices); /* shows those at once; may be NULL */
+  Messages *messages;                         /* for saves that fail, which do not end the run */
+  void (*announce)(const Messages *messages); /* shows those at once; may be NULL */
   Progress progress;
 } CheckpointPlan;
 

@@ -109,9 +109,10 @@ Status store_open(const char *path, Store **out, Error *err) {
     return error_set(err, STATUS_INPUT, "it is an HDF5 file, but no checkpoint of permea");
   uint32_t format = 0;
   if (!move_attribute(store, store->file, FORMAT_NAME, &format)) return failure(store, err);
-  if (format == STORE_FORMAT) return STATUS_OK;
-  return error_set(err, STATUS_INPUT, "it has format %u, from a newer permea; this one reads format %d",
-                   format, STORE_FORMAT);
+  if (format >= 1 && format <= STORE_FORMAT) return STATUS_OK;
+  return error_set(err, STATUS_INPUT,
+                   "it has format %u, from a newer permea; this one reads formats up to %d", format,
+                   STORE_FORMAT);
 }
 
 static bool close_array(Store *store) {

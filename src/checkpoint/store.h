@@ -5,7 +5,7 @@
 
 #include "src/solver/keeper.h"
 
-enum { STORE_FORMAT = 1 };
+enum { STORE_FORMAT = 2 };
 
 /* The most that is moved at once. */
 enum { STORE_CHUNK_BYTES = 1 << 20 };

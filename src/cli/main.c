@@ -51,11 +51,11 @@ static void show_progress(void *context, const char *task, int64_t steps, double
   else if (task) fprintf(stderr, "%s: step %" PRId64 ", estimating the error", task, steps);
 }
 
-static void announce(const Notices *notices) {
-  static int shown;
-  for (; shown < notices->count; shown++)
-    fprintf(stderr, "%s: %s\n", notices->items[shown].level == NOTICE_WARNING ? "warning" : "note",
-            notices->items[shown].text);
+static void announce(const Messages *messages) {
+  static int64_t shown;
+  for (; shown < messages->count; shown++)
+    fprintf(stderr, "%s: %s\n", messages->items[shown].level == LEVEL_WARNING ? "warning" : "note",
+            messages->items[shown].text);
 }
 
 static Status print_result(const Job *job, void *context, Error *err) {
@@ -110,8 +110,9 @@ int main(int argc, char **argv) {
   status = world_settle(job.team, status, &err);
   if (runs) status = job_conclude(&job, status, print_result, NULL, &err);
   if (fflush(stdout) != 0 || ferror(stdout)) status = write_error("the standard output", errno, &err);
-  job_release(&job, &job.notices);
-  if (status == STATUS_OK || status == STATUS_UNCONVERGED) announce(&job.notices);
+  job_release(&job, &job.messages);
+  if (status == STATUS_OK || status == STATUS_UNCONVERGED) announce(&job.messages);
+  messages_release(&job.messages);
   tell(job.team, status, &err);
   return (int)status;
 }

@@ -20,10 +20,7 @@ static void describe_grid(Job *job, const Sample *sample, int axis, GridEstimate
              grid.error < NOTABLE_ERROR, 100 * grid.error, grid.throat,
              TEXT(grid.throat * sample->voxel_m, LENGTH));
   if (grid.error > NOTABLE_ERROR && !job->settings.extrapolate)
-    notices_add(&job->notices, NOTICE_INFO,
-                "k along %c is about %.0f %% above " SAYS_FINER_GRID
-                ", with throats %.1f voxels wide; --extrapolate corrects for that",
-                "xyz"[axis], 100 * grid.error, grid.throat);
+    messages_add(&job->messages, MESSAGE_GRID_ERROR, "xyz"[axis], 100 * grid.error, grid.throat);
 }
 
 static Status describe_diffusion(Report *report, const Sample *sample, int axis, const Permeability *p,
@@ -71,16 +68,11 @@ static Status halve_voxels(Job *job, const Sample *sample, Sample *fine, Error *
   SampleOptions options = job->settings.sample;
   options.refine *= 2;
   options.depth_m = sample_length_m(sample, 2); /* as it was rounded for the first grid */
-  Notices repeated = {.count = 0};
-  TRY(sample_load(job->settings.input, &options, fine, &repeated, err));
+  TRY(sample_load(job->settings.input, &options, fine, NULL, err));
   for (int axis = 0; axis < sample_axes(sample); axis++) {
     const double change = sample_length_m(fine, axis) / sample_length_m(sample, axis) - 1;
     if (fabs(change) > NOTABLE_RESIZING)
-      notices_add(
-          &job->notices, NOTICE_WARNING,
-          "the mesh is no whole number of voxels along %c, so its box changes by %+.1f %% on the finer "
-          "grid, which shifts the extrapolated k; choose a voxel size that divides it, or --crop a voxel off",
-          "xyz"[axis], 100 * change);
+      messages_add(&job->messages, MESSAGE_BOX_CHANGED, "xyz"[axis], 100 * change);
   }
   return STATUS_OK;
 }
@@ -94,8 +86,8 @@ static Status solve_finer(Job *job, const Workbench *workbench, const Permeabili
   Sample fine;
   Status status = halve_voxels(job, &workbench->sample, &fine, err);
   if (status == STATUS_OK)
-    status =
-        extrapolation_measure(workbench->backend, &fine, *request, first, &watch, result, &job->notices, err);
+    status = extrapolation_measure(workbench->backend, &fine, *request, first, &watch, result, &job->messages,
+                                   err);
   sample_release(&fine);
   return status;
 }

@@ -72,11 +72,7 @@ Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *resul
   PermeabilityTensor tensor = tensor_assemble(flows, count, periodic);
   if (count == 2) tensor.k[2][2] = NAN;
   if (!periodic && tensor.asymmetry > NOTABLE_ASYMMETRY)
-    notices_add(
-        &job->notices, NOTICE_WARNING,
-        "the tensor was measured %.0f %% from symmetric, so its directions are rough: the sample does not "
-        "act as a uniform medium, and a larger one may",
-        100 * tensor.asymmetry);
+    messages_add(&job->messages, MESSAGE_TENSOR_ASYMMETRIC, 100 * tensor.asymmetry);
   print_tensor(&job->report, &tensor);
   put_tensor(&job->report, &tensor);
   if (!job_writes(job)) return STATUS_OK;

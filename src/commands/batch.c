@@ -135,7 +135,7 @@ static Status run_list(Batch *batch, Error *err) {
 static Status run(Job *job, Error *err) {
   Batch batch = {.job = job};
   Status status = batch_list_read(job->settings.input, PERMEABILITY_GROUPS & ~IN(GROUP_GENERAL), &batch.list,
-                                  &job->notices, err);
+                                  &job->messages, err);
   if (status == STATUS_OK) status = run_list(&batch, err);
   batch_list_release(&batch.list);
   return status;

@@ -73,7 +73,7 @@ static bool is_doubtful(const Option *option) {
                     option->dimension == DIMENSION_DENSITY);
 }
 
-static Status read_headings(BatchList *list, unsigned groups, Notices *notices, Error *err) {
+static Status read_headings(BatchList *list, unsigned groups, Messages *messages, Error *err) {
   const SheetRow *row = list->sheet.rows;
   if (row->count > BATCH_COLUMN_LIMIT)
     return error_set(err, STATUS_INPUT, "%s has over %d columns; remove some", list->sheet.path,
@@ -83,19 +83,14 @@ static Status read_headings(BatchList *list, unsigned groups, Notices *notices, 
   for (int i = 0; i < row->count; i++) {
     if (i == list->input_column || i == list->name_column || !*row->cells[i]) continue;
     list->columns[i] = read_heading(row->cells[i], groups);
-    if (!list->columns[i].option)
-      notices_add(notices, NOTICE_WARNING,
-                  "the column '%.60s' names no option of a sample, so it is only copied to the table",
-                  row->cells[i]);
+    if (!list->columns[i].option) messages_add(messages, MESSAGE_COLUMN_AS_NOTE, row->cells[i]);
     for (int other = 0; other < i && list->columns[i].option; other++)
       if (list->columns[other].option == list->columns[i].option)
         return error_set(err, STATUS_INPUT, "%s has two columns for --%s; keep one", list->sheet.path,
                          list->columns[i].option->name);
     if (is_doubtful(list->columns[i].option))
-      notices_add(
-          notices, NOTICE_INFO,
-          "the column '%.60s' is taken for the option --%s; if it is a note on the plug, head it 'plug %s'",
-          row->cells[i], list->columns[i].option->name, list->columns[i].option->name);
+      messages_add(messages, MESSAGE_COLUMN_AS_OPTION, row->cells[i], list->columns[i].option->name,
+                   list->columns[i].option->name);
   }
   return STATUS_OK;
 }
@@ -147,12 +142,12 @@ static bool repeats_headings(const BatchList *list, const SheetRow *row) {
   return same;
 }
 
-Status batch_list_read(const char *path, unsigned groups, BatchList *list, Notices *notices, Error *err) {
+Status batch_list_read(const char *path, unsigned groups, BatchList *list, Messages *messages, Error *err) {
   *list = (BatchList){.name_column = -1};
   TRY(read_sheet(path, list, err));
   const Sheet *sheet = &list->sheet;
   const SheetRow *first = sheet->rows + (list->column_count > 0), *end = sheet->rows + sheet->count;
-  if (list->column_count > 0) TRY(read_headings(list, groups, notices, err));
+  if (list->column_count > 0) TRY(read_headings(list, groups, messages, err));
   if (end - first > BATCH_SAMPLE_LIMIT)
     return error_set(err, STATUS_INPUT, "%s lists over %d samples; split it", path, BATCH_SAMPLE_LIMIT);
   if (!(list->entries = calloc((size_t)sheet->count, sizeof *list->entries)))
@@ -212,7 +207,8 @@ bool batch_list_sets(const BatchList *list, const SheetRow *row, int column) {
          option_suits(option, source_of(sheet_cell(row, list->input_column)));
 }
 
-Status batch_list_apply(const BatchList *list, int index, Settings *settings, Notices *notices, Error *err) {
+Status batch_list_apply(const BatchList *list, int index, Settings *settings, Messages *messages,
+                        Error *err) {
   const SheetRow *row = list->entries[index].row;
   const char *input = sheet_cell(row, list->input_column);
   if (!*input)
@@ -224,7 +220,7 @@ Status batch_list_apply(const BatchList *list, int index, Settings *settings, No
   for (int i = 0; i < list->column_count; i++) {
     const Option *option = list->columns[i].option;
     if (batch_list_sets(list, row, i)) TRY(apply_cell(list, row, i, settings, err));
-    else if (option && *sheet_cell(row, i)) option_warn_if_unsuited(option, source, notices);
+    else if (option && *sheet_cell(row, i)) option_warn_if_unsuited(option, source, messages);
   }
   return STATUS_OK;
 }

@@ -27,13 +27,13 @@ typedef struct {
 } BatchList;
 
 /* Headings name options of these groups. The caller calls batch_list_release, after a failure too. */
-Status batch_list_read(const char *path, unsigned groups, BatchList *list, Notices *notices, Error *err);
+Status batch_list_read(const char *path, unsigned groups, BatchList *list, Messages *messages, Error *err);
 void batch_list_release(BatchList *list);
 
 /* Whether the cell gives an option: its column names one that suits the row's input, and it is not empty. */
 bool batch_list_sets(const BatchList *list, const SheetRow *row, int column);
 
 /* Sets the input and the options of one sample, over those that `settings` has for all. */
-Status batch_list_apply(const BatchList *list, int index, Settings *settings, Notices *notices, Error *err);
+Status batch_list_apply(const BatchList *list, int index, Settings *settings, Messages *messages, Error *err);
 
 #endif

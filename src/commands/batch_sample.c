@@ -20,9 +20,8 @@ static uLong add_file(uLong crc, const char *path) {
 static Status stamp_files(const Settings *settings, uLong *crc, Error *err) {
   *crc = add_file(0, settings->input);
   if (source_of(settings->input) != SOURCE_SCAN) return STATUS_OK;
-  Notices repeated = {.count = 0};
   Volume *volume = NULL;
-  TRY(volume_open(settings->input, &settings->sample.scan.raw, &volume, &repeated, err));
+  TRY(volume_open(settings->input, &settings->sample.scan.raw, &volume, NULL, err));
   for (int64_t i = 0; volume_file(volume, i); i++) *crc = add_file(*crc, volume_file(volume, i));
   volume_close(volume);
   return STATUS_OK;
@@ -55,7 +54,7 @@ static Status set_up(Job *batch, const BatchList *list, int index, Settings *set
       snprintf(settings->out, PATH_MAX, "%s",
                out_path(&batch->settings, BATCH_SAMPLES_FOLDER "/%s", entry->name).text) >= PATH_MAX)
     return error_set(err, STATUS_INPUT, "--out: the name is too long");
-  TRY(batch_list_apply(list, index, settings, &batch->notices, err));
+  TRY(batch_list_apply(list, index, settings, &batch->messages, err));
   return make_stamp(settings, sheet_cell(entry->row, list->input_column), stamp, err);
 }
 
@@ -70,9 +69,7 @@ static json_t *load_answer(const Settings *settings) {
 /* A sample that fails leaves its folder as it was, as any run does. */
 static void warn_of_earlier_answer(Job *batch, const Settings *settings) {
   json_t *earlier = load_answer(settings);
-  if (earlier)
-    notices_add(&batch->notices, NOTICE_WARNING, "%s still holds the answer of an earlier run",
-                settings->out);
+  if (earlier) messages_add(&batch->messages, MESSAGE_EARLIER_ANSWER, settings->out);
   json_decref(earlier);
 }
 
@@ -121,7 +118,7 @@ static Status solve(Job *job, json_t *stamp, json_t **result, Error *err) {
   const Status status = PERMEABILITY_COMMAND.run(job, err);
   if (status != STATUS_OK && status != STATUS_UNCONVERGED) return status;
   if (status == STATUS_OK) report_put(&job->report, job->report.root, "{sO}", "batch", stamp);
-  TRY(report_finish(&job->report, &job->notices, err));
+  TRY(report_finish(&job->report, &job->messages, err));
   *result = json_incref(job->report.root);
   TRY(job_save(job, err));
   return status;
@@ -145,7 +142,8 @@ SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
   job->team = job->settings.sample.scan.team = batch->team ? &alone : NULL;
   if (outcome.status == STATUS_OK) outcome.status = solve(job, stamp, &outcome.result, &outcome.error);
   json_decref(stamp);
-  job_release(job, &batch->notices);
+  job_release(job, &batch->messages);
+  messages_release(&job->messages);
   if (!outcome.result) warn_of_earlier_answer(batch, &job->settings);
   free(job);
   return outcome;

@@ -35,6 +35,7 @@ static void copy_result(Report *report, json_t *record, const json_t *result) {
     copy_axis(report, report_object(report, report_object(report, record, "axes"), name), axis);
   }
   copy(report, record, "warnings", json_object_get(result, "warnings"));
+  copy(report, record, "messages", json_object_get(result, "messages"));
 }
 
 static void copy_notes(Report *report, json_t *record, const BatchList *list, const SheetRow *row) {

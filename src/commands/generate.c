@@ -6,7 +6,7 @@
 
 static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateReport *made, Error *err) {
   Mask *pore = NULL;
-  TRY(generate_mask(recipe, &pore, made, &job->notices, err));
+  TRY(generate_mask(recipe, &pore, made, &job->messages, err));
   const Status status = mask_write_tiff(pore, recipe->voxel_m, job->settings.output, err);
   mask_destroy(pore);
   return status;
@@ -24,7 +24,7 @@ static Status run(Job *job, Error *err) {
         "generate needs the name of a file to write, such as --output sample.tif or --output sample.stl");
   const double unit_m = settings->sample.mesh.unit_m > 0 ? settings->sample.mesh.unit_m : 1e-3;
   GenerateReport made;
-  TRY(stl ? generate_stl(&recipe, path, unit_m, &made, &job->notices, err)
+  TRY(stl ? generate_stl(&recipe, path, unit_m, &made, &job->messages, err)
           : write_tiff(job, &recipe, &made, err));
 
   Report *report = &job->report;

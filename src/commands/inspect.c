@@ -98,9 +98,7 @@ static Status describe_pores(Job *job, const Sample *sample, Error *err) {
 static Status inspect(Job *job, const Sample *sample, Error *err) {
   describe_values(&job->report, &sample->scan.histogram);
   if (sample->pore) TRY(describe_pores(job, sample, err));
-  else
-    notices_add(&job->notices, NOTICE_INFO,
-                "give --pore or --threshold to see porosity, connectivity and the memory that a run needs");
+  else messages_add(&job->messages, MESSAGE_NO_SEGMENTATION);
 
   if (!*job->settings.out) return STATUS_OK;
   TRY(sample_write_slices(sample, job->settings.out, err));

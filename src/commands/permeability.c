@@ -100,7 +100,7 @@ static Status write_outputs(Job *job, const Permeability *p, FlowFiles *files, E
 static Status measure_axis(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
                            Permeability *result, Error *err) {
   TRY(permeability_measure(workbench->backend, &workbench->sample, request, &job->watch, result,
-                           &job->notices, err));
+                           &job->messages, err));
   double clock = machine_seconds();
   TRY(kept_add(job->kept, &result->field, -1, err));
   TRY(page_add_axis(job, &workbench->sample, request->faces, result, err));

@@ -62,10 +62,8 @@ static void warn_beforehand(Job *job, const Sweep *sweep, const Curve *curve) {
                                 : curve->values[i];
     const double needed = LAYER_VOXELS * sqrt(velocity * per_velocity);
     if (needed > diameter)
-      notices_add(&job->notices, NOTICE_WARNING,
-                  "the point at %s is under-resolved: its pores are %.3g voxels wide, and its boundary "
-                  "layers thinner than two; it needs voxels of %s or less",
-                  TEXT(velocity, VELOCITY), diameter, TEXT(h * diameter / needed, LENGTH));
+      messages_add(&job->messages, MESSAGE_UNRESOLVED, TEXT(velocity, VELOCITY), diameter,
+                   TEXT(h * diameter / needed, LENGTH));
   }
   job_announce(job);
 }
@@ -157,10 +155,7 @@ static void warn_of_interior(Job *job, const Sweep *sweep, const Curve *curve) {
     if (channel_has_interior(&sweep->channel, &point->outcome.gauges) && share < 1.25 &&
         (!is_slow || share > 0.8))
       continue;
-    notices_add(&job->notices, NOTICE_WARNING,
-                "at point %d the interior gradient accounts for %.0f %% of the drop: the sample is too short "
-                "or too uneven for the gradient and the fit to describe it; use the drop",
-                i + 1, 100 * share);
+    messages_add(&job->messages, MESSAGE_UNEVEN_INTERIOR, i + 1, 100 * share);
     return;
   }
 }
@@ -168,22 +163,13 @@ static void warn_of_interior(Job *job, const Sweep *sweep, const Curve *curve) {
 static void warn_of_fit(Job *job, const Sweep *sweep, const Curve *curve) {
   double range_m_s[2];
   const Forchheimer law = curve_fit(sweep, curve, range_m_s);
-  if (law.beta_per_m <= 0)
-    notices_add(
-        &job->notices, NOTICE_WARNING,
-        "the fitted beta is not above 0, so these points show no inertia; add faster ones before you use it");
-  else if (law.permeability_m2 <= 0)
-    notices_add(&job->notices, NOTICE_WARNING,
-                "the fitted k is not above 0, so these points do not settle it; add slower ones, or use the "
-                "creeping k");
+  if (law.beta_per_m <= 0) messages_add(&job->messages, MESSAGE_FIT_NO_INERTIA);
+  else if (law.permeability_m2 <= 0) messages_add(&job->messages, MESSAGE_FIT_NO_PERMEABILITY);
 }
 
 static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err) {
   if (sweep->rig.whole_nodes == 0)
-    notices_add(&job->notices, NOTICE_WARNING,
-                SAYS_NO_PATH
-                " crosses the sample along %c, so nothing flows; pores connect only through voxel faces",
-                "xyz"[sweep->rig.plan.faces.axis]);
+    messages_add(&job->messages, MESSAGE_NO_PATH_IN_DUCT, "xyz"[sweep->rig.plan.faces.axis]);
   warn_of_interior(job, sweep, curve);
   warn_of_fit(job, sweep, curve);
   for (int i = 0; i < curve->count; i++) {
@@ -214,7 +200,7 @@ static Status study(Job *job, const Workbench *workbench, const List *list, cons
   TRY(page_add_point(job, sweep, 0, err));
   job->watch.task = "creeping flow";
   TRY(sweep_begin(workbench->backend, settings->solver.precision, *settings->out != '\0', &job->watch, sweep,
-                  &job->notices, err));
+                  &job->messages, err));
   Curve curve = {.count = 0};
   list_points(settings, list, sweep, &curve);
   Status status = *settings->out ? curve_save(settings, sweep, &curve, err) : STATUS_OK;
@@ -238,7 +224,7 @@ static Status run(Job *job, Error *err) {
   TRY(choose_points(settings, &options, &list, err));
   TRY(fluid_resolve(&settings->fluid, &fluid, err));
   RigData measured;
-  TRY(rig_data_read(&settings->rig_data, &measured, &job->notices, err));
+  TRY(rig_data_read(&settings->rig_data, &measured, &job->messages, err));
   Workbench workbench;
   Sweep sweep = {.sample = NULL};
   Status status = prepare_workbench(job, &workbench, err);

@@ -35,7 +35,7 @@ static bool is_summary(const SheetRow *row) {
   return false;
 }
 
-static Status read_points(const Sheet *sheet, RigData *data, Notices *notices, Error *err) {
+static Status read_points(const Sheet *sheet, RigData *data, Messages *messages, Error *err) {
   RigColumn columns[2];
   TRY(rig_find_column(sheet, ROLE_VELOCITY, &columns[0], err));
   TRY(rig_find_column(sheet, ROLE_GRADIENT, &columns[1], err));
@@ -51,16 +51,13 @@ static Status read_points(const Sheet *sheet, RigData *data, Notices *notices, E
       TRY(read_point(sheet, row, columns, data, err));
     else if (gaps++ == 0) first_gap = row->line;
   }
-  if (gaps > 0)
-    notices_add(notices, NOTICE_WARNING,
-                "left out %d row(s) of %s that are totals or lack a flow or a pressure, from line %d on",
-                gaps, sheet->path, first_gap);
+  if (gaps > 0) messages_add(messages, MESSAGE_RIG_ROWS_LEFT_OUT, gaps, sheet->path, first_gap);
   if (data->count > 0) return STATUS_OK;
   return error_set(err, STATUS_INPUT, "%s has no row with a flow above 0 and a pressure below its headings",
                    sheet->path);
 }
 
-Status rig_data_read(const RigDataOptions *options, RigData *data, Notices *notices, Error *err) {
+Status rig_data_read(const RigDataOptions *options, RigData *data, Messages *messages, Error *err) {
   data->count = 0;
   if (!*options->path && (options->length_m > 0 || options->diameter_m > 0))
     return error_set(err, STATUS_INPUT,
@@ -72,7 +69,7 @@ Status rig_data_read(const RigDataOptions *options, RigData *data, Notices *noti
                  "the units of both a flow and a pressure; write them as in 'velocity (m/s)' or 'flow rate "
                  "(L/min)', and 'pressure drop (Pa)' or 'gradient (Pa/m)', and save the file as UTF-8",
                  &sheet, err);
-  if (status == STATUS_OK) status = read_points(&sheet, data, notices, err);
+  if (status == STATUS_OK) status = read_points(&sheet, data, messages, err);
   sheet_release(&sheet);
   return status;
 }
@@ -80,14 +77,9 @@ Status rig_data_read(const RigDataOptions *options, RigData *data, Notices *noti
 static void note_assumptions(Job *job, const RigData *data, double length_m) {
   const RigDataOptions *options = &job->settings.rig_data;
   if (!data->has_gradients && !(options->length_m > 0))
-    notices_add(
-        &job->notices, NOTICE_INFO,
-        "the rig's sample is taken to be as long as the simulated one, %s; if it was not, give --rig-length",
-        TEXT(length_m, LENGTH));
+    messages_add(&job->messages, MESSAGE_RIG_LENGTH_ASSUMED, TEXT(length_m, LENGTH));
   if (data->has_flow_rates && !(options->diameter_m > 0))
-    notices_add(
-        &job->notices, NOTICE_INFO,
-        "the rig's duct is taken to be as wide as the simulated one; if it was not, give --rig-diameter");
+    messages_add(&job->messages, MESSAGE_RIG_DIAMETER_ASSUMED);
 }
 
 void describe_rig_data(Job *job, const RigData *data, const Sweep *sweep, const Curve *curve) {

@@ -16,7 +16,7 @@ typedef struct {
 } RigData;
 
 /* Without --rig-data there are no points. */
-Status rig_data_read(const RigDataOptions *options, RigData *data, Notices *notices, Error *err);
+Status rig_data_read(const RigDataOptions *options, RigData *data, Messages *messages, Error *err);
 
 void describe_rig_data(Job *job, const RigData *data, const Sweep *sweep, const Curve *curve);
 

@@ -41,11 +41,7 @@ static Status study_thresholds(Job *job, const Baseline *baseline, StopReason *w
     else if (i != 1 && isfinite(change)) snprintf(remark, sizeof remark, " (%+.1f %%)", 100 * change);
     print_trial(report, TEXT(threshold, NONE), trials[i].porosity, trials[i].permeability_m2, remark);
     if (i != 1 && trials[i].porosity == trials[1].porosity)
-      notices_add(
-          &job->notices, NOTICE_WARNING,
-          "a threshold of %g gives the same pores as %g; the study needs a grey scan, and a --threshold-step "
-          "that passes some of its values",
-          threshold, scan->threshold);
+      messages_add(&job->messages, MESSAGE_THRESHOLD_STEP_IDLE, threshold, scan->threshold);
   }
   return records_save_for(job, out_path(&job->settings, "threshold_study_%c.csv", "xyz"[axis]), points, err);
 }

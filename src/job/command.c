@@ -44,11 +44,10 @@ void job_warn_of_idle_options(Job *job, const Command *command) {
   for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
     if (!settings->stamps[option - OPTIONS]) continue;
     const char *lacked = lacked_by(option, settings);
-    if (lacked)
-      notices_add(&job->notices, NOTICE_INFO, "--%s has no effect without %s", option->name, lacked);
+    if (lacked) messages_add(&job->messages, MESSAGE_OPTION_NEEDS_ANOTHER, option->name, lacked);
     /* A command whose operand is no sample has no one kind of input. */
     if (command_takes_sample(command) && *settings->input)
-      option_warn_if_unsuited(option, source_of(settings->input), &job->notices);
+      option_warn_if_unsuited(option, source_of(settings->input), &job->messages);
   }
 }
 
@@ -60,8 +59,8 @@ Status job_run(Job *job, const Command *command, Error *err) {
 }
 
 static Status hand_over(Job *job, Delivery *deliver, void *context, Error *err) {
-  expectations_judge(&job->settings.expectations, &job->report, &job->notices);
-  TRY(report_finish(&job->report, &job->notices, err));
+  expectations_judge(&job->settings.expectations, &job->report, &job->messages);
+  TRY(report_finish(&job->report, &job->messages, err));
   TRY(deliver(job, context, err));
   return job_save(job, err);
 }
@@ -89,8 +88,8 @@ Status job_save(Job *job, Error *err) {
   return page_save(job, err);
 }
 
-void job_release(Job *job, Notices *notices) {
-  ledger_close(&job->ledger, notices);
+void job_release(Job *job, Messages *messages) {
+  ledger_close(&job->ledger, messages);
   report_release(&job->report);
   exhibits_release(&job->exhibits);
 }

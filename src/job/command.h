@@ -15,13 +15,13 @@ typedef struct {
   Settings settings;
   Report report;
   Exhibits exhibits;
-  Notices notices;
+  Messages messages;
   Ledger ledger; /* of the --out folder */
   Watch watch;
-  KeptFields *kept;                         /* takes a copy of each flow, unless it is NULL */
-  void (*announce)(const Notices *notices); /* for job_announce; may be NULL */
-  bool has_partial_result;                  /* the report is worth delivering even if the command fails */
-  double start_s;                           /* on machine_seconds' clock */
+  KeptFields *kept;                           /* takes a copy of each flow, unless it is NULL */
+  void (*announce)(const Messages *messages); /* for job_announce; may be NULL */
+  bool has_partial_result;                    /* the report is worth delivering even if the command fails */
+  double start_s;                             /* on machine_seconds' clock */
 } Job;
 
 typedef struct {
@@ -76,9 +76,9 @@ static inline bool job_writes(const Job *job) {
   return *job->settings.out && team_leads(job->team);
 }
 
-/* Shows the notices so far, which would otherwise wait for the end. */
+/* Shows the messages so far, which would otherwise wait for the end. */
 static inline void job_announce(const Job *job) {
-  if (job->announce) job->announce(&job->notices);
+  if (job->announce) job->announce(&job->messages);
 }
 
 /* For each option that was given and does nothing, to this kind of input or without another option. */
@@ -98,7 +98,7 @@ Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, E
 Status job_open_folder(Job *job, Error *err);
 Status job_save(Job *job, Error *err);
 
-/* Also gives up the folder; what there is to say of that goes to `notices`. */
-void job_release(Job *job, Notices *notices);
+/* Also gives up the folder; what there is to say of that goes to `messages`. */
+void job_release(Job *job, Messages *messages);
 
 #endif

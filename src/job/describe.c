@@ -94,6 +94,5 @@ void describe_backend(Job *job, const Backend *backend) {
   if (job->team) report_row(report, "Ranks", "%d, each as above", job->team->size);
   report_put(report, report->root, "{si}", "ranks", team_size(job->team));
   if (!gpu && job->settings.backend == BACKEND_AUTO)
-    notices_add(&job->notices, NOTICE_INFO, SAYS_CPU ", since there is no GPU to use: %s",
-                backend->why_not_cuda.message);
+    messages_add(&job->messages, MESSAGE_CPU_FALLBACK, backend->why_not_cuda.message);
 }

@@ -9,7 +9,7 @@
 static Status load(Job *job, bool flows, Sample *sample, Error *err) {
   const Settings *settings = &job->settings;
   const int axis = settings->axis == AXIS_ALL ? 0 : settings_faces(settings, settings->axis).axis;
-  TRY(sample_load(settings->input, &settings->sample, sample, &job->notices, err));
+  TRY(sample_load(settings->input, &settings->sample, sample, &job->messages, err));
   if (flows) TRY(sample_check_axis(sample, axis, err));
   describe_sample(job, sample);
   /* Not sooner, so that bad input leaves nothing behind; not later, so that no solve is wasted. */

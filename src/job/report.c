@@ -68,12 +68,18 @@ json_t *report_append(Report *report, json_t *array) {
   return NULL;
 }
 
-Status report_finish(Report *report, const Notices *notices, Error *err) {
-  json_t *lists[] = {[NOTICE_INFO] = report_array(report, report->root, "notices"),
-                     [NOTICE_WARNING] = report_array(report, report->root, "warnings")};
-  for (int i = 0; i < notices->count; i++)
-    report->failed |=
-        json_array_append_new(lists[notices->items[i].level], json_text(notices->items[i].text)) != 0;
+Status report_finish(Report *report, const Messages *messages, Error *err) {
+  json_t *lists[] = {[LEVEL_NOTICE] = report_array(report, report->root, "notices"),
+                     [LEVEL_WARNING] = report_array(report, report->root, "warnings")};
+  json_t *coded = report_array(report, report->root, "messages");
+  for (int64_t i = 0; i < messages->count; i++) {
+    const Message *message = &messages->items[i];
+    json_t *text = json_text(message->text);
+    report_put(report, report_append(report, coded), "{ss ss sO}", "level",
+               message_level_name(message->level), "code", message->code, "text", text);
+    report->failed |= json_array_append_new(lists[message->level], text) != 0;
+  }
+  report->failed |= messages->failed;
   report->failed |= fflush(report->rows) != 0;
   report->json = json_print(report->root, RESULT_STYLE);
   return report->json && !report->failed ? STATUS_OK : error_memory(err, "the result");

@@ -11,7 +11,7 @@
 #include "io/json_values.h"
 #include "src/base/axes.h"
 #include "src/base/error.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 
 /* The version of result.json. Keys may be added without raising it. */
 enum { RESULT_FORMAT = 1 };
@@ -47,7 +47,7 @@ json_t *report_axis(Report *report, int axis);
 /* A new object at the end of an array. NULL if that fails. */
 json_t *report_append(Report *report, json_t *array);
 
-/* Adds the notices to the JSON, and fills in `text` and `json`. */
-Status report_finish(Report *report, const Notices *notices, Error *err);
+/* Adds the messages to the JSON, and fills in `text` and `json`. */
+Status report_finish(Report *report, const Messages *messages, Error *err);
 
 #endif

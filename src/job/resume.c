@@ -54,16 +54,12 @@ static Status take_up(Resumable *work, const Sample *sample, Error *err) {
 static void tell_start(const Resumable *work) {
   Job *job = work->job;
   if (!job->settings.resume) return;
-  if (!work->resumed)
-    notices_add(&job->notices, NOTICE_INFO, "there is no %s yet, so the run starts from the beginning",
-                work->path.text);
+  if (!work->resumed) messages_add(&job->messages, MESSAGE_NO_CHECKPOINT, work->path.text);
   else if (checkpoint_is_complete(&work->checkpoint))
-    notices_add(&job->notices, NOTICE_INFO,
-                "the run in %s had finished, and this is its result; leave out --resume to solve again",
-                job->settings.out);
+    messages_add(&job->messages, MESSAGE_ALREADY_FINISHED, job->settings.out);
   else
-    notices_add(&job->notices, NOTICE_INFO, "carrying on from %s, which was saved after %s", work->path.text,
-                TEXT(machine_seconds() - work->checkpoint.origin_s, TIME));
+    messages_add(&job->messages, MESSAGE_RESUMED, work->path.text,
+                 TEXT(machine_seconds() - work->checkpoint.origin_s, TIME));
   job_announce(job);
 }
 
@@ -77,14 +73,14 @@ static Status prepare(Resumable *work, const Sample *sample, Error *err) {
 
   if (!settings->resume && settings->checkpoint_s == CHECKPOINT_OFF) return STATUS_OK;
   const CheckpointPlan plan = {
-      job->team,     work->path.text, settings->checkpoint_s,
-      &job->notices, job->announce,   watch_work(&job->watch, "saving a checkpoint")};
+      job->team,      work->path.text, settings->checkpoint_s,
+      &job->messages, job->announce,   watch_work(&job->watch, "saving a checkpoint")};
   TRY(checkpoint_build(&plan, &work->checkpoint, err));
   TRY(take_up(work, sample, err));
   tell_start(work);
   Keeper *keeper = job->watch.keeper = &work->checkpoint.keeper;
-  work->later = (LaterNotices){&job->notices, job->notices.count};
-  work->holds[0] = (Hold){"notices", transfer_notices, .context = &work->later};
+  work->later = (LaterMessages){&job->messages, job->messages.count};
+  work->holds[0] = (Hold){"notices", transfer_messages, .context = &work->later};
   work->holds[1] = (Hold){"exhibits", transfer_exhibits, job, .loads_last = true};
   for (int i = 0; i < 2; i++) TRY(refuse(work, hold_begin(keeper, &work->holds[i], err), err));
   return STATUS_OK;

@@ -11,7 +11,7 @@ typedef struct {
   OutPath path;
   Checkpoint checkpoint;
   Hold holds[2];
-  LaterNotices later;
+  LaterMessages later;
   Chapter chapter;
   bool resumed;
   Status status;

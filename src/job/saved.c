@@ -67,15 +67,17 @@ Status chapter_end(Chapter *chapter, Status status, Error *err) {
   return chapter->status;
 }
 
-void transfer_notices(const Archive *archive, void *context) {
-  const LaterNotices *later = context;
-  const int count = archive_index(archive, "count", later->notices->count - later->first, NOTICE_LIMIT);
-  for (int i = 0; i < count; i++) {
+void transfer_messages(const Archive *archive, void *context) {
+  const LaterMessages *later = context;
+  const int count = archive_index(archive, "count", (int)(later->messages->count - later->first), INT_MAX);
+  for (int i = 0; i < count && archive->keeper->status == STATUS_OK; i++) {
     const Archive place = archive_within(archive, "%d", i);
-    Notice notice = archive->loading ? (Notice){.text = ""} : later->notices->items[later->first + i];
-    ARCHIVE_INDEX(&place, &notice, level, NOTICE_WARNING);
-    archive_chars(&place, "text", notice.text, sizeof notice.text);
-    if (archive->loading) notices_add(later->notices, notice.level, "%s", notice.text);
+    Message message = archive->loading ? (Message){0} : later->messages->items[later->first + i];
+    ARCHIVE_INDEX(&place, &message, level, LEVEL_WARNING);
+    archive_chars(&place, "code", message.code, sizeof message.code);
+    char *loaded = archive_text(&place, "text", message.text);
+    if (loaded) messages_add(later->messages, message.level, message.code, "%s", loaded);
+    free(loaded);
   }
 }
 

@@ -21,13 +21,13 @@ typedef struct {
 bool chapter_begin(Job *job, Chapter *chapter);
 Status chapter_end(Chapter *chapter, Status status, Error *err);
 
-/* The notices from one on. */
+/* The messages from one on. */
 typedef struct {
-  Notices *notices;
-  int first;
-} LaterNotices;
+  Messages *messages;
+  int64_t first;
+} LaterMessages;
 
-/* Of LaterNotices, of Exhibits and of FlowFiles. The second needs the keeper's team, so it takes the Job. */
-Transfer transfer_notices, transfer_exhibits, transfer_flow_files;
+/* Of LaterMessages, of Exhibits and of FlowFiles. The second needs the keeper's team, so it takes the Job. */
+Transfer transfer_messages, transfer_exhibits, transfer_flow_files;
 
 #endif

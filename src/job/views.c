@@ -26,11 +26,7 @@ static Status write_field(Job *job, const Field *field, int point, FlowFiles *fi
 
 static void remark(Job *job, const char *name, const Transit *transit) {
   if (transit->arrived < ENOUGH_ARRIVE * transit->count)
-    notices_add(
-        &job->notices, NOTICE_INFO,
-        "only %d of the %d lines in %s reach the outlet, and tortuosity and travel times are of those "
-        "alone; the others circle in eddies or end in still fluid",
-        transit->arrived, transit->count, name);
+    messages_add(&job->messages, MESSAGE_STREAMLINES_LOST, transit->arrived, transit->count, name);
 }
 
 static Status keep_lines(Job *job, const Streamlines *lines, int point, FlowFiles *files, Error *err) {

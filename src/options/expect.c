@@ -79,7 +79,7 @@ static void print_row(Report *report, const Expectation *e, double found, bool m
                allowed, label);
 }
 
-void expectations_judge(const Expectations *expectations, Report *report, Notices *notices) {
+void expectations_judge(const Expectations *expectations, Report *report, Messages *messages) {
   if (expectations->count == 0) return;
   report_heading(report, "%-22s %-12s %-12s %-10s %s", "Expected values", "Result", "Expected", "Off by",
                  "Allowed");
@@ -93,7 +93,5 @@ void expectations_judge(const Expectations *expectations, Report *report, Notice
                "{so so so sf sf sb}", "key", json_text(e->key), "at", json_figure(e->at), "result",
                json_figure(found), "value", e->value, "tolerance", e->tolerance, "met", met);
   }
-  if (missed > 0)
-    notices_add(notices, NOTICE_WARNING, "the result misses %d of its %d expected values", missed,
-                expectations->count);
+  if (missed > 0) messages_add(messages, MESSAGE_EXPECTATIONS_MISSED, missed, expectations->count);
 }

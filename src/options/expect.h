@@ -25,6 +25,6 @@ typedef struct {
 Status expectations_add(Expectations *expectations, const char *text, Error *err);
 
 /* Adds each to the report, beside what that holds, and warns of any that is missed. */
-void expectations_judge(const Expectations *expectations, Report *report, Notices *notices);
+void expectations_judge(const Expectations *expectations, Report *report, Messages *messages);
 
 #endif

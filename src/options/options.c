@@ -297,10 +297,10 @@ bool option_suits(const Option *option, Source source) {
   return !(idle & IN(option->group));
 }
 
-void option_warn_if_unsuited(const Option *option, Source source, Notices *notices) {
+void option_warn_if_unsuited(const Option *option, Source source, Messages *messages) {
   static const char *const NAMES[] = {"a scan", "an STL file", "a generated sample"};
   if (!option_suits(option, source))
-    notices_add(notices, NOTICE_WARNING, "--%s has no effect on %s", option->name, NAMES[source]);
+    messages_add(messages, MESSAGE_OPTION_UNSUITED, option->name, NAMES[source]);
 }
 
 static void note_flag(const Option *option, const char *text, Settings *settings) {

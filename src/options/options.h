@@ -72,7 +72,7 @@ OptionKey option_key(const char *typed);
 
 /* Whether the option does anything to this kind of input. */
 bool option_suits(const Option *option, Source source);
-void option_warn_if_unsuited(const Option *option, Source source, Notices *notices);
+void option_warn_if_unsuited(const Option *option, Source source, Messages *messages);
 
 /* Also stamps the option in the settings. */
 Status option_apply(const Option *option, const char *text, Settings *settings, Error *err);

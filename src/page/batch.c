@@ -38,9 +38,8 @@ static void print_standing(Html *html, const Page *page, const json_t *samples) 
       html_finding(html, GRADE_BAD, text_is(sample, "status", "failed") ? "Failed" : "Not converged",
                    "%s: %s.", text_at(sample, "name"), text_at(sample, "error"));
     FOR_ITEMS(warning, member_at(sample, "warnings"))
-    if (!is_told_elsewhere(json_string_value(warning)))
-      html_finding(html, GRADE_CAUTION, "Warning", "%s: %s.", text_at(sample, "name"),
-                   json_string_value(warning));
+    html_finding(html, GRADE_CAUTION, "Warning", "%s: %s.", text_at(sample, "name"),
+                 json_string_value(warning));
   }
   standing_end(html, page);
 }

@@ -154,8 +154,8 @@ static void print_provenance(Html *html, const Page *page) {
       text_is(result, "backend", "cpu") ? "the CPU" : text_at(result, "device"),
       number_at(result, "ranks") > 1 ? FORMAT(", with %s ranks,", COUNT(number_at(result, "ranks"))) : "",
       words_number(number_at(result, "time_s.total"), 2).text);
-  FOR_ITEMS(note, member_at(result, "notices"))
-  if (!is_told_elsewhere(json_string_value(note))) html_sentence(html, json_string_value(note));
+  FOR_ITEMS(note, member_at(result, "messages"))
+  if (needs_telling(note, LEVEL_NOTICE)) html_sentence(html, text_at(note, "text"));
   html_print(html, "The figures stand in full in result.json.</p>\n");
 }
 

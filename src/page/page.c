@@ -56,17 +56,19 @@ static void print_head(Html *html, const json_t *result, const char *title) {
              QUANTITY(nz * h, "m"));
 }
 
-bool is_told_elsewhere(const char *notice) {
-  return strstr(notice, SAYS_FINER_GRID) || g_str_has_prefix(notice, SAYS_NO_PATH) ||
-         g_str_has_prefix(notice, SAYS_CPU);
+bool needs_telling(const json_t *message, MessageLevel level) {
+  return text_is(message, "level", message_level_name(level)) &&
+         !text_is(message, "code", MESSAGE_CODE(MESSAGE_GRID_ERROR)) &&
+         !text_is(message, "code", MESSAGE_CODE(MESSAGE_NO_PATH)) &&
+         !text_is(message, "code", MESSAGE_CODE(MESSAGE_CPU_FALLBACK));
 }
 
 void standing_end(Html *html, const Page *page) {
-  const json_t *warning = NULL;
-  FOR_ITEMS(warning, member_at(page->result, "warnings")) {
-    if (is_told_elsewhere(json_string_value(warning))) continue;
+  const json_t *message = NULL;
+  FOR_ITEMS(message, member_at(page->result, "messages")) {
+    if (!needs_telling(message, LEVEL_WARNING)) continue;
     html_finding(html, GRADE_CAUTION, "Warning", "%s", "");
-    html_sentence(html, json_string_value(warning));
+    html_sentence(html, text_at(message, "text"));
   }
   html_print(html, "\n</dl>\n");
 }
@@ -94,11 +96,11 @@ static char *text_without_charts(const Page *page) {
   return NULL;
 }
 
-Status page_write(const Page *page, const char *folder, Notices *notices, Error *err) {
+Status page_write(const Page *page, const char *folder, Messages *messages, Error *err) {
   if (page->exhibits->history.failed) return error_memory(err, "the report");
   char *text = plotter_run(folder, print_with_charts, page);
   if (!text) {
-    notices_add(notices, NOTICE_WARNING, "PLplot could not be run, so report.html has no charts");
+    messages_add(messages, MESSAGE_NO_CHARTS);
     text = text_without_charts(page);
   }
   g_autofree char *path = g_build_filename(folder, "report.html", NULL);

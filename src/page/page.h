@@ -30,6 +30,6 @@ typedef struct {
 bool page_exists(const char *command);
 
 /* Writes report.html into `folder`. If PLplot fails, the page lacks its charts and there is a warning. */
-Status page_write(const Page *page, const char *folder, Notices *notices, Error *err);
+Status page_write(const Page *page, const char *folder, Messages *messages, Error *err);
 
 #endif

@@ -26,8 +26,8 @@ void standing_end(Html *html, const Page *page);
 /* The command line that repeats the run. */
 void print_command(Html *html, const Page *page);
 
-/* Whether a notice only repeats what the page says in its own words. */
-bool is_told_elsewhere(const char *notice);
+/* Whether the message has this level, and no section of the report puts it in its own way. */
+bool needs_telling(const json_t *message, MessageLevel level);
 
 /* NULL for an axis that was not solved. */
 static inline const json_t *axis_result(const json_t *result, int axis) {

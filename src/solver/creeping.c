@@ -141,14 +141,13 @@ static double double_shortfall(const Solve *s) {
 
 /* Carries on in double precision, from the moments reached. They wait on the host, so that the back end never
  * holds both precisions. */
-static Status promote(Solve *s, Notices *notices, Error *err) {
+static Status promote(Solve *s, Messages *messages, Error *err) {
   if (double_shortfall(s) > 0)
     return error_set(err, STATUS_MACHINE,
                      "this sample needs double precision to reach --tolerance %g, which takes %.3g GB more "
                      "than is free; give a larger --tolerance, or use --crop",
                      s->settings->tolerance, double_shortfall(s) / 1e9);
-  notices_add(notices, NOTICE_INFO,
-              "switched to double precision, which this sample needs to reach the tolerance");
+  messages_add(messages, MESSAGE_DOUBLE_FOR_SAMPLE);
   float *reached = malloc(MOMENT_COUNT * ((size_t)s->lattice->nodes + 1) * sizeof *reached);
   Status status = reached ? flow_fetch(&s->flow, s->flow.moments, 1, 1, reached, err)
                           : error_memory(err, "the switch to double precision");
@@ -160,7 +159,7 @@ static Status promote(Solve *s, Notices *notices, Error *err) {
 }
 
 /* Ends a cycle, and changes course if it has done harm or the last ones have done no good. */
-static Status accelerate(Solve *s, Notices *notices, Error *err) {
+static Status accelerate(Solve *s, Messages *messages, Error *err) {
   const double residual = cycle_correct(&s->flow, &s->coarse, &s->anderson, &s->tuning);
   if (isinf(s->first_residual)) s->first_residual = residual;
   s->idle_cycles++;
@@ -170,7 +169,7 @@ static Status accelerate(Solve *s, Notices *notices, Error *err) {
   if (!harmful && s->idle_cycles < STALL_CYCLES) return STATUS_OK;
   /* A stall may be rounding noise, which grows with the sample's exposure to it. */
   if (!harmful && s->rounding > s->settings->tolerance / 100 && double_shortfall(s) <= 0)
-    return promote(s, notices, err);
+    return promote(s, messages, err);
   s->result->retreats++;
   anderson_forget(&s->anderson);
   if (harmful || residual > s->first_residual) {
@@ -201,7 +200,7 @@ static void transfer_solve(const Archive *archive, void *context) {
   ARCHIVE(archive, s, idle_cycles);
 }
 
-static Status iterate(Solve *s, Notices *notices, Error *err) {
+static Status iterate(Solve *s, Messages *messages, Error *err) {
   CreepingResult *result = s->result;
   const double tolerance = fmin(s->settings->tolerance, STOPPING_TRUSTED);
   for (;;) {
@@ -216,8 +215,8 @@ static Status iterate(Solve *s, Notices *notices, Error *err) {
     else if (!isfinite(result->permeability) && !s->tuning.accelerated) result->stop = STOP_DIVERGED;
     else if (result->steps >= s->settings->max_steps) result->stop = STOP_STEP_LIMIT;
     else {
-      if (too_coarse) TRY(promote(s, notices, err));
-      else if (s->tuning.accelerated) TRY(accelerate(s, notices, err));
+      if (too_coarse) TRY(promote(s, messages, err));
+      else if (s->tuning.accelerated) TRY(accelerate(s, messages, err));
       continue;
     }
     return STATUS_OK;
@@ -242,7 +241,7 @@ static Status conclude(Solve *s, float *field, Error *err) {
   return flow_fetch(&s->flow, mean, 1.0 / 3, s->tuning.viscosity * polish, field, err);
 }
 
-static Status solve(Solve *s, float *field, Notices *notices, Error *err) {
+static Status solve(Solve *s, float *field, Messages *messages, Error *err) {
   const CreepingSettings *settings = s->settings;
   s->planes = calloc(2 * (size_t)lattice_planes(s->lattice), sizeof *s->planes);
   if (!s->planes) return error_memory(err, "the solver");
@@ -253,14 +252,14 @@ static Status solve(Solve *s, float *field, Notices *notices, Error *err) {
   if (settings->guess) TRY(start_from_guess(s, err));
   Hold hold = {"solver", transfer_solve, .context = s};
   Status status = hold_begin(s->watch->keeper, &hold, err);
-  if (status == STATUS_OK) status = iterate(s, notices, err);
+  if (status == STATUS_OK) status = iterate(s, messages, err);
   hold_end(&hold);
   watch_finish(s->watch);
   return status == STATUS_OK ? conclude(s, field, err) : status;
 }
 
 Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Watch *watch,
-                      CreepingResult *result, float *field, Notices *notices, Error *err) {
+                      CreepingResult *result, float *field, Messages *messages, Error *err) {
   *result = (CreepingResult){.error = INFINITY, .grid = NO_GRID_ESTIMATE};
   if (lattice->walls == 0)
     return error_set(
@@ -268,13 +267,11 @@ Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, 
         "the flow meets no solid, so the permeability is infinite; check the pore value, or give the "
         "box walls (--sides sealed, or --duct square)");
   if (creeping_precision(settings) != settings->precision)
-    notices_add(notices, NOTICE_INFO,
-                "using double precision, since single cannot reach a tolerance below %g",
-                SINGLE_TOLERANCE_FLOOR);
+    messages_add(messages, MESSAGE_DOUBLE_FOR_TOLERANCE, SINGLE_TOLERANCE_FLOOR);
   Solve s = {.lattice = lattice, .settings = settings, .watch = watch, .result = result};
   Leg leg = {"creeping", transfer_creeping_result, .context = result};
   Status status = STATUS_OK;
-  if (leg_begin(watch->keeper, &leg)) status = solve(&s, field, notices, err);
+  if (leg_begin(watch->keeper, &leg)) status = solve(&s, field, messages, err);
   else if (field) memset(field, 0, MOMENT_COUNT * (size_t)lattice->nodes * sizeof *field);
   anderson_release(&s.anderson);
   flow_release(&s.flow);

@@ -3,7 +3,7 @@
 #define PERMEA_SOLVER_CREEPING_H
 
 #include "geometry/lattice.h"
-#include "src/base/notices.h"
+#include "src/base/messages.h"
 #include "src/solver/guess.h"
 #include "src/solver/survey.h"
 #include "src/solver/watch.h"
@@ -43,6 +43,6 @@ double creeping_bytes(double nodes, double voxels, Precision precision);
  * for a unit gradient, viscosity and voxel: the pressure's departure from a linear fall, then the velocity.
  * An unconverged result is no failure: see result->stop. */
 Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Watch *watch,
-                      CreepingResult *result, float *field, Notices *notices, Error *err);
+                      CreepingResult *result, float *field, Messages *messages, Error *err);
 
 #endif

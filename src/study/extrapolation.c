@@ -38,7 +38,7 @@ static double expected_ratio(GridEstimate grid) {
 }
 
 static void extrapolate(int axis, const Permeability *first, const Permeability *second,
-                        Extrapolation *result, Notices *notices) {
+                        Extrapolation *result, Messages *messages) {
   const double coarse = first->permeability_m2, fine = second->permeability_m2;
   const int order = second->solve.grid.order;
   *result = (Extrapolation){second->solve.stop, second->solve.steps, order, fine, NAN, 0};
@@ -46,24 +46,20 @@ static void extrapolate(int axis, const Permeability *first, const Permeability 
   const double limit = fine + (fine - coarse) / ((1 << order) - 1);
   if (limit > 0) result->limit_m2 = limit;
   if (coarse > (1 + ROUGH_ERROR) * limit)
-    notices_add(
-        notices, NOTICE_WARNING,
-        "halving the voxels changes k along %c by %.0f %%, so %s; add --refine 2, or scan more finely",
-        "xyz"[axis], 100 * (fine / coarse - 1),
-        limit > 0 ? "the extrapolated value is rough" : "it cannot be extrapolated");
+    messages_add(messages, MESSAGE_EXTRAPOLATION_ROUGH, "xyz"[axis], 100 * (fine / coarse - 1),
+                 limit > 0 ? "the extrapolated value is rough" : "it cannot be extrapolated");
 }
 
 Status extrapolation_measure(Backend *backend, const Sample *fine, PermeabilityRequest request,
                              const Permeability *first, const Watch *watch, Extrapolation *result,
-                             Notices *notices, Error *err) {
+                             Messages *messages, Error *err) {
   double clock = machine_seconds();
   const Guess guess = {first->field.fluid, first->field.values, expected_ratio(first->solve.grid)};
   request.keeps_field = request.diffuses = request.solver.skips_grid_error = false;
   request.solver.guess = guess.field ? &guess : NULL;
   Permeability second;
-  Notices repeated = {.count = 0};
-  const Status status = permeability_measure(backend, fine, &request, watch, &second, &repeated, err);
-  if (status == STATUS_OK) extrapolate(request.faces.axis, first, &second, result, notices);
+  const Status status = permeability_measure(backend, fine, &request, watch, &second, NULL, err);
+  if (status == STATUS_OK) extrapolate(request.faces.axis, first, &second, result, messages);
   permeability_release(&second);
   result->seconds = machine_lap(&clock);
   return status;

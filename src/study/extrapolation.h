@@ -20,7 +20,7 @@ Status extrapolation_check(Backend *backend, const Sample *sample, const Permeab
  * solve starts from its field, if it has one. */
 Status extrapolation_measure(Backend *backend, const Sample *fine, PermeabilityRequest request,
                              const Permeability *first, const Watch *watch, Extrapolation *result,
-                             Notices *notices, Error *err);
+                             Messages *messages, Error *err);
 
 /* The sample with each voxel split in two along each axis. The caller calls sample_release, after a failure
  * too. */

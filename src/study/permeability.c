@@ -27,20 +27,14 @@ static void apply_drive(const Sample *sample, const PermeabilityRequest *request
                        fluid->viscosity_pa_s;
 }
 
-static void remark(const Sample *sample, Faces faces, const Permeability *result, Notices *notices) {
+static void remark(const Sample *sample, Faces faces, const Permeability *result, Messages *messages) {
   const char axis = "xyz"[faces.axis];
-  if (sample->porosity == 0)
-    notices_add(notices, NOTICE_WARNING, "the sample is all solid, so k is 0; check which value is the pore");
+  if (sample->porosity == 0) messages_add(messages, MESSAGE_ALL_SOLID);
   else if (result->nodes == 0)
-    notices_add(notices, NOTICE_WARNING,
-                SAYS_NO_PATH " %s along %c, so k is 0; pores connect only through voxel faces",
-                faces.ends == FACE_PERIODIC ? "leads round the periodic cell" : "joins the two end faces",
-                axis);
-  if (result->reynolds > 1)
-    notices_add(notices, NOTICE_WARNING,
-                "the pore Reynolds number along %c is %.3g, where inertia matters: k stands, but a real "
-                "pressure drop at this flow would be higher",
-                axis, result->reynolds);
+    messages_add(messages, MESSAGE_NO_PATH,
+                 faces.ends == FACE_PERIODIC ? "leads round the periodic cell" : "joins the two end faces",
+                 axis);
+  if (result->reynolds > 1) messages_add(messages, MESSAGE_INERTIA_MATTERS, axis, result->reynolds);
 }
 
 static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Watch watch,
@@ -58,14 +52,14 @@ static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Wa
 
 static Status solve(Backend *backend, const Mask *fluid, const Shape *shape,
                     const PermeabilityRequest *request, const Watch *watch, float *values,
-                    Permeability *result, Notices *notices, Error *err) {
+                    Permeability *result, Messages *messages, Error *err) {
   double clock = machine_seconds();
   Lattice *lattice = NULL;
   TRY(lattice_create(backend, fluid, request->faces, &lattice, err));
   Status status = walls_place(lattice, shape, err);
   result->lattice_s = machine_lap(&clock);
   if (status == STATUS_OK)
-    status = creeping_solve(lattice, &request->solver, watch, &result->solve, values, notices, err);
+    status = creeping_solve(lattice, &request->solver, watch, &result->solve, values, messages, err);
   result->solve_s = machine_lap(&clock);
   result->hold = (Hold){"field", transfer_permeability_field, .context = result};
   if (status == STATUS_OK && values) status = hold_begin(watch->keeper, &result->hold, err);
@@ -90,7 +84,7 @@ static void scale_field(const Sample *sample, const PermeabilityRequest *request
 }
 
 Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
-                            const Watch *watch, Permeability *result, Notices *notices, Error *err) {
+                            const Watch *watch, Permeability *result, Messages *messages, Error *err) {
   const Precision precision = creeping_precision(&request->solver);
   *result =
       (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision, .grid = NO_GRID_ESTIMATE},
@@ -118,12 +112,12 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
     else if (fluid->slab.team) status = slabs_align(sample->pore, fluid, &result->pore, err);
   }
   if (status == STATUS_OK && result->nodes > 0)
-    status = solve(backend, fluid, &sample->shape, request, watch, values, result, notices, err);
+    status = solve(backend, fluid, &sample->shape, request, watch, values, result, messages, err);
   if (status == STATUS_OK) {
     result->permeability_m2 = result->solve.permeability * sample->voxel_m * sample->voxel_m / sample->inside;
     result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
     apply_drive(sample, request, result);
-    remark(sample, request->faces, result, notices);
+    remark(sample, request->faces, result, messages);
     scale_field(sample, request, result);
   }
   result->field.fluid = fluid;

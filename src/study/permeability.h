@@ -44,7 +44,7 @@ typedef struct {
 
 /* The caller calls permeability_release, after a failure too. */
 Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
-                            const Watch *watch, Permeability *result, Notices *notices, Error *err);
+                            const Watch *watch, Permeability *result, Messages *messages, Error *err);
 void permeability_release(Permeability *result);
 
 #endif

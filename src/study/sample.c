@@ -42,7 +42,7 @@ Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOpt
       kind);
 }
 
-static Status load_scan(const char *path, const SampleOptions *options, Sample *sample, Notices *notices,
+static Status load_scan(const char *path, const SampleOptions *options, Sample *sample, Messages *messages,
                         Error *err) {
   if (options->walls == WALLS_INTERPOLATED)
     return error_set(
@@ -50,16 +50,13 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
         "--walls interpolated needs the true surface of an STL file or a generated sample, and a scan has "
         "only voxels; leave it out, and use --refine or --extrapolate for the grid error");
   Scan *scan = &sample->scan;
-  TRY(scan_load(path, &options->scan, scan, notices, err));
+  TRY(scan_load(path, &options->scan, scan, messages, err));
   sample->pore = scan->pore;
   scan->pore = NULL;
   sample->voxel_m = scan->voxel_m;
   const bool one_page = scan->crop.end[2] - scan->crop.begin[2] == 1;
   sample->flat = scan->file.size[2] == 1 || (one_page && options->depth != DEPTH_NONE);
-  if (one_page && !sample->flat)
-    notices_add(notices, NOTICE_WARNING,
-                "the crop has one page, and is taken for a volume one voxel thick; for flow in its plane, "
-                "give --depth");
+  if (one_page && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
   sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
   for (int axis = 0; axis < 3; axis++) {
     sample->size[axis] = scan->size[axis];
@@ -68,14 +65,14 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
   return STATUS_OK;
 }
 
-static Status load_mesh(const char *path, const SampleOptions *options, Sample *sample, Notices *notices,
+static Status load_mesh(const char *path, const SampleOptions *options, Sample *sample, Messages *messages,
                         Error *err) {
   MeshOptions mesh = options->mesh;
   mesh.crop = options->scan.crop;
   mesh.shaped_refine = options->walls == WALLS_INTERPOLATED ? options->refine : 0;
   mesh.team = options->scan.team;
   TRY(cubic_voxel(&options->scan, 0, &mesh.voxel_m, err));
-  TRY(mesh_load(path, &mesh, &sample->mesh, notices, err));
+  TRY(mesh_load(path, &mesh, &sample->mesh, messages, err));
   sample->pore = sample->mesh.pore;
   sample->mesh.pore = NULL;
   sample->shape = sample->mesh.shape;
@@ -93,15 +90,15 @@ static Status replace_mask(Sample *sample, Status made, Mask *next) {
   return STATUS_OK;
 }
 
-static Status load_generated(const char *kind, const SampleOptions *options, Sample *sample, Notices *notices,
-                             Error *err) {
+static Status load_generated(const char *kind, const SampleOptions *options, Sample *sample,
+                             Messages *messages, Error *err) {
   GenerateOptions recipe;
   TRY(sample_recipe(kind, options, &recipe, err));
   const bool shaped = options->walls == WALLS_INTERPOLATED;
   const int refine = shaped ? options->refine : 1;
   if (shaped)
-    TRY(generate_shaped(&recipe, refine, &sample->pore, &sample->shape, &sample->generated, notices, err));
-  else TRY(generate_mask(&recipe, &sample->pore, &sample->generated, notices, err));
+    TRY(generate_shaped(&recipe, refine, &sample->pore, &sample->shape, &sample->generated, messages, err));
+  else TRY(generate_mask(&recipe, &sample->pore, &sample->generated, messages, err));
   sample->flat = recipe.size[2] == 1 && options->depth != DEPTH_NONE;
   sample->voxel_m = recipe.voxel_m / refine;
   Box crop;
@@ -117,16 +114,15 @@ static Status load_generated(const char *kind, const SampleOptions *options, Sam
   return replace_mask(sample, status, part);
 }
 
-static Status fill_cavities(Sample *sample, Notices *notices, Error *err) {
+static Status fill_cavities(Sample *sample, Messages *messages, Error *err) {
   int64_t filled = 0;
   TRY(clusters_fill_enclosed(sample->pore, &filled, err));
-  notices_add(notices, NOTICE_INFO, "filled %" PRId64 " voxels of enclosed cavities, %.3g %% of the sample",
-              filled, 100 * sample_share(sample, filled));
+  messages_add(messages, MESSAGE_CAVITIES_FILLED, filled, 100 * sample_share(sample, filled));
   return STATUS_OK;
 }
 
 /* Gives a one-page image its depth: pages between two walls, or one page that repeats without end. */
-static Status extrude(const SampleOptions *options, Sample *sample, Notices *notices, Error *err) {
+static Status extrude(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
   if (!sample->flat) return error_set(err, STATUS_INPUT, "--depth is for an image of one page; leave it out");
   if (options->depth == DEPTH_WALLED && !(sample->voxel_m > 0))
     return error_set(err, STATUS_INPUT, "--depth as a length needs the size of a pixel; give --voxel-size");
@@ -137,9 +133,8 @@ static Status extrude(const SampleOptions *options, Sample *sample, Notices *not
   if (!(pages >= 1 && pages <= SIDE_LIMIT))
     return error_set(err, STATUS_INPUT, "--depth is %.3g voxels; it must be from 1 to %d", exact, SIDE_LIMIT);
   if (fabs(pages - exact) > 0.005 * exact)
-    notices_add(notices, NOTICE_WARNING,
-                "the depth was rounded to %.0f voxels, %s; --refine brings it closer", pages,
-                quantity_text(pages * sample->voxel_m, DIMENSION_LENGTH).text);
+    messages_add(messages, MESSAGE_DEPTH_ROUNDED, pages,
+                 quantity_text(pages * sample->voxel_m, DIMENSION_LENGTH).text);
   Mask *stack = NULL;
   const Status status = mask_extrude(sample->pore, (int64_t)pages, &stack, err);
   return replace_mask(sample, status, stack);
@@ -149,11 +144,11 @@ int64_t sample_rank_limit(const Sample *sample, int64_t pages) {
   return shape_exists(&sample->shape) ? (pages + BLOCK_SIDE - 1) / BLOCK_SIDE : pages;
 }
 
-static Status measure_mask(Sample *sample, Team *team, Notices *notices, Error *err) {
+static Status measure_mask(Sample *sample, Team *team, Messages *messages, Error *err) {
   const int64_t most = sample_rank_limit(sample, sample->pore->slab.pages);
   if (most < team_size(team))
-    notices_add(notices, NOTICE_INFO, "each rank needs %s along z, so only %" PRId64 " of the %d take part",
-                most < sample->pore->slab.pages ? "four pages" : "a page", most, team->size);
+    messages_add(messages, MESSAGE_RANKS_IDLE, most < sample->pore->slab.pages ? "four pages" : "a page",
+                 most, team->size);
   TRY(slabs_spread(&sample->pore, team, most, err));
   for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->pore, axis);
   sample->porosity = sample_share(sample, mask_whole_count(sample->pore));
@@ -161,25 +156,25 @@ static Status measure_mask(Sample *sample, Team *team, Notices *notices, Error *
 }
 
 /* What follows the source: cavities, refinement and depth. */
-static Status shape_mask(const SampleOptions *options, Sample *sample, Notices *notices, Error *err) {
-  if (options->fill_cavities) TRY(fill_cavities(sample, notices, err));
+static Status shape_mask(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
+  if (options->fill_cavities) TRY(fill_cavities(sample, messages, err));
   if (options->refine > 1 && options->walls == WALLS_VOXEL) {
     Mask *fine = NULL;
     const Status status = mask_refine(sample->pore, options->refine, &fine, err);
     TRY(replace_mask(sample, status, fine));
     sample->voxel_m /= options->refine;
   }
-  if (options->depth != DEPTH_NONE) TRY(extrude(options, sample, notices, err));
-  return measure_mask(sample, options->scan.team, notices, err);
+  if (options->depth != DEPTH_NONE) TRY(extrude(options, sample, messages, err));
+  return measure_mask(sample, options->scan.team, messages, err);
 }
 
-Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Notices *notices,
+Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err) {
   *sample = (Sample){.source = source_of(input), .inside = 1, .refine = options->refine, .porosity = NAN};
-  if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, notices, err));
-  else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, notices, err));
-  else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, notices, err));
-  return sample->pore ? shape_mask(options, sample, notices, err) : STATUS_OK;
+  if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, messages, err));
+  else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, messages, err));
+  else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, messages, err));
+  return sample->pore ? shape_mask(options, sample, messages, err) : STATUS_OK;
 }
 
 Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
@@ -190,9 +185,8 @@ Status sample_stepped(const Sample *sample, const SampleOptions *options, int si
                       .inside = sample->inside,
                       .refine = sample->refine,
                       .flat = sample->flat || sample->depth != DEPTH_NONE};
-  Notices repeated = {.count = 0};
   TRY(mask_refine(scan->stepped[side], 1, &stepped->pore, err));
-  return shape_mask(options, stepped, &repeated, err);
+  return shape_mask(options, stepped, NULL, err);
 }
 
 Status sample_part(const Sample *sample, Box box, Sample *part, Error *err) {

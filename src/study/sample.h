@@ -52,7 +52,7 @@ typedef struct {
 } Sample;
 
 /* The caller calls sample_release, after a failure too. */
-Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Notices *notices,
+Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err);
 void sample_release(Sample *sample);
 

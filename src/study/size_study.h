@@ -38,7 +38,7 @@ typedef struct {
   double drift;   /* k / the whole's - 1, at its largest over the sizes from half the side up; or NaN */
   double scatter; /* the relative error of the whole's k, at two standard deviations; NaN unless tiled */
   Verdict verdict;
-  char reason[NOTICE_LENGTH]; /* worded like a notice */
+  char reason[512]; /* worded like a message */
 } SizeStudy;
 
 /* Refuses a study whose smallest sub-volume is too thin for the ranks. Call it before the first solve. */

@@ -84,12 +84,13 @@ static Faces creeping_faces(const Rig *rig) {
 }
 
 static Status creep(Backend *backend, const Rig *rig, const Mask *fluid, Precision precision,
-                    const Watch *watch, CreepingResult *result, float *field, Notices *notices, Error *err) {
+                    const Watch *watch, CreepingResult *result, float *field, Messages *messages,
+                    Error *err) {
   CreepingSettings settings = creeping_defaults();
   settings.precision = precision;
   Lattice *lattice = NULL;
   Status status = rig_create_lattice(backend, rig, fluid, creeping_faces(rig), &lattice, err);
-  if (status == STATUS_OK) status = creeping_solve(lattice, &settings, watch, result, field, notices, err);
+  if (status == STATUS_OK) status = creeping_solve(lattice, &settings, watch, result, field, messages, err);
   lattice_destroy(lattice);
   return status;
 }
@@ -134,7 +135,7 @@ static Status check_capacity(Backend *backend, const Sweep *sweep, Precision pre
 }
 
 Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Watch *watch,
-                   Sweep *sweep, Notices *notices, Error *err) {
+                   Sweep *sweep, Messages *messages, Error *err) {
   const Rig *rig = &sweep->rig;
   sweep->creeping = (CreepingResult){.stop = STOP_NO_FLOW_PATH};
   if (rig->whole_nodes == 0) return STATUS_OK;
@@ -145,13 +146,13 @@ Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, co
   sweep->scratch = malloc(MOMENT_COUNT * ((size_t)rig->nodes + 1) * sizeof(float));
   if (!sweep->footing.field || !sweep->scratch) return error_memory(err, "the flow field");
   CreepingResult whole;
-  TRY(creep(backend, rig, rig->fluid, precision, watch, &whole, sweep->footing.field, notices, err));
+  TRY(creep(backend, rig, rig->fluid, precision, watch, &whole, sweep->footing.field, messages, err));
   sweep->creeping = whole;
   if (whole.stop == STOP_CONVERGED && rig_planes(rig) > rig->length) {
     Hold hold = {"footing", transfer_footing, .context = sweep};
     Status status = hold_begin(watch->keeper, &hold, err);
     if (status == STATUS_OK)
-      status = creep(backend, rig, rig->open, precision, watch, &sweep->creeping, NULL, notices, err);
+      status = creep(backend, rig, rig->open, precision, watch, &sweep->creeping, NULL, messages, err);
     hold_end(&hold);
     TRY(status);
   }

@@ -75,7 +75,7 @@ void sweep_release(Sweep *sweep);
 /* Checks the memory, and solves for creeping flow. Points can follow if sweep->creeping.stop is
  * STOP_CONVERGED. */
 Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Watch *watch,
-                   Sweep *sweep, Notices *notices, Error *err);
+                   Sweep *sweep, Messages *messages, Error *err);
 
 /* The velocity that a drop over the whole rig is expected to give, from the points so far. */
 double sweep_expected_velocity(const Sweep *sweep, double drop_pa);

@@ -12,10 +12,10 @@ Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Tr
   const PermeabilityRequest *model = baseline->request;
   const PermeabilityRequest request = {
       .faces = faces, .solver = model->solver, .fluid = model->fluid, .drive = model->drive};
-  Notices dropped = {.count = 0}; /* they would read as if they were about the baseline */
   Permeability result;
+  /* Its messages would read as if they were about the baseline. */
   const Status status =
-      permeability_measure(baseline->backend, sample, &request, baseline->watch, &result, &dropped, err);
+      permeability_measure(baseline->backend, sample, &request, baseline->watch, &result, NULL, err);
   if (status == STATUS_OK) *trial = trial_of(sample, &result);
   permeability_release(&result);
   return status;

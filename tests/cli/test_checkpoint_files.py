@@ -76,7 +76,7 @@ def test_the_layout_is_as_documented(file, h5py):
     assert (values["complete"], values["fingerprint"]["--tolerance"]) == (False, "1e-09")
     nodes = json.loads((file.parent / "result.json").read_text())["axes"]["z"]["fluid_nodes"]
     with h5py.File(file) as h5:
-        assert h5.attrs["permea_checkpoint"] == 1
+        assert h5.attrs["permea_checkpoint"] == 2
         populations = h5["under_way/run_1/axis_1/creeping_1/solver/flow/populations"]
         assert len(populations) == 19
         for array in populations.values():
@@ -179,8 +179,8 @@ def test_ranks_refuse_with_one_message(permea, file):
 
 def test_a_newer_or_foreign_file(permea, file, h5py):
     with h5py.File(file, "r+") as h5:
-        h5.attrs["permea_checkpoint"] = 2
-    assert "format 2, from a newer permea" in refusal(permea, file)
+        h5.attrs["permea_checkpoint"] = 3
+    assert "format 3, from a newer permea" in refusal(permea, file)
     with h5py.File(file, "w") as h5:
         h5["pressure"] = np.ones(4)
     assert "no checkpoint of permea" in refusal(permea, file)

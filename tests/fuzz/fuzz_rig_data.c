@@ -9,9 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   RigDataOptions options = {.length_m = 0};
   memcpy(options.path, file.path, sizeof file.path);
   RigData data;
-  Notices notices = {.count = 0};
   Error err = {""};
-  if (succeeded(rig_data_read(&options, &data, &notices, &err), &err)) {
+  if (succeeded(rig_data_read(&options, &data, NULL, &err), &err)) {
     REQUIRE(data.count > 0 && data.count <= RIG_POINT_LIMIT);
     for (int i = 0; i < data.count; i++) REQUIRE(isfinite(data.flows[i]) && isfinite(data.pressures[i]));
   }

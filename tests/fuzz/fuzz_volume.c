@@ -25,8 +25,7 @@ static void read_pages(const Volume *volume) {
 
 /* MetaImage is known by its extension, which a file in memory lacks. */
 static Status open_input(const char *path, bool meta, Volume **volume, Error *err) {
-  Notices notices = {.count = 0};
-  if (!meta) return volume_open(path, &(RawLayout){.type = SAMPLE_UNSTATED}, volume, &notices, err);
+  if (!meta) return volume_open(path, &(RawLayout){.type = SAMPLE_UNSTATED}, volume, NULL, err);
   REQUIRE(*volume = calloc(1, sizeof **volume));
   return metaimage_open(*volume, path, err);
 }

@@ -3,11 +3,11 @@
 #include "geometry/mesh/surface.h"
 #include "io/stl_write.h"
 
-Notices mesh_notices;
+Messages mesh_messages;
 
 bool mesh_noticed(const char *words) {
-  for (int i = 0; i < mesh_notices.count; i++)
-    if (strstr(mesh_notices.items[i].text, words)) return true;
+  for (int i = 0; i < mesh_messages.count; i++)
+    if (strstr(mesh_messages.items[i].text, words)) return true;
   return false;
 }
 
@@ -104,8 +104,8 @@ MeshOptions unit_voxels(void) {
 }
 
 Status voxelize_file(const char *path, MeshOptions options, MeshResult *result) {
-  mesh_notices.count = 0;
-  return mesh_load(path, &options, result, &mesh_notices, &test_error);
+  messages_release(&mesh_messages);
+  return mesh_load(path, &options, result, &mesh_messages, &test_error);
 }
 
 MeshResult voxelize(Triangles mesh, MeshOptions options) {

@@ -8,8 +8,8 @@
 #include "src/base/random.h"
 #include "tests/support/check.h"
 
-/* The notices of the last call to voxelize_file or voxelize. */
-extern Notices mesh_notices;
+/* The messages of the last call to voxelize_file or voxelize. */
+extern Messages mesh_messages;
 
 /* Whether one of them contains `words`. */
 bool mesh_noticed(const char *words);

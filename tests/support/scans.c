@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
-Notices test_notices;
+Messages test_messages;
 
 Grey grey_random(Random *random, int64_t nx, int64_t ny, int64_t nz, int64_t low, int64_t high) {
   const Grey grey = {{nx, ny, nz}, calloc((size_t)(nx * ny * nz), sizeof(double))};
@@ -122,14 +122,14 @@ ScanOptions options_with_threshold(double threshold) {
 }
 
 bool noticed(const char *words) {
-  for (int i = 0; i < test_notices.count; i++)
-    if (strstr(test_notices.items[i].text, words)) return true;
+  for (int i = 0; i < test_messages.count; i++)
+    if (strstr(test_messages.items[i].text, words)) return true;
   return false;
 }
 
 Status load_scan(Path path, ScanOptions options, Scan *scan) {
-  test_notices.count = 0;
-  return scan_load(path.text, &options, scan, &test_notices, &test_error);
+  messages_release(&test_messages);
+  return scan_load(path.text, &options, scan, &test_messages, &test_error);
 }
 
 void check_scan_refused(Path path, ScanOptions options, const char *words) {

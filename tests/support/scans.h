@@ -46,7 +46,7 @@ Path grey_save_flat(Grey grey, const char *name, const char *header, Endian endi
 ScanOptions options_with_threshold(double threshold);
 
 /* What the last call of load_scan remarked. */
-extern Notices test_notices;
+extern Messages test_messages;
 bool noticed(const char *words);
 
 Status load_scan(Path path, ScanOptions options, Scan *scan);

@@ -31,8 +31,7 @@ static int destroy_rooms(void **state) {
 }
 
 static Status solve(const Rooms *rooms, CreepingSettings settings, CreepingResult *result) {
-  Notices notices = {0};
-  return creeping_solve(rooms->lattice, &settings, &(Watch){NULL, NULL, NULL}, result, NULL, &notices,
+  return creeping_solve(rooms->lattice, &settings, &(Watch){NULL, NULL, NULL}, result, NULL, NULL,
                         &test_error);
 }
 

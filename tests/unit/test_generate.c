@@ -31,8 +31,8 @@ static GenerateOptions example(SampleKind kind) {
 
 static Mask *generate(GenerateOptions options) {
   Mask *pore = NULL;
-  mesh_notices.count = 0;
-  CHECK_OK(generate_mask(&options, &pore, &report, &mesh_notices, &test_error));
+  messages_release(&mesh_messages);
+  CHECK_OK(generate_mask(&options, &pore, &report, &mesh_messages, &test_error));
   return pore;
 }
 
@@ -176,7 +176,7 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
   for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
     const GenerateOptions options = example(kind);
     Mask *pore = generate(options);
-    CHECK_OK(generate_stl(&options, path.text, 1e-3, &report, &mesh_notices, &test_error));
+    CHECK_OK(generate_stl(&options, path.text, 1e-3, &report, &mesh_messages, &test_error));
     /* Cylinders stand clear of the sides, so their mesh has a smaller box. */
     assert_int_equal(mesh_noticed("does not reach every face"), kind == SAMPLE_CYLINDERS);
     if (kind == SAMPLE_CYLINDERS) {
@@ -197,10 +197,10 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
 
 static void check_refused(GenerateOptions options, const char *words) {
   Mask *pore = NULL;
-  CHECK_REFUSED(generate_mask(&options, &pore, &report, &mesh_notices, &test_error), STATUS_INPUT, words);
+  CHECK_REFUSED(generate_mask(&options, &pore, &report, &mesh_messages, &test_error), STATUS_INPUT, words);
   assert_null(pore);
   const Path path = scratch_path("refused.stl");
-  CHECK_REFUSED(generate_stl(&options, path.text, 1, &report, &mesh_notices, &test_error), STATUS_INPUT,
+  CHECK_REFUSED(generate_stl(&options, path.text, 1, &report, &mesh_messages, &test_error), STATUS_INPUT,
                 words);
   assert_int_not_equal(access(path.text, F_OK), 0);
 }

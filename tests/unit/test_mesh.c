@@ -77,7 +77,7 @@ static void test_moving_keeps_the_volume(void **state) {
     move_at_random(&mesh, &random);
     const MeshResult result = voxelize(copy_mesh(&mesh), unit_voxels());
     assert_true(result.mesh_volume_meaningful);
-    assert_int_equal(mesh_notices.count, 0);
+    assert_int_equal(mesh_messages.count, 0);
     CHECK_RELATIVE(result.mesh_volume_m3, volume, 1e-5);
     mean += result.voxel_volume_m3 / TRIALS;
     const int64_t *size = result.pore->size;
@@ -110,7 +110,7 @@ static void test_units_padding_crop_and_inside(void **state) {
   options.inside = INSIDE_FLUID;
   const MeshResult part = voxelize(mesh, options);
   check_size(part.pore, 35, 25, 21);
-  assert_int_equal(mesh_notices.count, 0);
+  assert_int_equal(mesh_messages.count, 0);
   CHECK_RELATIVE(part.origin_m[2], 4.6e-3, 1e-6);
   for (int z = 0; z < 21; z++)
     for (int y = 0; y < 25; y++)

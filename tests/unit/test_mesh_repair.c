@@ -133,7 +133,7 @@ static void test_bodies_that_share_a_face(void **state) {
   const MeshResult result = voxelize(mesh, unit_voxels());
   CHECK_RELATIVE(result.voxel_volume_m3, 3000, 0);
   CHECK_RELATIVE(result.mesh_volume_m3, 3000, 1e-12);
-  assert_int_equal(mesh_notices.count, 0);
+  assert_int_equal(mesh_messages.count, 0);
   mask_destroy(result.pore);
 }
 
@@ -149,7 +149,7 @@ static void test_cut_open_at_the_box(void **state) {
     *(trial % 2 ? &options.correlation_m : &options.diameter_m) = trial % 2 ? 3 : 9;
     const Path path = scratch_path("sample.stl");
     GenerateReport report;
-    CHECK_OK(generate_stl(&options, path.text, 1, &report, &mesh_notices, &test_error));
+    CHECK_OK(generate_stl(&options, path.text, 1, &report, &mesh_messages, &test_error));
     Triangles sound;
     CHECK_OK(stl_read(path.text, &sound, &test_error));
     Triangles open = copy_mesh(&sound);

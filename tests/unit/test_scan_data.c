@@ -71,9 +71,9 @@ static void test_scans(void **state) {
     assert_memory_equal(scan.pore->size, files[i].size, sizeof scan.size);
     assert_int_equal(mask_count(scan.pore), files[i].at_most);
     assert_true(scan.file.voxel_m[0] == 0);
-    for (int n = 0; n < test_notices.count; n++)
-      CHECK_THAT(test_notices.items[n].level == NOTICE_INFO, "%s: %s", files[i].name,
-                 test_notices.items[n].text);
+    for (int n = 0; n < test_messages.count; n++)
+      CHECK_THAT(test_messages.items[n].level == LEVEL_NOTICE, "%s: %s", files[i].name,
+                 test_messages.items[n].text);
     scan_release(&scan);
   }
   check_scan_refused(shared_path("data/rock/imperial/berea.zip"), scan_defaults(), "unzip");

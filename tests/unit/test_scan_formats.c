@@ -26,7 +26,7 @@ static Grey page_of(Grey grey, int64_t z) {
 static void check_reads_as(Path path, RawLayout raw, Grey grey) {
   Volume *volume = NULL;
   VolumeReader *reader = NULL;
-  CHECK_OK(volume_open(path.text, &raw, &volume, &test_notices, &test_error));
+  CHECK_OK(volume_open(path.text, &raw, &volume, &test_messages, &test_error));
   CHECK_OK(volume_reader_create(volume, &reader, &test_error));
   assert_memory_equal(volume_info(volume)->size, grey.size, sizeof grey.size);
   Random random = {3};

@@ -122,8 +122,7 @@ static void test_generated_sample_agrees_with_its_voxels(void **state) {
     Mask *pore = NULL;
     Shape shape = {0};
     GenerateReport report;
-    Notices notices = {.count = 0};
-    CHECK_OK(generate_shaped(&options, 2, &pore, &shape, &report, &notices, &test_error));
+    CHECK_OK(generate_shaped(&options, 2, &pore, &shape, &report, NULL, &test_error));
     assert_int_equal(mask_voxels(pore), 8 * 12 * 6 * 7);
     check_shape_parts_the_mask(&shape, pore);
     shape_release(&shape);

@@ -1,0 +1,178 @@
+/* Every message that a run can give: its level, its code, and its text with a place for each value. A row
+ * stands for those three arguments of messages_add, so the compiler checks the values against the text.
+ *
+ * Programs rely on the codes, which docs/reference/messages.md lists. A text may change freely. */
+#ifndef PERMEA_BASE_MESSAGE_CATALOG_H
+#define PERMEA_BASE_MESSAGE_CATALOG_H
+
+#include <inttypes.h>
+
+/* clang-format off */
+
+/* Options and the machine */
+#define MESSAGE_OPTION_NEEDS_ANOTHER LEVEL_NOTICE, "option_idle", "--%s has no effect without %s"
+#define MESSAGE_CPU_FALLBACK LEVEL_NOTICE, "cpu_fallback", "using the CPU, since there is no GPU to use: %s"
+#define MESSAGE_EXPECTATIONS_MISSED LEVEL_WARNING, "expectations_missed", \
+  "the result misses %d of its %d expected values"
+#define MESSAGE_OPTION_UNSUITED LEVEL_WARNING, "option_idle", "--%s has no effect on %s"
+
+/* Any sample */
+#define MESSAGE_CROP_ONE_PAGE LEVEL_WARNING, "crop_one_page", \
+  "the crop has one page, and is taken for a volume one voxel thick; for flow in its plane, give " \
+  "--depth"
+#define MESSAGE_CAVITIES_FILLED LEVEL_NOTICE, "cavities_filled", \
+  "filled %" PRId64 " voxels of enclosed cavities, %.3g %% of the sample"
+#define MESSAGE_DEPTH_ROUNDED LEVEL_WARNING, "depth_rounded", \
+  "the depth was rounded to %.0f voxels, %s; --refine brings it closer"
+#define MESSAGE_RANKS_IDLE LEVEL_NOTICE, "ranks_idle", \
+  "each rank needs %s along z, so only %" PRId64 " of the %d take part"
+
+/* Scans */
+#define MESSAGE_BIN_REMAINDER LEVEL_NOTICE, "bin_remainder", \
+  "--bin %d leaves out the last %" PRId64 ", %" PRId64 " and %" PRId64 " voxels along x, y and z"
+#define MESSAGE_VOXEL_SIZE_OVERRIDDEN LEVEL_WARNING, "voxel_size_overridden", \
+  "--voxel-size %s is used, but the file's %s gives %s"
+#define MESSAGE_VOXEL_SHAPE_OVERRIDDEN LEVEL_WARNING, "voxel_shape_overridden", \
+  "--voxel-size %s is used, but the file's voxels have another shape: %s"
+#define MESSAGE_RESAMPLED LEVEL_NOTICE, "resampled", "the file's voxels of %s are resampled to cubes"
+#define MESSAGE_GREY_AS_LABELS LEVEL_WARNING, "grey_as_labels", \
+  "--pore picks exact values, but one page alone holds more than %d; if this is a grey scan, use " \
+  "--threshold"
+#define MESSAGE_BYPASS LEVEL_WARNING, "bypass", \
+  "the sample looks like a round core in open space: that space counts as pore, and the flow will " \
+  "bypass the sample through it; add --core auto (or --core %g,%g,%g), or crop to the inside"
+#define MESSAGE_NO_SOLID LEVEL_WARNING, "no_solid", \
+  "a threshold of %g leaves no solid; permea inspect shows the values"
+#define MESSAGE_NOT_NUMBERS LEVEL_WARNING, "not_numbers", \
+  "%" PRId64 " samples are not numbers (NaN), and count as solid"
+#define MESSAGE_NO_VOXEL_SIZE LEVEL_NOTICE, "no_voxel_size", "%s"
+#define MESSAGE_SLICES_LEFT_OUT LEVEL_WARNING, "slices_left_out", \
+  "left out %d TIFF file(s) not named like the %d slices, such as %s"
+#define MESSAGE_MIN_IS_WHITE LEVEL_NOTICE, "min_is_white", \
+  "the TIFF is tagged min-is-white; its stored values are used as they are, though some viewers show " \
+  "them inverted"
+#define MESSAGE_PALETTE LEVEL_NOTICE, "palette", \
+  "the TIFF has a palette; its indices are used, not their colours"
+#define MESSAGE_READ_AS_GREY LEVEL_NOTICE, "read_as_grey", \
+  "the TIFF has %d samples a pixel and is read as grey%s"
+#define MESSAGE_LOSSY_COMPRESSION LEVEL_WARNING, "lossy_compression", \
+  "the TIFF is compressed with JPEG, which changes values near edges; use a lossless copy if there is " \
+  "one"
+#define MESSAGE_PAGES_AS_SLICES LEVEL_NOTICE, "pages_as_slices", \
+  "the pages are filed as %s, and are read as slices along z"
+#define MESSAGE_PAGE_COUNT LEVEL_WARNING, "page_count", \
+  "the TIFF's description lists %" PRId64 " pages, but it has %" PRId64 ", which are what is read"
+#define MESSAGE_NO_SEGMENTATION LEVEL_NOTICE, "no_segmentation", \
+  "give --pore or --threshold to see porosity, connectivity and the memory that a run needs"
+
+/* Meshes */
+#define MESSAGE_MESH_VANISHING LEVEL_WARNING, "mesh_vanishing", \
+  "parts of the mesh are thinner than two voxels (%.3g %% of its surface), and some vanish altogether " \
+  "(%.3g %%); use smaller voxels"
+#define MESSAGE_MESH_THIN_PARTS LEVEL_WARNING, "mesh_thin", \
+  "parts of the mesh are thinner than two voxels (%.3g %% of its surface); use smaller voxels"
+#define MESSAGE_MESH_THIN LEVEL_WARNING, "mesh_thin", \
+  "the whole mesh is thinner than two voxels (%.3g); use smaller voxels"
+#define MESSAGE_MESH_FAR_FROM_ORIGIN LEVEL_WARNING, "mesh_far_from_origin", \
+  "the mesh is so far from the origin that its coordinates are coarser than the voxels; move it to the" \
+  " origin before exporting it"
+#define MESSAGE_MESH_OVERLAPS LEVEL_NOTICE, "mesh_overlaps", \
+  "bodies in the mesh overlap, in %.3g %% of its voxels; their union is used"
+#define MESSAGE_MESH_CRACKS_CLOSED LEVEL_NOTICE, "mesh_cracks_closed", \
+  "closed hairline cracks between the mesh's triangles"
+#define MESSAGE_MESH_TRIANGLES_TURNED LEVEL_NOTICE, "mesh_triangles_turned", \
+  "turned %" PRId64 " flipped triangle%s to match the rest of the mesh"
+#define MESSAGE_MESH_HOLES_PATCHED(level) level, "mesh_holes_patched", \
+  "the mesh is not closed: patched %" PRId64 " hole%s, %.2g %% of its area"
+#define MESSAGE_MESH_OPENINGS_CAPPED LEVEL_NOTICE, "mesh_openings_capped", \
+  "the mesh is not closed: capped %" PRId64 " opening%s on the faces of its box; if solid and pore " \
+  "come out swapped, change --inside"
+#define MESSAGE_MESH_SHELLS_TURNED LEVEL_NOTICE, "mesh_shells_turned", \
+  "turned %" PRId64 " of the mesh's %" PRId64 " shells, which %s inside out"
+
+/* Generated samples */
+#define MESSAGE_THIN_FEATURES LEVEL_WARNING, "thin_features", \
+  "the spheres or struts are only %.2g voxels across and may break up; lower --voxel-size"
+#define MESSAGE_POROSITY_MISSED LEVEL_WARNING, "porosity_missed", \
+  "the voxels have a porosity of %.4f, not %g; more voxels would come closer"
+#define MESSAGE_SOLID_INSIDE_BOX LEVEL_WARNING, "solid_inside_box", \
+  "the solid does not reach every face of the box, so the STL file's own box is smaller"
+#define MESSAGE_CELLS_STRETCHED(level) level, "cells_stretched", \
+  "the box is not a whole number of %s cells, so they are stretched to %s x %s x %s to keep it " \
+  "periodic"
+#define MESSAGE_SPHERES_OVERLAP LEVEL_NOTICE, "spheres_overlap", \
+  "the spheres overlap; they touch at a diameter of %s"
+
+/* Permeability */
+#define MESSAGE_GRID_ERROR LEVEL_NOTICE, "grid_error", \
+  "k along %c is about %.0f %% above what a finer grid would give, with throats %.1f voxels wide; " \
+  "--extrapolate corrects for that"
+#define MESSAGE_BOX_CHANGED LEVEL_WARNING, "box_changed", \
+  "the mesh is no whole number of voxels along %c, so its box changes by %+.1f %% on the finer grid, " \
+  "which shifts the extrapolated k; choose a voxel size that divides it, or --crop a voxel off"
+#define MESSAGE_TENSOR_ASYMMETRIC LEVEL_WARNING, "tensor_asymmetric", \
+  "the tensor was measured %.0f %% from symmetric, so its directions are rough: the sample does not " \
+  "act as a uniform medium, and a larger one may"
+#define MESSAGE_THRESHOLD_STEP_IDLE LEVEL_WARNING, "threshold_step_idle", \
+  "a threshold of %g gives the same pores as %g; the study needs a grey scan, and a --threshold-step " \
+  "that passes some of its values"
+#define MESSAGE_DOUBLE_FOR_SAMPLE LEVEL_NOTICE, "double_precision", \
+  "switched to double precision, which this sample needs to reach the tolerance"
+#define MESSAGE_DOUBLE_FOR_TOLERANCE LEVEL_NOTICE, "double_precision", \
+  "using double precision, since single cannot reach a tolerance below %g"
+#define MESSAGE_EXTRAPOLATION_ROUGH LEVEL_WARNING, "extrapolation_rough", \
+  "halving the voxels changes k along %c by %.0f %%, so %s; add --refine 2, or scan more finely"
+#define MESSAGE_ALL_SOLID LEVEL_WARNING, "all_solid", \
+  "the sample is all solid, so k is 0; check which value is the pore"
+#define MESSAGE_NO_PATH LEVEL_WARNING, "no_path", \
+  "no path of pores %s along %c, so k is 0; pores connect only through voxel faces"
+#define MESSAGE_INERTIA_MATTERS LEVEL_WARNING, "inertia_matters", \
+  "the pore Reynolds number along %c is %.3g, where inertia matters: k stands, but a real pressure " \
+  "drop at this flow would be higher"
+
+/* Pressure drop */
+#define MESSAGE_UNRESOLVED LEVEL_WARNING, "unresolved", \
+  "the point at %s is under-resolved: its pores are %.3g voxels wide, and its boundary layers thinner " \
+  "than two; it needs voxels of %s or less"
+#define MESSAGE_UNEVEN_INTERIOR LEVEL_WARNING, "uneven_interior", \
+  "at point %d the interior gradient accounts for %.0f %% of the drop: the sample is too short or too " \
+  "uneven for the gradient and the fit to describe it; use the drop"
+#define MESSAGE_FIT_NO_INERTIA LEVEL_WARNING, "fit_no_inertia", \
+  "the fitted beta is not above 0, so these points show no inertia; add faster ones before you use it"
+#define MESSAGE_FIT_NO_PERMEABILITY LEVEL_WARNING, "fit_no_permeability", \
+  "the fitted k is not above 0, so these points do not settle it; add slower ones, or use the creeping" \
+  " k"
+#define MESSAGE_NO_PATH_IN_DUCT LEVEL_WARNING, "no_path", \
+  "no path of pores crosses the sample along %c, so nothing flows; pores connect only through voxel " \
+  "faces"
+#define MESSAGE_RIG_ROWS_LEFT_OUT LEVEL_WARNING, "rig_rows_left_out", \
+  "left out %d row(s) of %s that are totals or lack a flow or a pressure, from line %d on"
+#define MESSAGE_RIG_LENGTH_ASSUMED LEVEL_NOTICE, "rig_length_assumed", \
+  "the rig's sample is taken to be as long as the simulated one, %s; if it was not, give --rig-length"
+#define MESSAGE_RIG_DIAMETER_ASSUMED LEVEL_NOTICE, "rig_diameter_assumed", \
+  "the rig's duct is taken to be as wide as the simulated one; if it was not, give --rig-diameter"
+
+/* Batches */
+#define MESSAGE_COLUMN_AS_NOTE LEVEL_WARNING, "column_as_note", \
+  "the column '%.60s' names no option of a sample, so it is only copied to the table"
+#define MESSAGE_COLUMN_AS_OPTION LEVEL_NOTICE, "column_as_option", \
+  "the column '%.60s' is taken for the option --%s; if it is a note on the plug, head it 'plug %s'"
+#define MESSAGE_EARLIER_ANSWER LEVEL_WARNING, "earlier_answer", "%s still holds the answer of an earlier run"
+
+/* Checkpoints and files */
+#define MESSAGE_FILE_RENAMED LEVEL_WARNING, "file_renamed", \
+  "a file that permea did not write, or that was edited, is now %s"
+#define MESSAGE_CHECKPOINT_FAILED LEVEL_WARNING, "checkpoint_failed", \
+  "a checkpoint could not be saved to %s: %s"
+#define MESSAGE_NO_CHECKPOINT LEVEL_NOTICE, "no_checkpoint", \
+  "there is no %s yet, so the run starts from the beginning"
+#define MESSAGE_ALREADY_FINISHED LEVEL_NOTICE, "already_finished", \
+  "the run in %s had finished, and this is its result; leave out --resume to solve again"
+#define MESSAGE_RESUMED LEVEL_NOTICE, "resumed", "carrying on from %s, which was saved after %s"
+#define MESSAGE_STREAMLINES_LOST LEVEL_NOTICE, "streamlines_lost", \
+  "only %d of the %d lines in %s reach the outlet, and tortuosity and travel times are of those alone;" \
+  " the others circle in eddies or end in still fluid"
+#define MESSAGE_NO_CHARTS LEVEL_WARNING, "no_charts", "PLplot could not be run, so report.html has no charts"
+/* clang-format on */
+
+#endif

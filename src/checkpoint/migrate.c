@@ -1,0 +1,47 @@
+#include "src/checkpoint/migrate.h"
+
+#include <glib.h>
+
+#include "io/json_paths.h"
+#include "src/base/messages.h"
+#include "src/checkpoint/tree.h"
+
+/* Format 1 stored a message's text without its code. These are the texts that it could hold. */
+static const struct {
+  const char *pattern, *code;
+} FORMAT_1_MESSAGES[] = {
+    {"a checkpoint could not be saved*", MESSAGE_CODE(MESSAGE_CHECKPOINT_FAILED)},
+    {"k along * what a finer grid would give*", MESSAGE_CODE(MESSAGE_GRID_ERROR)},
+    {"the mesh is no whole number of voxels*", MESSAGE_CODE(MESSAGE_BOX_CHANGED)},
+    {"the tensor was measured*", MESSAGE_CODE(MESSAGE_TENSOR_ASYMMETRIC)},
+    {"the point at * is under-resolved*", MESSAGE_CODE(MESSAGE_UNRESOLVED)},
+    {"at point * the interior gradient*", MESSAGE_CODE(MESSAGE_UNEVEN_INTERIOR)},
+    {"the fitted beta is not*", MESSAGE_CODE(MESSAGE_FIT_NO_INERTIA)},
+    {"the fitted k is not*", MESSAGE_CODE(MESSAGE_FIT_NO_PERMEABILITY)},
+    {"no path of pores*", MESSAGE_CODE(MESSAGE_NO_PATH)},
+    {"the rig's sample is taken*", MESSAGE_CODE(MESSAGE_RIG_LENGTH_ASSUMED)},
+    {"the rig's duct is taken*", MESSAGE_CODE(MESSAGE_RIG_DIAMETER_ASSUMED)},
+    {"a threshold of * gives the same pores*", MESSAGE_CODE(MESSAGE_THRESHOLD_STEP_IDLE)},
+    {"only * reach the outlet*", MESSAGE_CODE(MESSAGE_STREAMLINES_LOST)},
+    {"*double precision, *", MESSAGE_CODE(MESSAGE_DOUBLE_FOR_SAMPLE)},
+    {"halving the voxels changes k*", MESSAGE_CODE(MESSAGE_EXTRAPOLATION_ROUGH)},
+    {"the sample is all solid*", MESSAGE_CODE(MESSAGE_ALL_SOLID)},
+    {"the pore Reynolds number*", MESSAGE_CODE(MESSAGE_INERTIA_MATTERS)},
+};
+
+static const char *format_1_code(const char *text) {
+  for (size_t i = 0; i < G_N_ELEMENTS(FORMAT_1_MESSAGES); i++)
+    if (g_pattern_match_simple(FORMAT_1_MESSAGES[i].pattern, text)) return FORMAT_1_MESSAGES[i].code;
+  return "other";
+}
+
+Status migrate_values(json_t *tree, Error *err) {
+  const char *key = NULL;
+  json_t *message = NULL;
+  json_object_foreach(tree_get(tree, KEEPER_UNDER_WAY "/notices"), key, message) {
+    if (!json_is_object(message) || json_object_get(message, "code")) continue;
+    if (json_object_set_new(message, "code", json_string(format_1_code(text_at(message, "text")))) != 0)
+      return error_memory(err, "the checkpoint");
+  }
+  return STATUS_OK;
+}

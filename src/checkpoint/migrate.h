@@ -1,0 +1,12 @@
+/* Brings the values of a checkpoint of an earlier format up to the current one. */
+#ifndef PERMEA_CHECKPOINT_MIGRATE_H
+#define PERMEA_CHECKPOINT_MIGRATE_H
+
+#include <jansson.h>
+
+#include "src/base/error.h"
+
+/* Changes nothing in values that are current. */
+Status migrate_values(json_t *tree, Error *err);
+
+#endif
