@@ -1,0 +1,96 @@
+"""What users stored with a release opens whole, and their programs find every key that they found then.
+
+released/c43f25f.tar.xz was written by that release and must never be made again. Each of its folders holds a
+`case.ini`, the --out folder `finished` of a whole run with --resume, and the folder `interrupted` of a run
+that was stopped within a solve. Only report.html and view.py were taken out.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+from samples import near
+
+CASES = ["rock", "spheres", "foam", "duct", "cavity"]
+
+
+def unpack(program, name):
+    """Into the program's folder. Returns the result that the release gave."""
+    with tarfile.open(Path(__file__).parent / "released" / "c43f25f.tar.xz") as archive:
+        for member in archive:
+            if member.isfile() and member.name.startswith(name + "/"):
+                path = program.folder / Path(member.name).relative_to(name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(archive.extractfile(member).read())
+    return json.loads((program.folder / "finished/result.json").read_text())
+
+
+def keys(value, path=""):
+    """The path of every key, with the items of a list taken together."""
+    if isinstance(value, list):
+        return set().union(*(keys(item, path) for item in value))
+    if isinstance(value, dict):
+        return {path}.union(*(keys(item, f"{path}.{key}") for key, item in value.items()))
+    return {path}
+
+
+def answers(result):
+    if "samples" in result:
+        return [value for sample in result["samples"] for value in answers(sample)]
+    if "axes" in result:
+        return [axis["permeability_m2"] for axis in result["axes"].values()]
+    if "points" in result:
+        return [point["pressure_drop_pa"] for point in result["points"]]
+    return result["series"]["energy"]
+
+
+def codes(result):
+    return {message["code"] for message in result["messages"]} - {"cpu_fallback", "no_checkpoint"}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_case_file_gives_what_it_gave(solver, name):
+    """Each run is within its tolerance of 1e-3."""
+    stored = unpack(solver, name)
+    found = solver.json("run", "case.ini", "--out", "new", "--resume")
+    assert keys(stored) - keys(found) == set()
+    assert (found["shape"], found.get("porosity")) == (stored["shape"], stored.get("porosity"))
+    assert answers(found) == near(answers(stored), 2e-3)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_an_interrupted_run_carries_on(solver, name):
+    stored = unpack(solver, name)
+    found = solver.json("run", "case.ini", "--out", "interrupted", "--resume")
+    unbroken = solver.json("run", "case.ini")
+    assert found["checkpoint"]["resumed"]
+    assert answers(found) == near(answers(stored), 2e-3)
+    assert codes(found) - {"option_idle"} == codes(unbroken) - {"option_idle"} | {"resumed"}
+    assert json.loads((solver.folder / "interrupted/result.json").read_text()) == found
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_finished_run_gives_its_result_again(solver, name):
+    stored = unpack(solver, name)
+    found = solver.json("run", "case.ini", "--out", "finished", "--resume")
+    assert answers(found) == answers(stored) and found["warnings"] == stored["warnings"]
+    assert "already_finished" in codes(found) and "other" not in codes(found)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_rerun_replaces_the_stored_answer(permea, name):
+    """The release's list of its files is understood, so none is taken for the user's."""
+    unpack(permea, name)
+    assert "file_renamed" not in codes(permea.json("run", "case.ini", "--out", "finished"))
+    assert not (permea.folder / "finished/checkpoint.h5").exists()
+
+
+def test_a_batch_takes_up_its_stored_results(permea):
+    stored = unpack(permea, "batch")
+    with open(permea.folder / "list.csv", "a") as rows:
+        rows.write("A3,generate:rock,0.6,East\n")
+    found = permea.json("run", "case.ini", "--out", "finished")
+    assert [sample["status"] for sample in found["samples"]] == ["skipped", "skipped", "done"]
+    assert answers(found)[:2] == answers(stored)
+    assert keys(stored) - keys(found) == set()
