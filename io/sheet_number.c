@@ -15,8 +15,7 @@ static size_t group_mark_length(const char *text, char decimal_mark) {
   return 0;
 }
 
-/* NaN unless the whole text is a finite number with this decimal mark. */
-static double read_with(const char *text, char decimal_mark) {
+double sheet_number_with(const char *text, char decimal_mark) {
   char plain[64] = "", *end = plain;
   if (strlen(text) >= sizeof plain) return NAN;
   if (strncmp(text, MINUS_SIGN, strlen(MINUS_SIGN)) == 0) *end++ = '-', text += strlen(MINUS_SIGN);
@@ -37,28 +36,38 @@ static double read_with(const char *text, char decimal_mark) {
   return end > plain && *end == '\0' && isfinite(value) ? value : NAN;
 }
 
-char sheet_find_decimal_mark(const Sheet *sheet) {
-  bool point = false, comma = false;
-  for (int64_t i = 1; i < sheet->count; i++)
-    for (int k = 0; k < sheet->rows[i].count; k++) {
-      const char *cell = sheet->rows[i].cells[k];
-      const bool with_point = !isnan(read_with(cell, '.')), with_comma = !isnan(read_with(cell, ','));
-      point |= with_point && !with_comma;
-      comma |= with_comma && !with_point;
+static char only_mark(unsigned marks) {
+  static const char MARKS[] = {[MARK_POINT] = '.', [MARK_COMMA] = ',', [MARK_POINT | MARK_COMMA] = '\0'};
+  return MARKS[marks];
+}
+
+Status sheet_find_decimal_marks(Sheet *sheet, Error *err) {
+  if (!(sheet->column_marks = calloc((size_t)sheet->rows->count, 1))) return error_memory(err, "a table");
+  unsigned all = 0;
+  for (const SheetRow *row = sheet->rows + 1; row < sheet->rows + sheet->count; row++) {
+    if (sheet_is_comment(row)) continue;
+    for (int k = 0; k < row->count; k++) {
+      const bool with_point = !isnan(sheet_number_with(row->cells[k], '.')),
+                 with_comma = !isnan(sheet_number_with(row->cells[k], ','));
+      if (with_point != with_comma) all |= sheet->column_marks[k] |= with_point ? MARK_POINT : MARK_COMMA;
     }
-  if (point != comma) return point ? '.' : ',';
-  return '\0';
+  }
+  sheet->decimal_mark = only_mark(all);
+  return STATUS_OK;
 }
 
 Status sheet_number(const Sheet *sheet, const SheetRow *row, int column, double *value, Error *err) {
   const char *cell = sheet_cell(row, column), *heading = sheet_cell(sheet->rows, column);
-  const double with_point = read_with(cell, '.'), with_comma = read_with(cell, ',');
+  const double with_point = sheet_number_with(cell, '.'), with_comma = sheet_number_with(cell, ',');
   if (isnan(with_point) && isnan(with_comma))
     return error_set(err, STATUS_INPUT, "%s, line %d: '%.60s' under '%.60s' is not a number; correct it",
                      sheet->path, row->line, cell, heading);
-  *value = isnan(with_point) || (sheet->decimal_mark == ',' && !isnan(with_comma)) ? with_comma : with_point;
+  const unsigned own = sheet->column_marks[column];
+  char mark = sheet->decimal_mark;
+  if (own) mark = only_mark(own);
+  *value = isnan(with_point) || (mark == ',' && !isnan(with_comma)) ? with_comma : with_point;
   /* Those who write decimal commas do not also put commas between their cells. */
-  const bool settled = sheet->decimal_mark || (sheet->separator == ',' && !strchr(cell, ','));
+  const bool settled = mark || (!own && sheet->separator == ',' && !strchr(cell, ','));
   if (settled || isnan(with_point) || isnan(with_comma) || with_point == with_comma) return STATUS_OK;
   return error_set(err, STATUS_INPUT,
                    "%s, line %d: '%s' under '%.60s' may mean %g or %g; save the numbers without thousands "

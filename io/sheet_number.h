@@ -4,7 +4,7 @@
 
 #include "io/sheet.h"
 
-/* The value for sheet->decimal_mark, from the cells that can be read in one way only. */
-char sheet_find_decimal_mark(const Sheet *sheet);
+/* Sets column_marks and decimal_mark, from the cells that can be read in one way only. */
+Status sheet_find_decimal_marks(Sheet *sheet, Error *err);
 
 #endif

@@ -1,5 +1,6 @@
 #include <csv.h>
 #include <ctype.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,8 +10,10 @@
 
 typedef struct {
   Sheet sheet;
-  bool (*is_heading)(const SheetRow *);
-  SheetRow row; /* the one being read */
+  HeadingTest is_heading;
+  const void *context;
+  const char *line_text; /* from the start of the line being read */
+  SheetRow row;          /* the one being read */
   int64_t row_capacity, cell_capacity;
   int line;
   bool out_of_memory, open_quote;
@@ -24,8 +27,9 @@ static void row_release(SheetRow *row) {
 void sheet_release(Sheet *sheet) {
   for (int64_t i = 0; i < sheet->count; i++) row_release(&sheet->rows[i]);
   free(sheet->rows);
-  sheet->rows = NULL;
-  sheet->count = 0;
+  row_release(&sheet->above);
+  free(sheet->column_marks);
+  *sheet = (Sheet){.path = sheet->path};
 }
 
 static void on_cell(void *bytes, size_t length, void *context) {
@@ -34,6 +38,7 @@ static void on_cell(void *bytes, size_t length, void *context) {
   const char *text = bytes ? bytes : "";
   while (length > 0 && *text == ' ') text++, length--;
   while (length > 0 && text[length - 1] == ' ') length--;
+  if (row->count == 0) row->quoted = parse->line_text[strspn(parse->line_text, " ")] == '"';
   char **cells = grow(row->cells, &parse->cell_capacity, row->count + 1, sizeof *cells);
   if (cells) row->cells = cells;
   char *cell = cells ? strndup(text, length) : NULL;
@@ -50,7 +55,7 @@ static void on_row(int terminator, void *context) {
   parse->cell_capacity = 0;
   row.line = parse->line;
   while (row.count > 0 && *row.cells[row.count - 1] == '\0') free(row.cells[--row.count]);
-  if (row.count > 0 && (sheet->count > 0 || parse->is_heading(&row))) {
+  if (row.count > 0 && (sheet->count > 0 || parse->is_heading(&row, parse->context))) {
     SheetRow *rows = grow(sheet->rows, &parse->row_capacity, sheet->count + 1, sizeof *rows);
     if (rows) {
       sheet->rows = rows;
@@ -58,6 +63,10 @@ static void on_row(int terminator, void *context) {
       return;
     }
     parse->out_of_memory = true;
+  } else if (row.count > 0) {
+    row_release(&sheet->above);
+    sheet->above = row;
+    return;
   }
   row_release(&row);
 }
@@ -71,6 +80,7 @@ static void parse_text(const char *text, Parse *parse) {
     length = strcspn(text, "\n");
     length += text[length] != '\0';
     parse->line++;
+    parse->line_text = text;
     if (csv_parse(&parser, text, length, on_cell, on_row, parse) != length) parse->out_of_memory = true;
   }
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -79,18 +89,26 @@ static void parse_text(const char *text, Parse *parse) {
   row_release(&parse->row);
 }
 
+/* A comment that no reader takes for anything else, so that its commas are free. */
+static bool is_remark(const SheetRow *row) {
+  return sheet_is_comment(row) && row->cells[0][1] == ' ' && !isdigit((unsigned char)row->cells[0][2]);
+}
+
 static int heading_count(const Sheet *sheet) {
   return sheet->count > 0 ? sheet->rows[0].count : 0;
 }
 
 /* The separator is the one that gives the most headings. */
-static Status choose_table(const char *text, bool (*is_heading)(const SheetRow *), Sheet *sheet, Error *err) {
+static Status choose_table(const char *text, HeadingTest is_heading, const void *context, Sheet *sheet,
+                           Error *err) {
   static const char SEPARATORS[] = {',', ';', '\t'};
   Parse parses[sizeof SEPARATORS];
   bool out_of_memory = false;
   size_t best = 0;
   for (size_t i = 0; i < sizeof SEPARATORS; i++) {
-    parses[i] = (Parse){.sheet = {.path = sheet->path, .separator = SEPARATORS[i]}, .is_heading = is_heading};
+    parses[i] = (Parse){.sheet = {.path = sheet->path, .separator = SEPARATORS[i]},
+                        .is_heading = is_heading,
+                        .context = context};
     parse_text(text, &parses[i]);
     out_of_memory |= parses[i].out_of_memory;
     if (heading_count(&parses[i].sheet) > heading_count(&parses[best].sheet)) best = i;
@@ -106,30 +124,39 @@ static Status choose_table(const char *text, bool (*is_heading)(const SheetRow *
   return STATUS_OK;
 }
 
-Status sheet_read(const char *path, bool (*is_heading)(const SheetRow *), const char *wanted, Sheet *sheet,
-                  Error *err) {
+Status sheet_read(const char *path, HeadingTest is_heading, const void *context, const char *wanted,
+                  Sheet *sheet, Error *err) {
   *sheet = (Sheet){.path = path};
   char *text = NULL;
   Status status = text_file_read(path, SHEET_BYTE_LIMIT, "'CSV UTF-8'", &text, err);
-  if (status == STATUS_OK) status = choose_table(text, is_heading, sheet, err);
+  if (status == STATUS_OK) status = choose_table(text, is_heading, context, sheet, err);
   free(text);
   TRY(status);
   if (sheet->count == 0)
     return error_set(err, STATUS_INPUT, "%s has no row of headings with %s", path, wanted);
   for (const SheetRow *row = sheet->rows; row < sheet->rows + sheet->count; row++)
-    if (row->count > heading_count(sheet))
+    if (row->count > heading_count(sheet) && !is_remark(row))
       return error_set(err, STATUS_INPUT, "%s, line %d: there are %d cells under %d headings; %s", path,
                        row->line, row->count, heading_count(sheet),
                        sheet->separator == ','
                            ? "write decimals with a point, or put semicolons between the cells"
                            : "give every column a heading");
-  sheet->decimal_mark = sheet_find_decimal_mark(sheet);
-  return STATUS_OK;
+  return sheet_find_decimal_marks(sheet, err);
+}
+
+Status sheet_check_text(const Sheet *sheet, int line, const char *cell, Error *err) {
+  if (g_utf8_validate(cell, -1, NULL)) return STATUS_OK;
+  return error_set(err, STATUS_INPUT,
+                   "%s, line %d: the text is not UTF-8; save the file as 'CSV UTF-8' in Excel, or with the "
+                   "character set UTF-8 in another program",
+                   sheet->path, line);
 }
 
 bool sheet_is_comment(const SheetRow *row) {
   const char *cell = row->cells[0];
   if (cell[0] != '#' || isdigit((unsigned char)cell[1]) || strcmp(cell, "#N/A") == 0) return false;
+  const bool is_label = !strpbrk(cell + 1, " #") && strpbrk(cell, "0123456789");
+  if (row->count > 1 && (row->quoted || is_label)) return false;
   const char *rest = cell + strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
   return strcmp(rest, "!") != 0 && strcmp(rest, "?") != 0;
 }

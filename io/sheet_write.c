@@ -1,4 +1,5 @@
 #include <csv.h>
+#include <glib.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -20,13 +21,18 @@ static void begin_cell(SheetWriter *writer) {
   writer->in_row = true;
 }
 
+static bool is_formula(const char *text) {
+  const char first = text[strspn(text, " \t\r\n")];
+  if (!first || !strchr("=+-@", first)) return false;
+  return strpbrk(text, " '") || (isnan(sheet_number_with(text, '.')) && isnan(sheet_number_with(text, ',')));
+}
+
 void sheet_put_text(SheetWriter *writer, const char *text) {
   begin_cell(writer);
-  char guarded[PATH_MAX + ERROR_LENGTH];
-  const char first = text[strspn(text, " \t\r\n")];
-  snprintf(guarded, sizeof guarded, "%s%s", first && strchr("=+-@", first) ? "'" : "", text);
-  if (strpbrk(guarded, ",;\"\t\r\n ")) csv_fwrite(writer->file, guarded, strlen(guarded));
-  else fputs(guarded, writer->file);
+  g_autofree char *guarded = is_formula(text) ? g_strconcat("'", text, NULL) : NULL;
+  if (guarded) text = guarded;
+  if (strpbrk(text, ",;\"\t\r\n ")) csv_fwrite(writer->file, text, strlen(text));
+  else fputs(text, writer->file);
 }
 
 void sheet_put_number(SheetWriter *writer, double value) {

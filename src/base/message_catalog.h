@@ -146,7 +146,7 @@
   "no path of pores crosses the sample along %c, so nothing flows; pores connect only through voxel " \
   "faces"
 #define MESSAGE_RIG_ROWS_LEFT_OUT LEVEL_WARNING, "rig_rows_left_out", \
-  "left out %d row(s) of %s that are totals or lack a flow or a pressure, from line %d on"
+  "left out %d row(s) of %s that are comments or totals, or lack a flow or a pressure, from line %d on"
 #define MESSAGE_RIG_LENGTH_ASSUMED LEVEL_NOTICE, "rig_length_assumed", \
   "the rig's sample is taken to be as long as the simulated one, %s; if it was not, give --rig-length"
 #define MESSAGE_RIG_DIAMETER_ASSUMED LEVEL_NOTICE, "rig_diameter_assumed", \
@@ -157,6 +157,10 @@
   "the column '%.60s' names no option of a sample, so it is only copied to the table"
 #define MESSAGE_COLUMN_AS_OPTION LEVEL_NOTICE, "column_as_option", \
   "the column '%.60s' is taken for the option --%s; if it is a note on the plug, head it 'plug %s'"
+#define MESSAGE_COLUMN_AS_ORIGIN LEVEL_NOTICE, "column_as_origin", \
+  "the column '%.60s' is copied to the table as a note on the plug, since its cells do not suit the option --%s"
+#define MESSAGE_ROWS_AS_COMMENTS LEVEL_NOTICE, "rows_as_comments", \
+  "left out %d row(s) of %s as comments, from line %d on; if # starts a sample's name, put the name in quotes"
 #define MESSAGE_EARLIER_ANSWER LEVEL_WARNING, "earlier_answer", "%s still holds the answer of an earlier run"
 
 /* Checkpoints and files */

@@ -62,7 +62,7 @@ static const Unit UNITS[] = {
     {DIMENSION_PRESSURE, false, 98.0665, 0, {"cmH2O", "cm H2O", "cmH\u2082O"}},
     {DIMENSION_PRESSURE, false, 133.322387415, 0, {"mmHg", "mm Hg"}},
     {DIMENSION_PRESSURE, false, 249.08891, 0, {"inH2O", "in H2O", "inH\u2082O"}},
-    {DIMENSION_VISCOSITY, false, 1, 0, {"Pa.s", "Pa*s", "Pa s", "Pas", "Pa-s", "Pa\u00b7s"}},
+    {DIMENSION_VISCOSITY, false, 1, 0, {"Pa.s", "Pa*s", "Pa s", "Pas", "Pa-s", "Pa\u00b7s", "kg/m/s"}},
     {DIMENSION_VISCOSITY, true, 1e-3, 0, {"mPa.s", "mPa*s", "mPa s", "mPas", "mPa\u00b7s", "cP", "cp"}},
     {DIMENSION_VISCOSITY, false, 1e-6, 0, {"uPa.s", "\u00b5Pa.s", "\u03bcPa.s"}},
     {DIMENSION_DENSITY, true, 1, 0, {"kg/m3", "kg/m^3", "kg/m\u00b3", "g/L", "g/l"}},
@@ -104,6 +104,12 @@ bool unit_lookup(const char *name, Dimension dimension, double *factor) {
   const Unit *unit = find_unit(name, strlen(name), dimension);
   if (unit) *factor = unit->factor;
   return unit != NULL;
+}
+
+bool unit_exists(const char *name) {
+  for (unsigned dimension = DIMENSION_LENGTH; dimension <= DIMENSION_TIME; dimension++)
+    if (find_unit(name, strlen(name), (Dimension)dimension)) return true;
+  return false;
 }
 
 const char *unit_si(Dimension dimension) {

@@ -24,6 +24,9 @@ typedef enum {
 /* The size in SI of the unit called `name` ("um", "micron", "mm"); false if there is no such unit. */
 bool unit_lookup(const char *name, Dimension dimension, double *factor);
 
+/* Whether a unit of any dimension has this name. */
+bool unit_exists(const char *name);
+
 /* The name of the SI unit, such as "m/s"; empty for a plain number. */
 const char *unit_si(Dimension dimension);
 

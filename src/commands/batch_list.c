@@ -1,12 +1,14 @@
 #include "src/commands/batch_list.h"
 
 #include <ctype.h>
+#include <glib.h>
+#include <jansson.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <unistd.h>
 
 #include "io/paths.h"
+#include "src/commands/batch_list_columns.h"
 #include "src/options/rivals.h"
-#include "src/options/values.h"
 
 /* In order of preference. */
 static const char *const INPUT_HEADINGS[] = {"input", "path",     "file-path", "input-file",
@@ -22,77 +24,46 @@ static int find_column(const SheetRow *row, const char *const *headings, int tak
   return -1;
 }
 
-static bool is_heading(const SheetRow *row) {
+static bool is_heading(const SheetRow *row, const void *list) {
+  (void)list;
   return find_column(row, INPUT_HEADINGS, -1) >= 0;
 }
 
-static bool is_entry(const SheetRow *row) {
-  return !sheet_is_comment(row);
+static bool names_input(const BatchList *list, const char *input) {
+  char path[PATH_MAX];
+  Error ignored;
+  return source_of(input) == SOURCE_GENERATED ||
+         (*input && path_from(list->sheet.path, input, path, &ignored) == STATUS_OK &&
+          access(path, F_OK) == 0);
+}
+
+/* A sample's name may start with #, and so may its file's. A # before a file that exists hides that row. */
+static bool is_sample(const BatchList *list, const SheetRow *row) {
+  const char *first = row->cells[0], *input = sheet_cell(row, list->input_column);
+  if (*first != '#') return true;
+  if (list->input_column == 0)
+    return names_input(list, input) ||
+           (!sheet_is_comment(row) && !names_input(list, input + strspn(input, "# ")));
+  if (!sheet_is_comment(row)) return true;
+  if (first[1] != ' ') return *input && first[1] != '#';
+  return isdigit((unsigned char)first[2]) && names_input(list, input);
+}
+
+static bool is_entry(const SheetRow *row, const void *list) {
+  return is_sample(list, row);
 }
 
 /* A list with no headings is read as a table whose first row is a sample too. */
 static Status read_sheet(const char *path, BatchList *list, Error *err) {
   static const char WANTED[] = "'input' among them; add one, such as name,input,voxel-size,threshold";
-  const Status status = sheet_read(path, is_heading, WANTED, &list->sheet, err);
+  const Status status = sheet_read(path, is_heading, list, WANTED, &list->sheet, err);
   if (status == STATUS_OK) list->column_count = list->sheet.rows[0].count;
   if (status != STATUS_INPUT || list->sheet.count > 0) return status;
   Error other;
-  const Status plain = sheet_read(path, is_entry, WANTED, &list->sheet, &other);
+  sheet_release(&list->sheet);
+  const Status plain = sheet_read(path, is_entry, list, WANTED, &list->sheet, &other);
   if (plain == STATUS_MACHINE) return error_set(err, plain, "%s", other.message);
   return plain == STATUS_OK && list->sheet.rows[0].count == 1 ? STATUS_OK : status;
-}
-
-static bool is_unit(const char *name) {
-  double factor = 0;
-  for (unsigned dimension = DIMENSION_LENGTH; dimension <= DIMENSION_TEMPERATURE; dimension++)
-    if (unit_lookup(name, (Dimension)dimension, &factor)) return true;
-  return false;
-}
-
-/* An option's name, perhaps with a unit: "Voxel size (um)", "voxel size / um", "voxel_size_um". */
-static BatchColumn read_heading(const char *heading, unsigned groups) {
-  BatchColumn column = {option_find(option_key(heading).text, groups), ""};
-  for (const char *cut = heading; !column.option && (cut = strpbrk(cut, "([/,_- ")); cut++) {
-    char name[64];
-    const char *unit = cut + strspn(cut, "([/,_- ");
-    snprintf(name, sizeof name, "%.*s", (int)(cut - heading), heading);
-    snprintf(column.unit, sizeof column.unit, "%.*s", (int)strcspn(unit, ")]"), unit);
-    if (!is_unit(column.unit)) /* a heading in capitals */
-      for (char *c = column.unit; *c; c++) *c = (char)tolower((unsigned char)*c);
-    if (!is_unit(column.unit)) *column.unit = '\0';
-    if (*column.unit || strchr("([", unit[-1])) column.option = option_find(option_key(name).text, groups);
-    if (cut - heading >= (int)sizeof name) break;
-  }
-  if (column.option && column.option->parse == parse_path) column.option = NULL;
-  return column;
-}
-
-/* A laboratory's table has columns of these names that mean something else. */
-static bool is_doubtful(const Option *option) {
-  return option && (option->parse == parse_depth || option->parse == parse_core ||
-                    option->dimension == DIMENSION_DENSITY);
-}
-
-static Status read_headings(BatchList *list, unsigned groups, Messages *messages, Error *err) {
-  const SheetRow *row = list->sheet.rows;
-  if (row->count > BATCH_COLUMN_LIMIT)
-    return error_set(err, STATUS_INPUT, "%s has over %d columns; remove some", list->sheet.path,
-                     BATCH_COLUMN_LIMIT);
-  list->input_column = find_column(row, INPUT_HEADINGS, -1);
-  list->name_column = find_column(row, NAME_HEADINGS, list->input_column);
-  for (int i = 0; i < row->count; i++) {
-    if (i == list->input_column || i == list->name_column || !*row->cells[i]) continue;
-    list->columns[i] = read_heading(row->cells[i], groups);
-    if (!list->columns[i].option) messages_add(messages, MESSAGE_COLUMN_AS_NOTE, row->cells[i]);
-    for (int other = 0; other < i && list->columns[i].option; other++)
-      if (list->columns[other].option == list->columns[i].option)
-        return error_set(err, STATUS_INPUT, "%s has two columns for --%s; keep one", list->sheet.path,
-                         list->columns[i].option->name);
-    if (is_doubtful(list->columns[i].option))
-      messages_add(messages, MESSAGE_COLUMN_AS_OPTION, row->cells[i], list->columns[i].option->name,
-                   list->columns[i].option->name);
-  }
-  return STATUS_OK;
 }
 
 /* The row's name, or else its file's without the folder and the extension. */
@@ -108,31 +79,28 @@ static void choose_name(const BatchList *list, BatchEntry *entry) {
   }
   if (length == 0) name = "sample", length = strlen(name);
   snprintf(entry->name, BATCH_NAME_LENGTH - 16, "%.*s", (int)length, name);
+  const char *whole = NULL; /* the cut may have split a character */
+  g_utf8_validate(entry->name, -1, &whole);
+  entry->name[whole - entry->name] = '\0';
   for (char *c = entry->name; *c; c++)
     if (strchr("/\\", *c) || iscntrl((unsigned char)*c) || (*c == '.' && c == entry->name)) *c = '_';
 }
 
-/* Capitals do not count, since on some file systems they do not tell folders apart. */
-static bool is_taken(const BatchList *list, const char *name) {
-  for (int i = 0; i < list->count; i++)
-    if (strcasecmp(list->entries[i].name, name) == 0) return true;
-  return false;
-}
-
-static void add_entry(BatchList *list, const SheetRow *row) {
-  BatchEntry *entry = &list->entries[list->count];
+/* `taken` has each name so far, with the last number that was put after it. Capitals do not count, since on
+ * some file systems they do not tell folders apart. */
+static Status add_entry(BatchList *list, const SheetRow *row, json_t *taken, Error *err) {
+  BatchEntry *entry = &list->entries[list->count++];
   entry->row = row;
   choose_name(list, entry);
+  char key[BATCH_NAME_LENGTH];
   const size_t length = strlen(entry->name);
-  int number = 1;
-  for (int i = 0; i < list->count; i++) { /* the highest number in use after this name */
-    const char *other = list->entries[i].name;
-    if (strncasecmp(other, entry->name, length) != 0 || other[length] != '~') continue;
-    const long used = strtol(other + length + 1, NULL, 10);
-    if (used > number && used <= BATCH_SAMPLE_LIMIT) number = (int)used;
+  for (size_t i = 0; i <= length; i++) key[i] = g_ascii_tolower(entry->name[i]);
+  for (json_t *last = json_object_get(taken, key); json_object_get(taken, key);) {
+    json_integer_set(last, json_integer_value(last) + 1);
+    snprintf(key + length, 16, "~%d", (int)json_integer_value(last));
   }
-  while (is_taken(list, entry->name)) snprintf(entry->name + length, 16, "~%d", ++number);
-  list->count++;
+  g_strlcat(entry->name, key + length, sizeof entry->name);
+  return json_object_set_new(taken, key, json_integer(1)) == 0 ? STATUS_OK : error_memory(err, "the list");
 }
 
 /* As where two lists were joined. */
@@ -142,60 +110,62 @@ static bool repeats_headings(const BatchList *list, const SheetRow *row) {
   return same;
 }
 
+static Status read_entries(BatchList *list, json_t *taken, Messages *messages, Error *err) {
+  const Sheet *sheet = &list->sheet;
+  int hidden = 0, first_hidden = 0;
+  for (const SheetRow *row = sheet->rows; row < sheet->rows + sheet->count; row++) {
+    const bool is_headings = repeats_headings(list, row);
+    if (!is_headings && !is_sample(list, row)) {
+      if (list->input_column > 0 && names_input(list, sheet_cell(row, list->input_column)) && hidden++ == 0)
+        first_hidden = row->line;
+      continue;
+    }
+    for (int i = 0; i < row->count; i++) TRY(sheet_check_text(sheet, row->line, row->cells[i], err));
+    if (!is_headings) TRY(add_entry(list, row, taken, err));
+  }
+  if (hidden > 0)
+    messages_add(messages, MESSAGE_ROWS_AS_COMMENTS, hidden, sheet->path, first_hidden);
+  return STATUS_OK;
+}
+
 Status batch_list_read(const char *path, unsigned groups, BatchList *list, Messages *messages, Error *err) {
   *list = (BatchList){.name_column = -1};
   TRY(read_sheet(path, list, err));
   const Sheet *sheet = &list->sheet;
-  const SheetRow *first = sheet->rows + (list->column_count > 0), *end = sheet->rows + sheet->count;
-  if (list->column_count > 0) TRY(read_headings(list, groups, messages, err));
-  if (end - first > BATCH_SAMPLE_LIMIT)
+  if (sheet->rows->count > BATCH_COLUMN_LIMIT)
+    return error_set(err, STATUS_INPUT, "%s has over %d columns; remove some", path, BATCH_COLUMN_LIMIT);
+  if (sheet->count - (list->column_count > 0) > BATCH_SAMPLE_LIMIT)
     return error_set(err, STATUS_INPUT, "%s lists over %d samples; split it", path, BATCH_SAMPLE_LIMIT);
-  if (!(list->entries = calloc((size_t)sheet->count, sizeof *list->entries)))
-    return error_memory(err, "the list");
-  for (const SheetRow *row = first; row < end; row++)
-    if (is_entry(row) && !repeats_headings(list, row)) add_entry(list, row);
-  return list->count > 0 ? STATUS_OK
-                         : error_set(err, STATUS_INPUT, "%s lists no sample; add a row for each", path);
+  if (list->column_count > 0) {
+    list->input_column = find_column(sheet->rows, INPUT_HEADINGS, -1);
+    list->name_column = find_column(sheet->rows, NAME_HEADINGS, list->input_column);
+  }
+  list->entries = calloc((size_t)sheet->count, sizeof *list->entries);
+  json_t *taken = json_object();
+  const Status status =
+      list->entries && taken ? read_entries(list, taken, messages, err) : error_memory(err, "the list");
+  json_decref(taken);
+  TRY(status);
+  if (list->count == 0) return error_set(err, STATUS_INPUT, "%s lists no sample; add a row for each", path);
+  return batch_list_read_columns(list, groups, messages, err);
 }
 
 void batch_list_release(BatchList *list) {
+  for (int i = 0; i < BATCH_COLUMN_LIMIT; i++) g_free(list->columns[i].note_heading);
   sheet_release(&list->sheet);
   free(list->entries);
 }
 
-/* Rewrites the number that starts `text` with a decimal point and no thousands separators. Options that list
- * values keep their commas. A number with a unit is taken to have no thousands, as in 5.345um and, between
- * semicolons, 5,345um. */
-static Status respell_number(const BatchList *list, const SheetRow *row, int column, char *text, Error *err) {
-  const Parser parse = list->columns[column].option->parse;
-  const char *cell = row->cells[column], *comma = strchr(cell, ',');
-  size_t length = strspn(cell, "0123456789.,+-eE '\u2019\u202f");
-  while (length > 0 && !isdigit((unsigned char)cell[length - 1])) length--;
-  const bool lists = parse == parse_labels || parse == parse_crop || parse == parse_shape ||
-                     parse == parse_core || comma != strrchr(cell, ',');
-  const bool has_unit = cell[length] || *list->columns[column].unit;
-  if (lists || length == 0 || (has_unit && (!comma || comma > cell + length))) return STATUS_OK;
-  char *cells[BATCH_COLUMN_LIMIT] = {NULL};
-  cells[column] = text;
-  text[length] = '\0';
-  Sheet sheet = list->sheet;
-  if (has_unit && sheet.separator == ';' && !sheet.decimal_mark) sheet.decimal_mark = ',';
-  double value = 0;
-  TRY(sheet_number(&sheet, &(SheetRow){row->line, column + 1, cells}, column, &value, err));
-  snprintf(text, PATH_MAX, "%.15g%s", value, cell + length);
-  return STATUS_OK;
+const char *batch_list_label(const BatchList *list, int index) {
+  const char *own = sheet_cell(list->entries[index].row, list->name_column);
+  return *own ? own : list->entries[index].name;
 }
 
 static Status apply_cell(const BatchList *list, const SheetRow *row, int column, Settings *settings,
                          Error *err) {
-  const BatchColumn *heading = &list->columns[column];
-  char text[PATH_MAX + sizeof heading->unit];
-  if (snprintf(text, PATH_MAX, "%s", row->cells[column]) >= PATH_MAX)
-    return error_set(err, STATUS_INPUT, "%s, line %d: a cell is too long", list->sheet.path, row->line);
-  TRY(respell_number(list, row, column, text, err));
-  const size_t length = strlen(text);
-  if (isdigit((unsigned char)text[length - 1])) memcpy(text + length, heading->unit, sizeof heading->unit);
-  const Status status = option_apply(heading->option, text, settings, err);
+  char text[PATH_MAX];
+  TRY(batch_list_value(list, row, column, text, err));
+  const Status status = option_apply(list->columns[column].option, text, settings, err);
   return status == STATUS_OK
              ? status
              : error_set(err, status, "%s, line %d: %s", list->sheet.path, row->line, err->message);

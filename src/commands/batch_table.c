@@ -40,13 +40,11 @@ static void copy_result(Report *report, json_t *record, const json_t *result) {
 
 static void copy_notes(Report *report, json_t *record, const BatchList *list, const SheetRow *row) {
   for (int i = 0; i < list->column_count; i++) {
-    if (i == list->input_column || i == list->name_column) continue;
-    if (list->columns[i].option && (!*sheet_cell(row, i) || batch_list_sets(list, row, i))) continue;
-    if (!*list->sheet.rows->cells[i]) continue;
-    json_t *heading = json_text(list->sheet.rows->cells[i]);
-    report_put(report, report_object(report, record, "notes"), "{so}", json_string_value(heading),
+    const BatchColumn *column = &list->columns[i];
+    if (!column->note_heading || (column->option && (!*sheet_cell(row, i) || batch_list_sets(list, row, i))))
+      continue;
+    report_put(report, report_object(report, record, "notes"), "{so}", column->note_heading,
                json_text(sheet_cell(row, i)));
-    json_decref(heading);
   }
 }
 
@@ -55,9 +53,9 @@ void batch_record(Report *report, json_t *record, const BatchList *list, int ind
   const BatchEntry *entry = &list->entries[index];
   const char *status = outcome->result ? done : "pending";
   if (outcome->status != STATUS_OK) status = outcome->status == STATUS_UNCONVERGED ? "unconverged" : "failed";
-  report_put(report, record, "{so so ss si}", "name", json_text(entry->name), "input",
-             json_text(sheet_cell(entry->row, list->input_column)), "status", status, "exit_status",
-             (int)outcome->status);
+  report_put(report, record, "{so so so ss si}", "name", json_text(batch_list_label(list, index)), "folder",
+             json_text(entry->name), "input", json_text(sheet_cell(entry->row, list->input_column)), "status",
+             status, "exit_status", (int)outcome->status);
   if (outcome->status != STATUS_OK)
     report_put(report, record, "{so}", "error", json_text(outcome->error.message));
   copy_result(report, record, outcome->result);
@@ -82,11 +80,11 @@ static void add_notes(Report *table, json_t *row, const json_t *record) {
 /* Every row starts with the same columns, so that their order does not depend on which samples failed. */
 static void add_row(Report *table, const json_t *record, const char *name, json_t *axis) {
   json_t *row = report_append(table, table->root), *warnings = json_object_get(record, "warnings");
-  report_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI}", "name", text_at(record, "name"),
-             "input", text_at(record, "input"), "status", text_at(record, "status"), "axis", name, "porosity",
-             "connected_porosity", "permeability_m2", "permeability_mD", "stop_reason", "shape",
-             "voxel_size_m", "threshold", "error", text_at(record, "error"), "warnings",
-             (json_int_t)json_array_size(warnings));
+  report_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI ss}", "name",
+             text_at(record, "name"), "input", text_at(record, "input"), "status", text_at(record, "status"),
+             "axis", name, "porosity", "connected_porosity", "permeability_m2", "permeability_mD",
+             "stop_reason", "shape", "voxel_size_m", "threshold", "error", text_at(record, "error"),
+             "warnings", (json_int_t)json_array_size(warnings), "folder", text_at(record, "folder"));
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
     copy(table, row, *key, json_object_get(record, *key));
   if (axis) table->failed |= json_object_update(row, axis) != 0;

@@ -1,21 +1,24 @@
-/* Finds the columns of a rig's table by the units in their headings, so that any name or language serves. */
+/* Finds the columns of a rig's table: as the user names them, or by their headings where those leave no
+ * doubt. */
 #ifndef PERMEA_COMMANDS_RIG_COLUMNS_H
 #define PERMEA_COMMANDS_RIG_COLUMNS_H
 
 #include "io/sheet.h"
-
-typedef enum { ROLE_VELOCITY, ROLE_FLOW_RATE, ROLE_GRADIENT, ROLE_DROP, ROLE_NONE } Role;
+#include "src/commands/rig_headings.h"
+#include "src/options/settings.h"
 
 typedef struct {
   int index;
-  Role role;
-  double factor; /* to SI */
+  Heading heading;
+  bool is_guess; /* only its unit speaks for it */
 } RigColumn;
 
-/* Whether the row names a velocity or flow rate, and a gradient or drop. */
-bool rig_is_heading(const SheetRow *row);
+Status rig_check_column_options(const RigDataOptions *options, Error *err);
 
-/* The column with the role `first`, or else with the next role. Refuses to choose between equals. */
-Status rig_find_column(const Sheet *sheet, Role first, RigColumn *column, Error *err);
+/* Whether the row has a column for the flow and one for the pressure. The context is the RigDataOptions. */
+bool rig_is_heading(const SheetRow *row, const void *options);
+
+/* Those of the flow and of the pressure. */
+Status rig_find_columns(const Sheet *sheet, const RigDataOptions *options, RigColumn columns[2], Error *err);
 
 #endif

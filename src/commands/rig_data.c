@@ -11,7 +11,7 @@ static Status read_point(const Sheet *sheet, const SheetRow *row, const RigColum
   for (int i = 0; i < 2; i++) {
     TRY(sheet_number(sheet, row, columns[i].index, &values[i], err));
     if (values[0] == 0) return STATUS_OK; /* the reading at rest */
-    values[i] *= columns[i].factor;
+    values[i] *= columns[i].heading.factor;
     if (!(values[i] >= 1e-30 && values[i] <= 1e30))
       return error_set(
           err, STATUS_INPUT, "%s, line %d: '%.60s' under '%.60s' is %s; correct it, or remove the row",
@@ -35,41 +35,65 @@ static bool is_summary(const SheetRow *row) {
   return false;
 }
 
-static Status read_points(const Sheet *sheet, RigData *data, Messages *messages, Error *err) {
+/* A drop grows at least as fast as the flow. Half that rate leaves room for noise, and still tells a drop
+ * from an ambient or absolute pressure, in any language. */
+static bool rises_like_a_drop(const RigData *data) {
+  int slowest = 0, fastest = 0;
+  for (int i = 0; i < data->count; i++) {
+    if (data->flows[i] < data->flows[slowest]) slowest = i;
+    if (data->flows[i] > data->flows[fastest]) fastest = i;
+  }
+  const double span = data->flows[fastest] / data->flows[slowest];
+  return span < 1.2 || data->pressures[fastest] / data->pressures[slowest] > sqrt(span);
+}
+
+static Status read_points(const Sheet *sheet, const RigDataOptions *options, RigData *data, Messages *messages,
+                          Error *err) {
   RigColumn columns[2];
-  TRY(rig_find_column(sheet, ROLE_VELOCITY, &columns[0], err));
-  TRY(rig_find_column(sheet, ROLE_GRADIENT, &columns[1], err));
-  data->has_flow_rates = columns[0].role == ROLE_FLOW_RATE;
-  data->has_gradients = columns[1].role == ROLE_GRADIENT;
-  snprintf(data->flow_heading, sizeof data->flow_heading, "%s", sheet_cell(sheet->rows, columns[0].index));
-  snprintf(data->pressure_heading, sizeof data->pressure_heading, "%s",
-           sheet_cell(sheet->rows, columns[1].index));
+  TRY(rig_find_columns(sheet, options, columns, err));
+  data->has_flow_rates = columns[0].heading.role == ROLE_FLOW_RATE;
+  data->has_gradients = columns[1].heading.role == ROLE_GRADIENT;
+  snprintf(data->flow_heading, sizeof data->flow_heading, "%s", columns[0].heading.text);
+  snprintf(data->pressure_heading, sizeof data->pressure_heading, "%s", columns[1].heading.text);
   int gaps = 0, first_gap = 0;
   for (const SheetRow *row = sheet->rows + 1; row < sheet->rows + sheet->count; row++) {
-    if (sheet_is_comment(row)) continue;
-    if (!is_summary(row) && *sheet_cell(row, columns[0].index) && *sheet_cell(row, columns[1].index))
+    const char *flow = sheet_cell(row, columns[0].index), *pressure = sheet_cell(row, columns[1].index);
+    const bool is_comment = sheet_is_comment(row);
+    if (is_comment && !(*flow && *pressure)) continue;
+    if (!is_comment && !is_summary(row) && *flow && *pressure)
       TRY(read_point(sheet, row, columns, data, err));
     else if (gaps++ == 0) first_gap = row->line;
   }
-  if (gaps > 0) messages_add(messages, MESSAGE_RIG_ROWS_LEFT_OUT, gaps, sheet->path, first_gap);
-  if (data->count > 0) return STATUS_OK;
-  return error_set(err, STATUS_INPUT, "%s has no row with a flow above 0 and a pressure below its headings",
-                   sheet->path);
+  if (gaps > 0)
+    messages_add(messages, MESSAGE_RIG_ROWS_LEFT_OUT, gaps, sheet->path, first_gap);
+  if (data->count == 0)
+    return error_set(err, STATUS_INPUT, "%s has no row with a flow above 0 and a pressure below its headings",
+                     sheet->path);
+  if (!columns[1].is_guess || rises_like_a_drop(data)) return STATUS_OK;
+  return error_set(err, STATUS_INPUT,
+                   "%s: '%.60s' does not rise with the flow as a pressure drop does; name the drop with "
+                   "--rig-pressure-column",
+                   sheet->path, data->pressure_heading);
 }
 
 Status rig_data_read(const RigDataOptions *options, RigData *data, Messages *messages, Error *err) {
   data->count = 0;
-  if (!*options->path && (options->length_m > 0 || options->diameter_m > 0))
-    return error_set(err, STATUS_INPUT,
-                     "--rig-length and --rig-diameter describe --rig-data; give its file too");
+  TRY(rig_check_column_options(options, err));
+  if (!*options->path && (options->length_m > 0 || options->diameter_m > 0 || *options->flow.heading ||
+                          *options->pressure.heading))
+    return error_set(
+        err, STATUS_INPUT,
+        "--rig-length, --rig-diameter and the rig's columns describe --rig-data; give its file too");
   if (!*options->path) return STATUS_OK;
   Sheet sheet;
   Status status =
-      sheet_read(options->path, rig_is_heading,
+      sheet_read(options->path, rig_is_heading, options,
                  "the units of both a flow and a pressure; write them as in 'velocity (m/s)' or 'flow rate "
-                 "(L/min)', and 'pressure drop (Pa)' or 'gradient (Pa/m)', and save the file as UTF-8",
+                 "(L/min)', and 'pressure drop (Pa)' or 'gradient (Pa/m)', and save the file as UTF-8; or "
+                 "give the headings as "
+                 "--rig-flow-column and --rig-pressure-column, with --rig-flow-unit and --rig-pressure-unit",
                  &sheet, err);
-  if (status == STATUS_OK) status = read_points(&sheet, data, messages, err);
+  if (status == STATUS_OK) status = read_points(&sheet, options, data, messages, err);
   sheet_release(&sheet);
   return status;
 }

@@ -12,7 +12,7 @@ typedef struct {
   bool has_flow_rates; /* rather than velocities */
   bool has_gradients;  /* rather than drops */
   double flows[RIG_POINT_LIMIT], pressures[RIG_POINT_LIMIT];
-  char flow_heading[128], pressure_heading[128];
+  char flow_heading[512], pressure_heading[512];
 } RigData;
 
 /* Without --rig-data there are no points. */

@@ -200,7 +200,14 @@ const Option OPTIONS[] = {
    "of the rig's sample (default the simulated one's)", .dimension = DIMENSION_LENGTH},
   {GROUP_RIG, "rig-diameter", "LENGTH", parse_quantity, AT(rig_data.diameter_m),
    "of the rig's duct, for flow rates (default the simulated area)", .dimension = DIMENSION_LENGTH},
-
+  {GROUP_RIG, "rig-flow-column", "HEADING", parse_text, AT(rig_data.flow.heading),
+   .help = "the column of superficial velocities or flow rates"},
+  {GROUP_RIG, "rig-flow-unit", "UNIT", parse_text, AT(rig_data.flow.unit),
+   .help = "what 1 in that column stands for, such as L/min or 0.001m/s"},
+  {GROUP_RIG, "rig-pressure-column", "HEADING", parse_text, AT(rig_data.pressure.heading),
+   .help = "the column of pressure drops or gradients"},
+  {GROUP_RIG, "rig-pressure-unit", "UNIT", parse_text, AT(rig_data.pressure.unit),
+   .help = "what 1 in that column stands for, such as Pa/m or 133.3Pa"},
 
   {GROUP_TRANSIENT, "resolution", "N", parse_int, AT(conditions.resolution),
    "voxels across the box, the channel or the cylinder", .low = 8, .high = RESOLUTION_LIMIT},

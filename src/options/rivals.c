@@ -17,6 +17,7 @@ static const char *const RIVALS[][4] = {
     {"flow-rate", "velocity", "pressure-drop", "reynolds"},
     {"pressure-drop", "velocity", "flow-rate", "reynolds"},
     {"reynolds", "velocity", "flow-rate", "pressure-drop"},
+    {"probe", "probe"}, /* which would otherwise add up */
 };
 
 /* It may have been given more than once. None of these has a value with " --" in it. */
@@ -36,6 +37,7 @@ static void take_back(const Option *option, Settings *settings) {
   if (option->parse == parse_labels) scan->label_count = 0;
   else if (option->parse == parse_threshold) scan->threshold_mode = THRESHOLD_NONE;
   else if (option->parse == parse_voxel_size) scan->voxel_count = 0;
+  else if (option->parse == parse_probes) settings->sweep.probe_count = 0;
   else if (option->parse == parse_list) ((List *)value)->count = 0;
   else memcpy(value, (const char *)&defaults + option->offset, sizeof(double)); /* or an int64_t */
   settings->stamps[option - OPTIONS] = 0;

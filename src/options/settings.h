@@ -11,16 +11,22 @@
 #include "src/study/size_study.h"
 #include "src/study/sweep.h"
 
-enum { AXIS_ALL = 3, AXIS_DEFAULT, LIST_LIMIT = 64, OPTION_LIMIT = 192 };
+enum { AXIS_ALL = 3, AXIS_DEFAULT, LIST_LIMIT = 64, TEXT_LIMIT = 256, OPTION_LIMIT = 192 };
 
 typedef struct {
   int count;
   double values[LIST_LIMIT];
 } List;
 
+/* What the user says of a column of a rig's table. Each is empty if not given. */
+typedef struct {
+  char heading[TEXT_LIMIT], unit[TEXT_LIMIT];
+} RigColumnOptions;
+
 typedef struct {
   char path[PATH_MAX];         /* empty if not given */
   double length_m, diameter_m; /* 0 if they are the simulated sample's */
+  RigColumnOptions flow, pressure;
 } RigDataOptions;
 
 typedef struct {

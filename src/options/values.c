@@ -84,6 +84,13 @@ DECLARE_PARSER(parse_path) {
   return STATUS_OK;
 }
 
+DECLARE_PARSER(parse_text) {
+  if (*text == '\0') return refuse(option, text, err);
+  if (snprintf(target, TEXT_LIMIT, "%s", text) >= TEXT_LIMIT)
+    return error_set(err, STATUS_INPUT, "the text is over %d bytes long", TEXT_LIMIT - 1);
+  return STATUS_OK;
+}
+
 DECLARE_PARSER(parse_unit) {
   if (unit_lookup(text, DIMENSION_LENGTH, target)) return STATUS_OK;
   if (quantity_parse(text, DIMENSION_LENGTH, target, err) == STATUS_OK)

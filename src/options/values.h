@@ -13,6 +13,7 @@ DECLARE_PARSER(parse_int64);          /* int64_t */
 DECLARE_PARSER(parse_quantity);       /* double */
 DECLARE_PARSER(parse_list);           /* List */
 DECLARE_PARSER(parse_path);           /* char[PATH_MAX] */
+DECLARE_PARSER(parse_text);           /* char[TEXT_LIMIT] */
 DECLARE_PARSER(parse_unit);           /* double, in metres */
 DECLARE_PARSER(parse_padding);        /* double[3], in metres */
 DECLARE_PARSER(parse_shape);          /* int64_t[3] */

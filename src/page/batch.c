@@ -121,7 +121,8 @@ void section_batch(Html *html, const Page *page) {
   html_print(
       html,
       "<h2>Methods</h2>\n<p>Stokes flow was solved with permea %s. Each sample has a report of its own, with "
-      "its settings and checksum, in the folder <code>samples</code>.</p>\n",
+      "its settings and checksum, in the folder <code>samples</code>. <code>batch.csv</code> names the "
+      "folder of each.</p>\n",
       text_at(page->result, "version"));
   print_command(html, page);
 }

@@ -45,23 +45,30 @@ static void add_laws(Chart *chart, const json_t *result, double power) {
   }
 }
 
-static void add_points(Chart *chart, const json_t *points, const char *key, double power) {
+static void add_points(Chart *chart, const json_t *points, const char *key, double power, double scale) {
   const json_t *point = NULL;
   FOR_ITEMS(point, points) {
     const double u = number_at(point, "velocity_m_s");
     if (is_answer(point))
-      chart_add(chart, (Mark){u, number_at(point, key) / pow(u, power), number_at(point, "relative_error")});
+      chart_add(chart,
+                (Mark){u, scale * number_at(point, key) / pow(u, power), number_at(point, "relative_error")});
   }
 }
 
+/* What turns a drop across the rig's sample into one across the simulated length. */
+static double rig_scale(const json_t *result) {
+  return number_at(result, "length_m") / number_at(result, "rig_data.length_m");
+}
+
 static void print_chart(Html *html, Chart chart, const json_t *result, const char *key, double power) {
-  if (strcmp(key, "gradient_pa_m") == 0) add_laws(&chart, result, power);
+  const bool is_gradient = strcmp(key, "gradient_pa_m") == 0;
+  if (is_gradient) add_laws(&chart, result, power);
   if (member_at(result, "rig_data")) {
     chart_series(&chart, "Rig", STYLE_SQUARES, RED);
-    add_points(&chart, member_at(result, "rig_data.points"), key, power);
+    add_points(&chart, member_at(result, "rig_data.points"), key, power, is_gradient ? 1 : rig_scale(result));
   }
   chart_series(&chart, "Simulated", STYLE_DOTS, INK);
-  add_points(&chart, member_at(result, "points"), key, power);
+  add_points(&chart, member_at(result, "points"), key, power, 1);
   chart_print(html, &chart);
 }
 
@@ -95,9 +102,12 @@ static void print_charts(Html *html, const json_t *result) {
               result, "gradient_pa_m", 1);
   html_figure_end(
       html,
-      "Left: the drop from face to face, over %s, with the losses on entry and exit. Right: here the law "
+      "Left: the drop from face to face, over %s, with the losses on entry and exit.%s Right: here the law "
       "is a straight line, which starts at μ / k and has the slope β ρ.",
-      QUANTITY(number_at(result, "length_m"), "m"));
+      QUANTITY(number_at(result, "length_m"), "m"),
+      fabs(rig_scale(result) - 1) > 1e-6 ? FORMAT(" The rig’s drops are scaled to that length from %s.",
+                                                  QUANTITY(number_at(result, "rig_data.length_m"), "m"))
+                                         : "");
 }
 
 static void print_points(Html *html, const json_t *result) {

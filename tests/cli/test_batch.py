@@ -161,7 +161,7 @@ def test_names_and_notes_stay_text(tray):
     assert "'treshold' names no option" in result["warnings"][0]
     assert sorted(os.listdir(tray.folder / "out/samples")) == ["_._up", 'a,"b"']
     assert [(row["name"], row["note: treshold"]) for row in table(tray)] == [
-        ("_._up", "'=1+1"),
+        ("../up", "'=1+1"),
         ('a,"b"', ""),
     ]
 

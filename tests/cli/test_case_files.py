@@ -95,3 +95,17 @@ def test_quotes_keep_a_hash_and_a_tilde_is_home(permea, monkeypatch):
 
 def test_utf16_is_refused_with_the_remedy(permea):
     assert "UTF-8" in permea.refusal("run", write(permea, CASE, encoding="utf-16"))
+
+
+def test_probes_add_up_in_a_case_and_a_flag_replaces_them(permea):
+    line = ("pressure-drop", *permea.save(duct()), "--ends", "periodic", "--velocity", "1mm/s")
+    text = "[pressure-drop]\ninput = sample.tif\npore = 0\nends = periodic\nvelocity = 1mm/s\n"
+    case = write(permea, text + "voxel-size = 1um\nprobe = 3,3,1um\nprobe = 4,4,3um\n")
+
+    def probes(*words):
+        return permea.json(*words)["points"][0]["probes_pa"]
+
+    both = probes(*line, "--voxel-size", "1um", "--probe", "3,3,1um", "--probe", "4,4,3um")
+    assert len(both) == 2 and both[0] != both[1]
+    assert probes("run", case) == both
+    assert probes("run", case, "--probe", "4,4,3um") == both[1:]

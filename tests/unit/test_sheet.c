@@ -3,7 +3,8 @@
 #include "src/base/random.h"
 #include "tests/support/check.h"
 
-static bool starts_with_a(const SheetRow *row) {
+static bool starts_with_a(const SheetRow *row, const void *context) {
+  (void)context;
   return strcmp(row->cells[0], "a") == 0;
 }
 
@@ -11,7 +12,7 @@ static bool starts_with_a(const SheetRow *row) {
 static Status read_b(const char *text, double *b) {
   const Path path = scratch_file("table.csv", text, strlen(text));
   Sheet sheet;
-  Status status = sheet_read(path.text, starts_with_a, "a", &sheet, &test_error);
+  Status status = sheet_read(path.text, starts_with_a, NULL, "a", &sheet, &test_error);
   if (status == STATUS_OK) status = sheet_number(&sheet, &sheet.rows[1], 1, b, &test_error);
   sheet_release(&sheet);
   return status;
@@ -46,6 +47,16 @@ static void test_other_cells_settle_three_decimals(void **state) {
                 "line 2: '1,234' under 'b' may mean 1234 or 1.234");
 }
 
+static void test_a_column_outweighs_the_sheet(void **state) {
+  (void)state;
+  double b = 0;
+  CHECK_OK(read_b("a,b\n0.5,5.345\n1,\"900,5\"\n", &b));
+  CHECK_RELATIVE(b, 5345, 0);
+  CHECK_OK(read_b("a;b\n0,5;5.345\n1;2.5\n# was;2,5;and;more\n", &b));
+  CHECK_RELATIVE(b, 5.345, 0);
+  CHECK_REFUSED(read_b("a,b\n1,5.345\n1,\"900,5\"\n1,2.5\n", &b), STATUS_INPUT, "may mean 5.345 or 5345");
+}
+
 static void test_refusals_name_the_cause(void **state) {
   (void)state;
   double b = 0;
@@ -75,7 +86,7 @@ static void test_written_cells_read_back_and_are_no_formulas(void **state) {
 
     Sheet sheet;
     double back = 0;
-    CHECK_OK(sheet_read(path.text, starts_with_a, "a", &sheet, &test_error));
+    CHECK_OK(sheet_read(path.text, starts_with_a, NULL, "a", &sheet, &test_error));
     const char *cell = sheet_cell(&sheet.rows[1], 0);
     assert_null(strchr("=+-@", cell[strspn(cell, "\t\n")]));
     assert_string_equal(cell + (strlen(cell) > strlen(text)), text);
@@ -90,6 +101,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_dialects_give_one_number),
       cmocka_unit_test(test_other_cells_settle_three_decimals),
+      cmocka_unit_test(test_a_column_outweighs_the_sheet),
       cmocka_unit_test(test_refusals_name_the_cause),
       cmocka_unit_test(test_written_cells_read_back_and_are_no_formulas),
   };
