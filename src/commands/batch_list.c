@@ -123,8 +123,7 @@ static Status read_entries(BatchList *list, json_t *taken, Messages *messages, E
     for (int i = 0; i < row->count; i++) TRY(sheet_check_text(sheet, row->line, row->cells[i], err));
     if (!is_headings) TRY(add_entry(list, row, taken, err));
   }
-  if (hidden > 0)
-    messages_add(messages, MESSAGE_ROWS_AS_COMMENTS, hidden, sheet->path, first_hidden);
+  if (hidden > 0) messages_add(messages, MESSAGE_ROWS_AS_COMMENTS, hidden, sheet->path, first_hidden);
   return STATUS_OK;
 }
 

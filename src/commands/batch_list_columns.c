@@ -182,7 +182,8 @@ Status batch_list_read_columns(BatchList *list, unsigned groups, Messages *messa
                        column->option->name);
     used[column->option - OPTIONS] = true;
     if (is_doubtful(column->option))
-      messages_add(messages, MESSAGE_COLUMN_AS_OPTION, row->cells[i], column->option->name, column->option->name);
+      messages_add(messages, MESSAGE_COLUMN_AS_OPTION, row->cells[i], column->option->name,
+                   column->option->name);
   }
   return STATUS_OK;
 }

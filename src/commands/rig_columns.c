@@ -15,8 +15,8 @@ typedef struct {
 
 static Wanted wanted_column(const RigDataOptions *options, int which) {
   return which == 0 ? (Wanted){ROLE_VELOCITY, "flow", "flow", "m/s, L/min or 0.001m/s", &options->flow, NULL}
-                    : (Wanted){ROLE_GRADIENT, "pressure", "pressure drop", "Pa, Pa/m or 133.3Pa",
-                               &options->pressure, NULL};
+                    : (Wanted){ROLE_GRADIENT,         "pressure",         "pressure drop",
+                               "Pa, Pa/m or 133.3Pa", &options->pressure, NULL};
 }
 
 static bool serves(Role role, const Wanted *wanted) {
@@ -44,8 +44,9 @@ bool rig_is_heading(const SheetRow *row, const void *options) {
     const Heading heading = heading_read(row->cells[i], "");
     for (int which = 0; which < 2; which++) {
       const Wanted wanted = wanted_column(options, which);
-      has[which] |= *wanted.given->unit ? heading.is_only_unit || heading_starts_with(&heading, wanted.given->heading)
-                                        : serves(heading.role, &wanted);
+      has[which] |= *wanted.given->unit
+                        ? heading.is_only_unit || heading_starts_with(&heading, wanted.given->heading)
+                        : serves(heading.role, &wanted);
     }
   }
   return has[0] && has[1];
@@ -92,8 +93,8 @@ static Status find_best(const Sheet *sheet, const Wanted *wanted, RigColumn *col
   return error_set(err, STATUS_INPUT,
                    "%s, line %d: either '%.60s' or '%.60s' could be the %s; give the whole heading of just "
                    "one as --rig-%s-column",
-                   sheet->path, sheet->rows->line, column->heading.text, heading_at(sheet, wanted, rival).text,
-                   wanted->title, wanted->word);
+                   sheet->path, sheet->rows->line, column->heading.text,
+                   heading_at(sheet, wanted, rival).text, wanted->title, wanted->word);
 }
 
 /* Another column, in no unit of a pressure that is known, that may be the drop; or -1. */

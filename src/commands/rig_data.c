@@ -47,8 +47,8 @@ static bool rises_like_a_drop(const RigData *data) {
   return span < 1.2 || data->pressures[fastest] / data->pressures[slowest] > sqrt(span);
 }
 
-static Status read_points(const Sheet *sheet, const RigDataOptions *options, RigData *data, Messages *messages,
-                          Error *err) {
+static Status read_points(const Sheet *sheet, const RigDataOptions *options, RigData *data,
+                          Messages *messages, Error *err) {
   RigColumn columns[2];
   TRY(rig_find_columns(sheet, options, columns, err));
   data->has_flow_rates = columns[0].heading.role == ROLE_FLOW_RATE;
@@ -64,8 +64,7 @@ static Status read_points(const Sheet *sheet, const RigDataOptions *options, Rig
       TRY(read_point(sheet, row, columns, data, err));
     else if (gaps++ == 0) first_gap = row->line;
   }
-  if (gaps > 0)
-    messages_add(messages, MESSAGE_RIG_ROWS_LEFT_OUT, gaps, sheet->path, first_gap);
+  if (gaps > 0) messages_add(messages, MESSAGE_RIG_ROWS_LEFT_OUT, gaps, sheet->path, first_gap);
   if (data->count == 0)
     return error_set(err, STATUS_INPUT, "%s has no row with a flow above 0 and a pressure below its headings",
                      sheet->path);

@@ -74,7 +74,8 @@ Heading heading_read(const char *cell, const char *above) {
   snprintf(heading.text, sizeof heading.text, "%s", cell);
   heading.is_only_unit = find_unit(&heading) == heading.text;
   if (*above)
-    snprintf(heading.text, sizeof heading.text, !*cell || strchr("([", *cell) ? "%s %s" : "%s (%s)", above, cell);
+    snprintf(heading.text, sizeof heading.text, !*cell || strchr("([", *cell) ? "%s %s" : "%s (%s)", above,
+             cell);
   for (char *c = heading.text; (c = strchr(c, '\n'));) *c = ' ';
   return heading;
 }

@@ -7,6 +7,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   const FuzzFile file = fuzz_file(bytes, length);
   RigDataOptions options = {.length_m = 0};
+  if (length % 4 == 0) options.pressure = (RigColumnOptions){"dp", "133.3Pa"};
   memcpy(options.path, file.path, sizeof file.path);
   RigData data;
   Error err = {""};
