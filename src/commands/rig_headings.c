@@ -49,7 +49,7 @@ Role role_of_quantity(const char *text, double *factor) {
 static const char *last_brackets(const char *text) {
   const char *start = NULL;
   for (const char *c = text; (c = strpbrk(c, "([")); c++) start = c + 1;
-  return start && strchr(")]", start[strlen(start) - 1]) ? start : NULL;
+  return start && strchr(")]", text[strlen(text) - 1]) ? start : NULL;
 }
 
 /* The unit is the longest end of the heading that is one, as in "U (m/s)", "dp / Pa" or "velocity_m_s". After
