@@ -1,5 +1,6 @@
 #include "src/commands/rig_columns.h"
 
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -50,6 +51,25 @@ bool rig_is_heading(const SheetRow *row, const void *options) {
     }
   }
   return has[0] && has[1];
+}
+
+/* For g_free. */
+static char *describe_wanted(Wanted wanted) {
+  if (!*wanted.given->unit) return g_strdup_printf("the unit of a %s", wanted.title);
+  return g_strdup_printf("one that starts with '%.60s' (--rig-%s-column)", wanted.given->heading,
+                         wanted.word);
+}
+
+char *rig_wanted_headings(const RigDataOptions *options) {
+  if (!*options->flow.unit && !*options->pressure.unit)
+    return g_strdup(
+        "the units of both a flow and a pressure; write them as in 'velocity (m/s)' or 'flow rate "
+        "(L/min)', and 'pressure drop (Pa)' or 'gradient (Pa/m)', and save the file as UTF-8; or "
+        "give the headings as --rig-flow-column and --rig-pressure-column, with --rig-flow-unit "
+        "and --rig-pressure-unit");
+  g_autofree char *flow = describe_wanted(wanted_column(options, 0));
+  g_autofree char *pressure = describe_wanted(wanted_column(options, 1));
+  return g_strdup_printf("both %s and %s; correct the options or the headings", flow, pressure);
 }
 
 /* A title has one cell, and so names no columns. */

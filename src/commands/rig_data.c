@@ -1,5 +1,6 @@
 #include "src/commands/rig_data.h"
 
+#include <glib.h>
 #include <strings.h>
 
 #include "src/commands/rig_columns.h"
@@ -84,14 +85,9 @@ Status rig_data_read(const RigDataOptions *options, RigData *data, Messages *mes
         err, STATUS_INPUT,
         "--rig-length, --rig-diameter and the rig's columns describe --rig-data; give its file too");
   if (!*options->path) return STATUS_OK;
+  g_autofree char *wanted = rig_wanted_headings(options);
   Sheet sheet;
-  Status status =
-      sheet_read(options->path, rig_is_heading, options,
-                 "the units of both a flow and a pressure; write them as in 'velocity (m/s)' or 'flow rate "
-                 "(L/min)', and 'pressure drop (Pa)' or 'gradient (Pa/m)', and save the file as UTF-8; or "
-                 "give the headings as "
-                 "--rig-flow-column and --rig-pressure-column, with --rig-flow-unit and --rig-pressure-unit",
-                 &sheet, err);
+  Status status = sheet_read(options->path, rig_is_heading, options, wanted, &sheet, err);
   if (status == STATUS_OK) status = read_points(&sheet, options, data, messages, err);
   sheet_release(&sheet);
   return status;

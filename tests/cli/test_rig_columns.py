@@ -91,6 +91,7 @@ def test_the_user_names_columns_and_units(permea, headings, flow, pressure, fact
     ("options", "cause"),
     [
         ({"rig_pressure_column": "drop"}, "no heading starts with 'drop'"),
+        ({"rig_pressure_column": "drop", "rig_pressure_unit": "Pa"}, "one that starts with 'drop'"),
         ({"rig_pressure_column": "T"}, "'T (K)' has no unit that is known"),
         ({"rig_pressure_column": "U", "rig_pressure_unit": "Pa"}, "cannot be both"),
         ({"rig_pressure_column": "dp", "rig_pressure_unit": "m/s"}, "cannot read 'm/s'"),
