@@ -125,7 +125,7 @@ bool heading_names_other(const Heading *heading) {
   if (heading->role == ROLE_VELOCITY)
     return !heading_names_superficial(heading) &&
            has_word(heading->text,
-                    "pore poren* interstitial intrinsic seepage physical max maximum peak rms sound");
+                    "pore poren* interstiti* intrinsic seepage physical max maximum peak rms sound");
   return heading->role == ROLE_DROP && !heading_names_drop(heading) &&
          has_word(heading->text,
                   "atm patm atmos* amb pamb ambient* umgebung* luftdruck baro* abs pabs absolut* room "
@@ -135,6 +135,21 @@ bool heading_names_other(const Heading *heading) {
 static bool starts_with_any(const char *text, const char *const *starts) {
   while (*starts && strncmp(text, *starts, strlen(*starts)) != 0) starts++;
   return *starts != NULL;
+}
+
+/* As in "dp x 9.81", "dp E-3", or "dp x103" with its exponent lowered; but not in the size "10 x 10". */
+static bool has_multiplier(const char *text) {
+  static const char *const STARTS[] = {"x", "X", "*", "\u00d7", "E-", "E+", "e-", "e+", NULL};
+  bool after_number = false;
+  for (const char *c = text; *c; c++) {
+    for (const char *const *start = STARTS; *start && !after_number && is_word_edge(text, c); start++) {
+      if (strncmp(c, *start, strlen(*start)) != 0) continue;
+      const char *rest = c + strlen(*start);
+      if (isdigit((unsigned char)rest[strspn(rest, " ")])) return true;
+    }
+    if (*c != ' ') after_number = isdigit((unsigned char)*c);
+  }
+  return false;
 }
 
 bool heading_has_factor(const Heading *heading) {
@@ -161,7 +176,7 @@ bool heading_has_factor(const Heading *heading) {
     after_sign = false;
     c = end - 1;
   }
-  return false;
+  return has_multiplier(text);
 }
 
 bool heading_has_brackets(const Heading *heading) {

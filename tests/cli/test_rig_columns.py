@@ -28,6 +28,7 @@ def read(permea, text, **options):
         "U (m/s),p atm (Pa),dp Ferrite foam (Pa)",
         "U (m/s),Glossy diffuser (Pa),PressureDrop (Pa)",
         "U (m/s),Pore velocity (m/s),dp 10 ppi 10x10 (Pa)",
+        "U (m/s),T (K),dp Duplex 2 grade-3 25 x 25 (Pa)",
         "U (m/s),delta T (K),Δp (Pa)",
         "U,p atm,dp\nm/s,Pa,Pa",
     ],
@@ -58,6 +59,8 @@ def test_neither_order_nor_material_matters(permea, order, material):
         ("U (m/s),T (K),dp error (Pa)", "not named like the pressure drop"),
         ("Pore velocity (m/s),T (K),dp (Pa)", "not named like the superficial velocity"),
         ("Pore velocity,T,dp\nm/s,K,Pa", "not named like the superficial velocity"),
+        ("Vitesse interstitielle (m/s),T (K),dp (Pa)", "not named like the superficial velocity"),
+        *((f"U (m/s),T (K),{name} (Pa)", "has a factor") for name in ("dp x103", "dp × 9.81", "dp E-3")),
         ("U x 1000 (m/s),T (K),dp (Pa)", "has a factor"),
         *(
             (f"U (m/s),T (K),{name} (Pa)", "has a factor")
