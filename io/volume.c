@@ -80,7 +80,7 @@ static Status open_any(Volume *volume, const char *path, const RawLayout *raw, M
   if (folder) return tiff_folder_open(volume, path, messages, err);
   if (tiff) return tiff_stack_open(volume, path, messages, err);
   if (nrrd) return nrrd_open(volume, path, err);
-  if (meta) return metaimage_open(volume, path, err);
+  if (meta) return metaimage_open(volume, path, messages, err);
   for (size_t i = 0; !stated && i < sizeof FOREIGN / sizeof *FOREIGN; i++)
     if (!memcmp(start, FOREIGN[i].magic, strlen(FOREIGN[i].magic)))
       return error_set(err, STATUS_INPUT, "%s is %s", path, FOREIGN[i].advice);

@@ -26,6 +26,12 @@ typedef struct {
   bool swapped; /* the byte order is not the host's */
 } VolumeArray;
 
+/* What a viewer shows in place of a stored value: offset + slope * value if it is linear. */
+typedef struct {
+  enum { CALIBRATION_NONE, CALIBRATION_LINEAR, CALIBRATION_CURVE } kind;
+  double offset, slope;
+} Calibration;
+
 typedef struct {
   int64_t size[3];
   SampleType type;   /* as handed over: odd widths such as 12 bits are widened */
@@ -36,8 +42,9 @@ typedef struct {
   char voxel_origin[32];
   /* Why voxel_m is incomplete, such as "its header gives a spacing of 5 with no unit"; may be empty. */
   char voxel_remark[160];
-  double bare_spacing[3]; /* spacings that a header gives with no unit, which still fix the ratios; or 0 */
-  bool sequential;        /* one compressed stream: only one reader, going forwards, is quick */
+  double bare_spacing[3];  /* spacings that a header gives with no unit, which still fix the ratios; or 0 */
+  Calibration calibration; /* stated by the file, and not applied */
+  bool sequential;         /* one compressed stream: only one reader, going forwards, is quick */
 } VolumeInfo;
 
 typedef struct Volume Volume;

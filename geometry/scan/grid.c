@@ -7,7 +7,7 @@
 
 #include "src/base/units.h"
 
-/* Lengths this close are the same: ImageJ rounds a pixel's size to six decimals of its inverse. */
+/* Lengths this close are the same: files and users round them. */
 static bool same_length(double a, double b) {
   return fabs(a - b) <= 1e-3 * fmax(a, b);
 }

@@ -6,10 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/scan/calibration.h"
 #include "geometry/scan/core.h"
 #include "geometry/scan/filters.h"
 #include "geometry/scan/grid.h"
 #include "geometry/scan/histogram.h"
+#include "geometry/scan/labels.h"
 #include "geometry/scan/segment.h"
 #include "geometry/scan/slices.h"
 
@@ -176,15 +178,8 @@ static Status check_labels(const Load *load, Error *err) {
                      options->labels[i], load->subject, histogram_text(&histogram).text,
                      histogram_is_labels(&histogram) ? "values from these" : "--threshold for a grey scan");
   }
-  /* One page shows whether the values are grey levels. In a single stream, only the first is cheap. */
-  Box page = load->scan->crop;
-  if (!load->scan->file.sequential) page.begin[2] += load->pass.size[2] / 2;
-  page.end[2] = page.begin[2] + 1;
-  const Pass pass = pass_plan(load->pass.volume, page, 1, NULL);
-  TRY(histogram_measure(&pass, NULL, &histogram, err));
-  if (!histogram.exact || histogram.entries > LABEL_LIMIT)
-    messages_add(load->messages, MESSAGE_GREY_AS_LABELS, LABEL_LIMIT);
-  return STATUS_OK;
+  if (load->sightings.low >= load->sightings.high) return STATUS_OK;
+  return labels_check(&load->pass, options, load->subject, load->messages, err);
 }
 
 static Status warn_of_bypass(const Load *load, Error *err) {
@@ -228,6 +223,7 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   if (!options->inspect && !load->has_rule) return refuse_without_rule(load, scaled ? NULL : &scale, err);
   if (!options->inspect && !scaled) return error_set(err, STATUS_INPUT, "%s", scale.message);
   if (!scaled) messages_add(load->messages, MESSAGE_NO_VOXEL_SIZE, scale.message);
+  TRY(calibration_check(&load->pass, options, load->messages, err));
   if (options->core_mode == CORE_AUTO) TRY(fit_core(load, err));
   if (options->inspect || needs_histogram(options)) TRY(measure(load, err));
   if (load->has_rule) TRY(segment(load, err));

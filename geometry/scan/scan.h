@@ -28,14 +28,15 @@ typedef struct {
   ThresholdMode threshold_mode;
   CoreMode core_mode; /* --core */
   Core core;
-  Box crop;      /* --crop, in the file's voxels */
-  RawLayout raw; /* --raw-shape, --raw-type, --raw-endian */
-  int bin;       /* --bin */
-  bool invert;   /* --invert: pore is what the rule calls solid */
-  bool median;   /* --median */
-  bool resample; /* --resample */
-  bool inspect;  /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
-  Team *team;    /* whose ranks each read a slab; NULL when inspecting */
+  Box crop;           /* --crop, in the file's voxels */
+  RawLayout raw;      /* --raw-shape, --raw-type, --raw-endian */
+  int bin;            /* --bin */
+  bool invert;        /* --invert: pore is what the rule calls solid */
+  bool stored_values; /* --stored-values: the rule means those, whatever calibration the file has */
+  bool median;        /* --median */
+  bool resample;      /* --resample */
+  bool inspect;       /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
+  Team *team;         /* whose ranks each read a slab; NULL when inspecting */
   const VolumeArray *array; /* if not NULL, it is read in place of the path */
 } ScanOptions;
 

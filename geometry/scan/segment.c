@@ -5,9 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const Sightings NO_SIGHTINGS = {.low = INFINITY, .high = -INFINITY};
+
 /* What one thread works in. */
 typedef struct {
   uint8_t *flags; /* a row, 1 for pore */
+  uint8_t *known; /* a row, 1 for a value that has been sighted */
   double *values; /* a row */
   double *sums;   /* a page of bins */
   Sightings sightings;
@@ -46,6 +49,21 @@ static bool flag_range(SampleType type, const void *restrict samples, int64_t co
   return any;
 }
 
+/* Looks for two values that are not flagged as labels. */
+static void sight_others(Bench *bench, SampleType type, const void *row, int64_t width) {
+  Sightings *sightings = &bench->sightings;
+  if (sightings->low < sightings->high) return;
+  memcpy(bench->known, bench->flags, (size_t)width);
+  flag_range(type, row, width, sightings->low, sightings->high, bench->known);
+  if (!memchr(bench->known, 0, (size_t)width)) return;
+  samples_to_double(type, row, width, bench->values);
+  for (int64_t x = 0; x < width; x++) {
+    if (bench->known[x]) continue;
+    sightings->low = fmin(sightings->low, bench->values[x]);
+    sightings->high = fmax(sightings->high, bench->values[x]);
+  }
+}
+
 /* Sets bench->flags from a row of samples. */
 static void classify(const Job *job, Bench *bench, const void *row) {
   const Rule *rule = &job->rule;
@@ -59,6 +77,7 @@ static void classify(const Job *job, Bench *bench, const void *row) {
     if (seen << i & ~bench->sightings.labels)
       bench->sightings.labels |= seen << i; /* seldom: benches share lines */
   }
+  if (rule->label_count > 0) sight_others(bench, type, row, width);
   if (rule->invert)
     for (int64_t x = 0; x < width; x++) flags[x] ^= 1;
   if (!sample_is_float(type)) return;
@@ -142,19 +161,25 @@ static Status job_begin(const Pass *pass, Rule rule, Mask *pore, Job *job, Error
   if (!job->benches) return error_memory(err, "segmenting the scan");
   for (Bench *bench = job->benches; bench < job->benches + pass->threads; bench++) {
     bench->flags = calloc((size_t)pass->size[0] + 128, 1);
+    bench->sightings = NO_SIGHTINGS;
+    bench->known = malloc((size_t)pass->size[0]);
     bench->values = calloc((size_t)pass->size[0], sizeof(double));
     bench->sums = calloc(job->bin > 1 ? (size_t)(pore->size[0] * pore->size[1]) : 1, sizeof(double));
-    if (!bench->flags || !bench->values || !bench->sums) return error_memory(err, "segmenting the scan");
+    if (!bench->flags || !bench->known || !bench->values || !bench->sums)
+      return error_memory(err, "segmenting the scan");
   }
   return STATUS_OK;
 }
 
 static Sightings job_finish(Job *job) {
-  Sightings sightings = {0, 0};
+  Sightings sightings = NO_SIGHTINGS;
   for (Bench *bench = job->benches; bench && bench < job->benches + job->pass->threads; bench++) {
     sightings.labels |= bench->sightings.labels;
     sightings.nans += bench->sightings.nans;
+    sightings.low = fmin(sightings.low, bench->sightings.low);
+    sightings.high = fmax(sightings.high, bench->sightings.high);
     free(bench->flags);
+    free(bench->known);
     free(bench->values);
     free(bench->sums);
   }
@@ -168,6 +193,8 @@ static void pool_sightings(Team *team, Sightings *sightings) {
   team_totals(team, counts, LABEL_LIMIT + 1);
   for (int i = 0; i < LABEL_LIMIT; i++) sightings->labels |= (uint32_t)(counts[i] > 0) << i;
   sightings->nans = counts[LABEL_LIMIT];
+  sightings->low = team_min(team, sightings->low);
+  sightings->high = team_max(team, sightings->high);
 }
 
 Status segment_pages(const Pass *pass, int count, const Rule *rules, Mask *const *pores, Sightings *sightings,

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   uint32_t labels; /* bit i is set if label i occurs */
   int64_t nans;
+  double low, high; /* values that are no label: low < high if there are several, and low > high if none */
 } Sightings;
 
 enum { RULE_LIMIT = 3 };

@@ -11,6 +11,7 @@
 #include <strings.h>
 
 #include "io/paths.h"
+#include "src/base/order.h"
 
 static Status load(Header *header, Error *err) {
   FILE *file = fopen(header->path, "rb");
@@ -24,8 +25,8 @@ static Status load(Header *header, Error *err) {
 }
 
 Status header_open(Volume *volume, const char *path, Status (*parse)(Header *, Volume *, Error *),
-                   Error *err) {
-  Header header = {.path = path, .text = calloc(HEADER_BYTE_LIMIT + 1, 1)};
+                   Messages *messages, Error *err) {
+  Header header = {.path = path, .messages = messages, .text = calloc(HEADER_BYTE_LIMIT + 1, 1)};
   if (!header.text) return error_memory(err, "the header");
   Status status = load(&header, err);
   if (status == STATUS_OK) status = parse(&header, volume, err);
@@ -40,7 +41,7 @@ static char *trim(char *text) {
 }
 
 Status header_next_line(Header *header, char **line, Error *err) {
-  char *start = header->text + header->position, *end = start + strcspn(start, "\n");
+  char *start = header->text + header->position, *end = start + strcspn(start, "\r\n");
   const bool last = end == header->text + header->length;
   *line = NULL;
   header->line++;
@@ -52,7 +53,9 @@ Status header_next_line(Header *header, char **line, Error *err) {
                      "line %d of %s is not plain text; a header must be saved as ASCII or UTF-8, not UTF-16",
                      header->line, header->path);
   if (last && end == start) return STATUS_OK;
-  header->position = end - header->text + !last;
+  const size_t returns = header->bare_cr ? 0 : strspn(end, "\r");
+  if (header->line == 1) header->bare_cr = end[returns] != '\n';
+  header->position = end - header->text + !last + (end[returns] == '\n' ? (int64_t)returns : 0);
   *end = '\0';
   *line = trim(start);
   return STATUS_OK;
@@ -187,8 +190,33 @@ Status header_attach(const Header *header, Volume *volume, Error *err) {
   return volume_add_file(volume, header->path, err);
 }
 
-void header_bare_spacing(VolumeInfo *info, const double spacing[3]) {
-  memcpy(info->bare_spacing, spacing, sizeof info->bare_spacing);
-  snprintf(info->voxel_remark, sizeof info->voxel_remark,
-           "its header gives a spacing of %g x %g x %g with no unit", spacing[0], spacing[1], spacing[2]);
+static double dot(const double *a, const double *b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+Status header_check_angles(const Header *header, const char *key, const double directions[9], Error *err) {
+  static const double COSINE_LIMIT =
+      0.005; /* 0.3 degrees, which allows for numbers rounded to three digits */
+  for (size_t axis = 0; axis < 3; axis++) {
+    const double *a = directions + 3 * axis, *b = directions + 3 * ((axis + 1) % 3);
+    const double cosine = dot(a, b) / sqrt(dot(a, a)) / sqrt(dot(b, b));
+    if (fabs(cosine) > COSINE_LIMIT)
+      return error_set(err, STATUS_INPUT,
+                       "the grid of %s is sheared: by its '%s', the axes %c and %c meet at %.1f degrees; "
+                       "resample it onto axes at right angles (in 3D Slicer: Crop Volume)",
+                       header->path, key, "xyz"[axis], "yzx"[axis], acos(clamp(cosine, -1, 1)) * 180 / M_PI);
+  }
+  return STATUS_OK;
+}
+
+void header_set_spacing(VolumeInfo *info, const double spacing[3], const double edges_m[3],
+                        const char *origin) {
+  const bool scaled = isnormal(edges_m[0]) && isnormal(edges_m[1]);
+  double *kept = scaled ? info->voxel_m : info->bare_spacing;
+  const double *given = scaled ? edges_m : spacing;
+  for (int axis = 0; axis < 3; axis++) kept[axis] = isnormal(given[axis]) ? fabs(given[axis]) : 0;
+  if (scaled) snprintf(info->voxel_origin, sizeof info->voxel_origin, "%s", origin);
+  else
+    snprintf(info->voxel_remark, sizeof info->voxel_remark,
+             "its header gives a spacing of %g x %g x %g with no unit", kept[0], kept[1], kept[2]);
 }

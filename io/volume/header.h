@@ -8,7 +8,9 @@ enum { HEADER_BYTE_LIMIT = 4 << 20, HEADER_FIELD_LIMIT = 1024 };
 
 typedef struct {
   const char *path;
-  char *text; /* the start of the file, cut into lines as they are taken */
+  Messages *messages;
+  bool bare_cr; /* the first line ends in CR alone, so an LF after the last is a sample */
+  char *text;   /* the start of the file, cut into lines as they are taken */
   int64_t length, position;
   int line, field_count;
   struct {
@@ -24,7 +26,7 @@ typedef struct {
 
 /* Loads the start of `path`, and has `parse` fill in the volume from it. */
 Status header_open(Volume *volume, const char *path, Status (*parse)(Header *, Volume *, Error *),
-                   Error *err);
+                   Messages *messages, Error *err);
 
 /* The next line without the spaces around it, or NULL at the end of the file. */
 Status header_next_line(Header *header, char **line, Error *err);
@@ -61,7 +63,11 @@ Status header_add_files(Header *header, const char *key, Volume *volume, Error *
 /* Makes the rest of the header's own file the data. */
 Status header_attach(const Header *header, Volume *volume, Error *err);
 
-/* Records spacings that have no unit, and so are no voxel size. */
-void header_bare_spacing(VolumeInfo *info, const double spacing[3]);
+/* Refuses the directions of the grid's axes, which `key` gives, unless they are at right angles. */
+Status header_check_angles(const Header *header, const char *key, const double directions[9], Error *err);
+
+/* Records the voxel's edges. Without those along x and y, it records the spacings as having no unit. */
+void header_set_spacing(VolumeInfo *info, const double spacing[3], const double edges_m[3],
+                        const char *origin);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "io/volume/flat.h"
 #include "io/volume/header.h"
+#include "src/base/units.h"
 
 /* MET_LONG is four bytes on every system. */
 static const TypeName TYPES[] = {
@@ -17,14 +18,31 @@ static bool is_local(const Header *header) {
   return !strcasecmp(header_get(header, "ElementDataFile", ""), "LOCAL");
 }
 
-/* Stops where the samples, or the list of their files, begin. */
+/* Whether a line starts with a key that says how to read the samples. */
+static bool is_field(const char *line) {
+  static const char *const STARTS[] = {"ObjectType",      "NDims",          "DimSize",    "Element",
+                                       "BinaryData",      "CompressedData", "HeaderSize", "DistanceUnits",
+                                       "TransformMatrix", "Offset"};
+  for (size_t i = 0; i < sizeof STARTS / sizeof *STARTS; i++)
+    if (!strncasecmp(line, STARTS[i], strlen(STARTS[i]))) return true;
+  return false;
+}
+
+/* Stops where the samples, or the list of their files, begin. The format ends a header at ElementDataFile,
+ * and programs such as pnextract keep their commands below it. Fields that stand there still count. */
 static Status read_fields(Header *header, Error *err) {
+  const char *command = NULL;
+  int commands = 0;
   while (!is_local(header) && !header_is_list(header_get(header, "ElementDataFile", ""))) {
     char *line = NULL;
     TRY(header_next_line(header, &line, err));
     if (!line) break;
-    if (*line && *line != '#' && strncmp(line, "//", 2) != 0) TRY(header_add(header, line, '=', err));
+    if (!*line || *line == '#' || !strncmp(line, "//", 2)) continue;
+    if (is_field(line) || !header_get(header, "ElementDataFile", NULL))
+      TRY(header_add(header, line, '=', err));
+    else if (commands++ == 0) command = line;
   }
+  if (command) messages_add(header->messages, MESSAGE_HEADER_COMMANDS, commands, command);
   return STATUS_OK;
 }
 
@@ -58,15 +76,38 @@ static Status read_layout(const Header *header, FlatLayout *flat, Error *err) {
   return STATUS_OK;
 }
 
+/* Most files give no unit: millimetres are the habit in medicine, micrometres or metres for rocks. */
+static Status read_spacing(const Header *header, VolumeInfo *info, Error *err) {
+  const char *text = header_get(header, "ElementSpacing", header_get(header, "ElementSize", ""));
+  double spacing[3] = {0}, factor = 0, directions[9];
+  if (!unit_lookup(header_get(header, "DistanceUnits", ""), DIMENSION_LENGTH, &factor)) factor = 0;
+  if (header_numbers(text, 3, spacing) >= 2)
+    header_set_spacing(info, spacing,
+                       (double[]){spacing[0] * factor, spacing[1] * factor, spacing[2] * factor},
+                       "MetaImage header");
+  else if (*text)
+    snprintf(info->voxel_remark, sizeof info->voxel_remark, "its spacing, '%.60s', is unreadable", text);
+  static const char *const MATRIX_KEYS[] = {"TransformMatrix", "Orientation", "Rotation"};
+  for (int i = 0; i < 3; i++)
+    if (header_numbers(header_get(header, MATRIX_KEYS[i], ""), 9, directions) == 9)
+      TRY(header_check_angles(header, MATRIX_KEYS[i], directions, err));
+  return STATUS_OK;
+}
+
+static Calibration read_calibration(const Header *header) {
+  double offset = 0, slope = 1;
+  header_numbers(header_get(header, "ElementToIntensityFunctionOffset", ""), 1, &offset);
+  header_numbers(header_get(header, "ElementToIntensityFunctionSlope", ""), 1, &slope);
+  return calibration_line(offset, slope);
+}
+
 static Status parse(Header *header, Volume *volume, Error *err) {
   TRY(read_fields(header, err));
   TRY(header_size(header, "NDims", "DimSize", volume->info.size, err));
   TRY(header_type(header, "ElementType", TYPES, &volume->info.type, err));
   TRY(read_layout(header, &volume->flat, err));
-  /* The format has no unit: millimetres are the habit in medicine, micrometres or metres for rocks. */
-  double spacing[3];
-  const char *spacings = header_get(header, "ElementSpacing", header_get(header, "ElementSize", ""));
-  if (header_numbers(spacings, 3, spacing) == 3) header_bare_spacing(&volume->info, spacing);
+  TRY(read_spacing(header, &volume->info, err));
+  volume->info.calibration = read_calibration(header);
   if (is_local(header) && volume->flat.offset > 0) /* HeaderSize counts from the start of the file */
     volume->flat.offset -= header->position;
   TRY(is_local(header) ? header_attach(header, volume, err)
@@ -74,6 +115,6 @@ static Status parse(Header *header, Volume *volume, Error *err) {
   return flat_prepare(volume, "MetaImage", "the header", err);
 }
 
-Status metaimage_open(Volume *volume, const char *path, Error *err) {
-  return header_open(volume, path, parse, err);
+Status metaimage_open(Volume *volume, const char *path, Messages *messages, Error *err) {
+  return header_open(volume, path, parse, messages, err);
 }

@@ -75,23 +75,22 @@ static Status read_layout(const Header *header, SampleType type, FlatLayout *fla
   return STATUS_OK;
 }
 
-/* The lengths of up to three vectors such as "(5,0,0) (0,5,0)". Returns their count, or -1. */
-static int vector_lengths(const char *text, double lengths[3]) {
-  int count = 0, components = 0;
+/* The components of up to three vectors such as "(5,0,0) (0,5,0)". Returns their count, or -1. */
+static int read_vectors(const char *text, double vectors[9]) {
+  int count = 0;
   for (text += strspn(text, " \t"); *text == '(' && count < 3; text += 1 + strspn(text + 1, " \t")) {
-    lengths[count] = 0;
-    for (components = 0; *text == (components ? ',' : '('); components++) {
+    for (int i = 0; i < 3 && *text == (i ? ',' : '('); i++) {
       char *end = NULL;
-      lengths[count] = hypot(lengths[count], strtod(text + 1, &end));
+      vectors[3 * count + i] = strtod(text + 1, &end);
       text = end + strspn(end, " \t");
     }
-    if (*text != ')' || components > 3) return -1;
+    if (*text != ')') return -1;
     count++;
   }
   return *text ? -1 : count;
 }
 
-/* The size in metres of each unit in a list such as "um" "um" "um"; 0 where it is no length. */
+/* The size in metres of each unit in a list such as "um" "um" "um"; NaN where it is no length. */
 static void unit_factors(const char *text, double factors[3]) {
   for (int axis = 0; axis < 3; axis++) {
     text += strspn(text, " \t\"");
@@ -99,30 +98,33 @@ static void unit_factors(const char *text, double factors[3]) {
     char name[24];
     snprintf(name, sizeof name, "%.*s", (int)length, text);
     text += length;
-    if (!unit_lookup(name, DIMENSION_LENGTH, &factors[axis])) factors[axis] = 0;
+    if (!unit_lookup(name, DIMENSION_LENGTH, &factors[axis])) factors[axis] = NAN;
   }
 }
 
-static void read_spacing(const Header *header, VolumeInfo *info) {
+/* 'space units' belong to the components of each direction, and 'units' to the axes of the array. */
+static Status read_spacing(const Header *header, VolumeInfo *info, Error *err) {
   const char *directions = header_get(header, "space directions", NULL);
   const char *text = directions ? directions : header_get(header, "spacings", "");
-  double spacing[3] = {0, 0, 0}, factors[3];
-  if ((directions ? vector_lengths(text, spacing) : header_numbers(text, 3, spacing)) < 2) {
+  double spacing[3] = {0}, edges_m[3] = {0}, vectors[9] = {0}, vectors_m[9], factors[3];
+  if ((directions ? read_vectors(text, vectors) : header_numbers(text, 3, spacing)) < 2) {
     if (*text)
       snprintf(info->voxel_remark, sizeof info->voxel_remark, "its spacing, '%.60s', is unreadable", text);
-    return;
+    return STATUS_OK;
   }
-  unit_factors(header_get(header, "space units", header_get(header, "units", "")), factors);
-  for (int axis = 0; axis < 3; axis++) {
-    spacing[axis] = isfinite(spacing[axis]) ? fabs(spacing[axis]) : 0;
-    info->voxel_m[axis] = spacing[axis] * factors[axis];
+  const char *space_units = header_get(header, "space units", NULL),
+             *units = header_get(header, "units", NULL);
+  const bool by_component = space_units && (directions || !units);
+  unit_factors(by_component ? space_units : units ? units : "", factors);
+  for (int i = 0; i < 9; i++) {
+    const int axis = i / 3;
+    if (!directions && i % 3 == axis) vectors[i] = spacing[axis];
+    vectors_m[i] = vectors[i] == 0 ? 0 : vectors[i] * factors[by_component ? i % 3 : axis];
+    if (directions) spacing[axis] = hypot(spacing[axis], vectors[i]);
+    edges_m[axis] = hypot(edges_m[axis], vectors_m[i]);
   }
-  if (info->voxel_m[0] > 0 && info->voxel_m[1] > 0) {
-    snprintf(info->voxel_origin, sizeof info->voxel_origin, "NRRD header");
-    return;
-  }
-  memset(info->voxel_m, 0, sizeof info->voxel_m);
-  header_bare_spacing(info, spacing);
+  header_set_spacing(info, spacing, edges_m, "NRRD header");
+  return header_check_angles(header, "space directions", info->voxel_m[2] > 0 ? vectors_m : vectors, err);
 }
 
 static Status parse(Header *header, Volume *volume, Error *err) {
@@ -130,12 +132,12 @@ static Status parse(Header *header, Volume *volume, Error *err) {
   TRY(header_size(header, "dimension", "sizes", volume->info.size, err));
   TRY(header_type(header, "type", TYPES, &volume->info.type, err));
   TRY(read_layout(header, volume->info.type, &volume->flat, err));
-  read_spacing(header, &volume->info);
+  TRY(read_spacing(header, &volume->info, err));
   const bool detached = header_get(header, "data file", NULL) || has_extension(header->path, ".nhdr");
   TRY(detached ? header_add_files(header, "data file", volume, err) : header_attach(header, volume, err));
   return flat_prepare(volume, "NRRD", "the header", err);
 }
 
 Status nrrd_open(Volume *volume, const char *path, Error *err) {
-  return header_open(volume, path, parse, err);
+  return header_open(volume, path, parse, NULL, err);
 }

@@ -15,6 +15,19 @@ typedef struct {
   Endian endian;
 } FlatLayout;
 
+/* Where a page's directory lies in a TIFF, and how many precede it. */
+typedef struct {
+  uint64_t offset;
+  int64_t number;
+} TiffPlace;
+
+/* The tags that give a TIFF page's values and axes their meaning. All pages must agree on them. */
+typedef struct {
+  bool min_is_white;
+  uint16_t orientation;
+  uint32_t palette; /* a checksum; 0 for none, or for the plain ramp of greys */
+} TiffLook;
+
 struct Volume {
   VolumeInfo info;
   const VolumeArray *array; /* NULL for files */
@@ -22,18 +35,24 @@ struct Volume {
   int64_t file_count, file_capacity;
   bool is_flat; /* otherwise the files are read through libtiff */
   FlatLayout flat;
-  uint64_t *directories; /* the offset of each page of a TIFF stack; NULL for a folder */
+  TiffPlace *directories; /* one for each page of a TIFF stack; NULL for a folder */
+  bool slices_are_planes; /* of the stack's one directory */
+  TiffLook look;          /* of the first page */
 };
 
 Status volume_add_file(Volume *volume, const char *path, Error *err);
 
-/* Sets the page size, type, format and voxel size of a folder from its first file. */
+/* No calibration if the line changes nothing. */
+Calibration calibration_line(double offset, double slope);
+
+/* Sets the page size, type, format and voxel size of a folder from its first file. The others are
+ * held against that as they are read. */
 Status tiff_describe_slices(Volume *volume, Messages *messages, Error *err);
 
 /* The openers. On failure the caller still releases the volume. */
 Status tiff_stack_open(Volume *volume, const char *path, Messages *messages, Error *err);
 Status tiff_folder_open(Volume *volume, const char *path, Messages *messages, Error *err);
-Status metaimage_open(Volume *volume, const char *path, Error *err);
+Status metaimage_open(Volume *volume, const char *path, Messages *messages, Error *err);
 Status nrrd_open(Volume *volume, const char *path, Error *err);
 
 #endif

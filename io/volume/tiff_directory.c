@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 Status tiff_damaged(const TiffFile *file, const char *path, Error *err) {
   if (file->code == ENOENT || file->code == EACCES || file->code == EIO || file->code == ENOMEM ||
@@ -38,6 +40,67 @@ Status tiff_check_block(TiffFile *file, const char *path, uint32_t index, Error 
   if (!present) return tiff_damaged(file, path, err);
   tiff_file_forget(file);
   return STATUS_OK;
+}
+
+static uint64_t to_number(TIFF *tiff, const uint8_t *bytes, int width) {
+  uint64_t number = 0;
+  for (int i = 0; i < width; i++) number = number << 8 | bytes[TIFFIsBigEndian(tiff) ? i : width - 1 - i];
+  return number;
+}
+
+/* Reads `width` bytes, at most 20, of the current directory, from `position` after its start. */
+static bool read_directory(TIFF *tiff, uint64_t position, int width, uint8_t *bytes) {
+  const off_t offset = (off_t)((TIFFCurrentDirOffset(tiff) + position) & INT64_MAX);
+  return pread(TIFFFileno(tiff), bytes, (size_t)width, offset) == width;
+}
+
+bool tiff_link_is_whole(TIFF *tiff) {
+  const bool big = TIFFIsBigTIFF(tiff);
+  uint8_t bytes[8];
+  if (!read_directory(tiff, 0, big ? 8 : 2, bytes)) return false;
+  const uint64_t entries = to_number(tiff, bytes, big ? 8 : 2);
+  return read_directory(tiff, (big ? 16 + 20 * entries : 6 + 12 * entries) - 1, 1, bytes);
+}
+
+/* libtiff hides the Predictor tag where the compression has no use for it, so this reads the directory. */
+static uint64_t hidden_predictor(TIFF *tiff) {
+  const bool big = TIFFIsBigTIFF(tiff);
+  const int head = big ? 8 : 2, width = big ? 20 : 12;
+  uint8_t entry[20];
+  const uint64_t entries = read_directory(tiff, 0, head, entry) ? to_number(tiff, entry, head) : 0;
+  for (uint64_t i = 0;
+       i < entries && read_directory(tiff, (uint64_t)head + i * (uint64_t)width, width, entry); i++)
+    if (to_number(tiff, entry, 2) == TIFFTAG_PREDICTOR)
+      return to_number(tiff, entry + (big ? 12 : 8), to_number(tiff, entry + 2, 2) == TIFF_LONG ? 4 : 2);
+  return PREDICTOR_NONE;
+}
+
+/* Some programs store differences under such a tag, and others leave it behind on plain samples. */
+static Status check_predictor(TIFF *tiff, const char *path, uint16_t compression, Error *err) {
+  if (compression != COMPRESSION_NONE && compression != COMPRESSION_PACKBITS) return STATUS_OK;
+  const uint64_t predictor = hidden_predictor(tiff);
+  if (predictor <= PREDICTOR_NONE) return STATUS_OK;
+  return error_set(
+      err, STATUS_INPUT,
+      "%s has Predictor %" PRIu64
+      " with %s compression, so it may hold values or their differences; "
+      "open it in a program that shows it rightly, and save it with no predictor, or with LZW or Deflate",
+      path, predictor, compression == COMPRESSION_NONE ? "no" : "PackBits");
+}
+
+static uint32_t palette_checksum(TIFF *tiff, int bits) {
+  uint16_t *maps[3] = {NULL, NULL, NULL};
+  if (bits > 16 || !TIFFGetField(tiff, TIFFTAG_COLORMAP, &maps[0], &maps[1], &maps[2])) return 0;
+  const uint32_t count = 1U << bits;
+  uLong sum = 0;
+  bool ramp = true;
+  for (int colour = 0; colour < 3; colour++)
+    for (uint32_t i = 0; i < count; i++) {
+      const uint8_t level = (uint8_t)(maps[colour][i] >> 8); /* writers fill the low byte as they please */
+      ramp &= level == i * 65535 / (count - 1) >> 8;
+      sum = crc32(sum, &level, 1);
+    }
+  return ramp ? 0 : (uint32_t)sum;
 }
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t absent) {
@@ -118,17 +181,10 @@ Status tiff_format(TIFF *tiff, const char *path, TiffFormat *format, Error *err)
         "%s uses TIFF compression %d, which libtiff cannot decode here; save it with none, LZW or "
         "Deflate",
         path, format->compression);
+  TRY(check_predictor(tiff, path, format->compression, err));
+  format->look =
+      (TiffLook){format->photometric == PHOTOMETRIC_MINISWHITE,
+                 short_tag(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
+                 format->photometric == PHOTOMETRIC_PALETTE ? palette_checksum(tiff, format->bits) : 0};
   return count_colours(tiff, path, format, err);
-}
-
-Status tiff_check_format(const Volume *volume, const TiffFormat *format, int64_t z, Error *err) {
-  const VolumeInfo *info = &volume->info;
-  if (format->width == info->size[0] && format->height == info->size[1] &&
-      strcmp(format->stored, info->stored) == 0)
-    return STATUS_OK;
-  return error_set(err, STATUS_INPUT,
-                   "page %" PRId64 " (%s) is %" PRId64 " x %" PRId64 " of %s, but page 0 is %" PRId64
-                   " x %" PRId64 " of %s; all pages must have the same size and type",
-                   z, volume->files[volume->file_count > 1 ? z : 0], format->width, format->height,
-                   format->stored, info->size[0], info->size[1], info->stored);
 }

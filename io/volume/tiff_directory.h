@@ -11,6 +11,7 @@ typedef struct {
   uint16_t bits, samples, photometric, compression;
   bool is_signed, is_float, planar;
   int colours; /* the leading samples of a pixel, which must agree; the others are alpha */
+  TiffLook look;
   SampleType type;
   char stored[24];
 } TiffFormat;
@@ -32,7 +33,7 @@ Status tiff_check_block(TiffFile *file, const char *path, uint32_t index, Error 
 /* The format of the current directory, unless it is one that cannot be read as grey. */
 Status tiff_format(TIFF *tiff, const char *path, TiffFormat *format, Error *err);
 
-/* Refuses page z if it differs from the volume in size or type. */
-Status tiff_check_format(const Volume *volume, const TiffFormat *format, int64_t z, Error *err);
+/* libtiff takes a directory whose link to the next is cut off for the last one. */
+bool tiff_link_is_whole(TIFF *tiff);
 
 #endif

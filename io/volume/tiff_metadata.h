@@ -9,11 +9,14 @@ typedef enum { DIALECT_NONE, DIALECT_IMAGEJ, DIALECT_OME, DIALECT_TIFFFILE } Dia
 
 typedef struct {
   Dialect dialect;
-  int64_t pages;                            /* 0 if it does not say */
-  int64_t channels, slices, frames, series; /* each at least 1; the samples of one pixel are one channel */
+  int64_t pages;                    /* 0 if it does not say */
+  int64_t channels, slices, frames; /* each at least 1; the samples of one pixel are one channel */
+  bool samples_lead;       /* tifffile was given three axes, and filed the first as the samples of a pixel */
+  double unsaid_spacing_m; /* the distance between slices that a stack implies by giving none; or 0 */
 } TiffMetadata;
 
-/* Reads the current directory, which has `samples` to a pixel, and sets the voxel fields of `info`. */
+/* Reads the current directory, which has `samples` to a pixel, and sets the voxel fields and calibration of
+ * `info`. */
 Status tiff_metadata(TIFF *tiff, int samples, TiffMetadata *metadata, VolumeInfo *info, Error *err);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/volume/tiff_compare.h"
 #include "src/base/machine.h"
 #include "src/base/order.h"
 
@@ -15,7 +16,7 @@ typedef struct {
   bool tiled;
   bool plain; /* the stored rows are already rows of the type handed over */
   int64_t block_width, block_height, row_bytes, plane_bytes;
-  int planes;
+  int first_plane, planes;
   const Box *box;
   int64_t z;
   uint8_t *samples;
@@ -76,8 +77,9 @@ static Status decode_block(const Page *page, int64_t x, int64_t y, uint8_t *bloc
       page->row_bytes * (page->tiled || left > page->block_height ? page->block_height : left);
   for (int plane = 0; plane < page->planes; plane++) {
     uint8_t *to = block + plane * page->plane_bytes;
-    const uint32_t index = page->tiled ? TIFFComputeTile(tiff, (uint32_t)x, (uint32_t)y, 0, (uint16_t)plane)
-                                       : TIFFComputeStrip(tiff, (uint32_t)y, (uint16_t)plane);
+    const uint16_t sample = (uint16_t)(page->first_plane + plane);
+    const uint32_t index = page->tiled ? TIFFComputeTile(tiff, (uint32_t)x, (uint32_t)y, 0, sample)
+                                       : TIFFComputeStrip(tiff, (uint32_t)y, sample);
     TRY(tiff_check_block(file, page->path, index, err));
     if ((page->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, to, bytes) != bytes ||
         file->problem[0])
@@ -107,7 +109,8 @@ static Status read_block(const Page *page, int64_t x, int64_t y, Error *err) {
                        "%s is a colour image: its %d channels differ at x = %" PRId64 ", y = %" PRId64
                        ", z = %" PRId64
                        ", and a scan has one value a voxel; convert it to grey or keep one channel (in Fiji: "
-                       "Image > Type > 8-bit)",
+                       "Image > Type > 8-bit). If it is a volume that tifffile took for colour, save it with "
+                       "photometric='minisblack'",
                        page->path, page->format.colours, left + grey, row, page->z);
   }
   return STATUS_OK;
@@ -167,11 +170,14 @@ static Status seek_page(TiffFile *file, const char *path, uint64_t directory, Er
 Status tiff_read(TiffReader *reader, const Volume *volume, const Box *box, int64_t z, void *samples,
                  Error *err) {
   const char *path = volume->files[volume->directories ? 0 : z];
-  TRY(volume->directories ? seek_page(&reader->file, path, volume->directories[z], err)
-                          : seek_slice(&reader->file, path, err));
+  TRY(volume->directories
+          ? seek_page(&reader->file, path, volume->directories[volume->slices_are_planes ? 0 : z].offset, err)
+          : seek_slice(&reader->file, path, err));
   Page page = {.reader = reader, .path = path, .box = box, .z = z, .samples = samples};
   TRY(tiff_format(reader->file.tiff, path, &page.format, err));
   TRY(tiff_check_format(volume, &page.format, z, err));
+  TRY(tiff_check_metadata(volume, reader->file.tiff, &page.format, z, err));
+  if (volume->slices_are_planes) page.first_plane = (int)z, page.format.colours = 1;
   TRY(measure_blocks(&page, err));
   const int64_t left = box->begin[0] - box->begin[0] % page.block_width;
   const int64_t top = box->begin[1] - box->begin[1] % page.block_height;

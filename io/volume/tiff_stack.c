@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "io/volume/flat.h"
-#include "io/volume/tiff_directory.h"
+#include "io/volume/ome.h"
+#include "io/volume/tiff_compare.h"
 #include "io/volume/tiff_metadata.h"
 #include "src/base/grow.h"
 
@@ -18,10 +18,14 @@ typedef struct {
   TiffMetadata metadata;
 } Stack;
 
-static void remark_on_format(const TiffFormat *format, Messages *messages) {
+static void remark_on_format(const TiffFormat *format, bool slices_are_planes, Messages *messages) {
   if (format->photometric == PHOTOMETRIC_MINISWHITE) messages_add(messages, MESSAGE_MIN_IS_WHITE);
   if (format->photometric == PHOTOMETRIC_PALETTE) messages_add(messages, MESSAGE_PALETTE);
-  if (format->samples > 1)
+  if (format->look.orientation != ORIENTATION_TOPLEFT)
+    messages_add(messages, MESSAGE_ORIENTATION, format->look.orientation,
+                 format->look.orientation < ORIENTATION_LEFTTOP ? "flipped" : "with x and y swapped");
+  if (slices_are_planes) messages_add(messages, MESSAGE_PLANES_AS_SLICES, format->samples);
+  else if (format->samples > 1)
     messages_add(messages, MESSAGE_READ_AS_GREY, format->samples,
                  format->colours < format->samples ? "; alpha is ignored" : "");
   if (format->compression == COMPRESSION_JPEG || format->compression == COMPRESSION_OJPEG)
@@ -55,7 +59,10 @@ static Status describe(Volume *volume, Stack *stack, const char *kind, Messages 
            : deflate                               ? "Deflate"
                                                    : codec->name,
            TIFFIsTiled(stack->file.tiff) ? ", tiled" : "");
-  remark_on_format(format, messages);
+  volume->look = format->look;
+  volume->slices_are_planes = volume->file_count == 1 && format->planar && stack->metadata.samples_lead &&
+                              TIFFLastDirectory(stack->file.tiff);
+  remark_on_format(format, volume->slices_are_planes, messages);
   return STATUS_OK;
 }
 
@@ -71,26 +78,21 @@ static Status check_axes(const TiffMetadata *metadata, const char *path, Message
   return STATUS_OK;
 }
 
-Status tiff_describe_slices(Volume *volume, Messages *messages, Error *err) {
-  Stack stack = {0};
-  Status status = describe(volume, &stack, "folder of slices, ", messages, err);
-  if (status == STATUS_OK && stack.metadata.dialect == DIALECT_OME)
-    status = check_axes(&stack.metadata, volume->files[0], messages, err);
-  tiff_file_close(&stack.file);
-  return status;
+static Status open_slices(Volume *volume, Stack *stack, Messages *messages, Error *err) {
+  const TiffMetadata *metadata = &stack->metadata;
+  TRY(describe(volume, stack, "folder of slices, ", messages, err));
+  if (metadata->dialect != DIALECT_OME || metadata->pages == 1) return STATUS_OK;
+  TRY(check_axes(metadata, volume->files[0], messages, err));
+  if (metadata->pages != volume->file_count)
+    messages_add(messages, MESSAGE_PAGE_COUNT, metadata->pages, volume->file_count);
+  return ome_sort(stack->file.tiff, volume, messages, err);
 }
 
-/* libtiff takes a directory whose link to the next is cut off for the last one. */
-static bool link_is_whole(TIFF *tiff) {
-  const bool big = TIFFIsBigTIFF(tiff);
-  const uint64_t start = TIFFCurrentDirOffset(tiff);
-  uint8_t bytes[8];
-  const int width = big ? 8 : 2;
-  if (pread(TIFFFileno(tiff), bytes, (size_t)width, (off_t)start) != width) return false;
-  uint64_t entries = 0;
-  for (int i = 0; i < width; i++) entries = entries << 8 | bytes[TIFFIsBigEndian(tiff) ? i : width - 1 - i];
-  const uint64_t end = start + (big ? 16 + 20 * entries : 6 + 12 * entries);
-  return pread(TIFFFileno(tiff), bytes, 1, (off_t)(end - 1)) == 1;
+Status tiff_describe_slices(Volume *volume, Messages *messages, Error *err) {
+  Stack stack = {0};
+  const Status status = open_slices(volume, &stack, messages, err);
+  tiff_file_close(&stack.file);
+  return status;
 }
 
 static Status list_pages(Volume *volume, TiffFile *file, Error *err) {
@@ -99,16 +101,17 @@ static Status list_pages(Volume *volume, TiffFile *file, Error *err) {
   for (bool found = true; found;) {
     if (*pages == SIDE_LIMIT)
       return error_set(err, STATUS_INPUT, "%s has more than %d pages", path, SIDE_LIMIT);
-    uint64_t *directories = grow(volume->directories, &capacity, *pages + 1, sizeof *directories);
+    TiffPlace *directories = grow(volume->directories, &capacity, *pages + 1, sizeof *directories);
     if (!directories) return error_memory(err, "the list of pages");
     volume->directories = directories;
     TiffFormat format;
     TRY(tiff_format(file->tiff, path, &format, err));
     TRY(tiff_check_format(volume, &format, *pages, err));
-    volume->directories[(*pages)++] = TIFFCurrentDirOffset(file->tiff);
+    volume->directories[(*pages)++] =
+        (TiffPlace){TIFFCurrentDirOffset(file->tiff), TIFFCurrentDirectory(file->tiff)};
     TRY(tiff_find_page(file, path, true, &found, err));
   }
-  return link_is_whole(file->tiff) ? STATUS_OK : tiff_damaged(file, path, err);
+  return tiff_link_is_whole(file->tiff) ? STATUS_OK : tiff_damaged(file, path, err);
 }
 
 /* Past 4 GB, ImageJ writes one directory and then the planes end to end. */
@@ -128,6 +131,32 @@ static Status open_one_directory(Volume *volume, Stack *stack, Error *err) {
   return flat_prepare(volume, "TIFF with one directory, uncompressed", "its description", err);
 }
 
+static Status follow_ome(Volume *volume, Stack *stack, Messages *messages, Error *err) {
+  const char *path = volume->files[0];
+  const TiffMetadata *metadata = &stack->metadata;
+  const int64_t pages = volume->info.size[2];
+  tiff_file_forget(&stack->file);
+  if (!TIFFSetSubDirectory(stack->file.tiff, volume->directories->offset))
+    return tiff_damaged(&stack->file, path, err);
+  const int64_t images = metadata->pages == pages ? 1 : ome_count_images(stack->file.tiff);
+  if (images > 1)
+    return error_set(err, STATUS_INPUT, "%s holds %" PRId64 " separate images; save the one that is wanted",
+                     path, images);
+  if (metadata->pages > pages)
+    return error_set(
+        err, STATUS_INPUT,
+        "%s holds %" PRId64 " of the %" PRId64
+        " pages that its OME metadata lists; if the others are separate slices, give their folder",
+        path, pages, metadata->pages);
+  if (metadata->pages < pages)
+    return error_set(err, STATUS_INPUT,
+                     "%s has %" PRId64 " pages, but its OME metadata (SizeZ) lists %" PRId64
+                     ", so the rest may not be slices; save the pages that are wanted as a new TIFF",
+                     path, pages, metadata->pages);
+  if (pages == 1) return STATUS_OK;
+  return ome_sort(stack->file.tiff, volume, messages, err);
+}
+
 static Status open_stack(Volume *volume, Stack *stack, Messages *messages, Error *err) {
   const char *path = volume->files[0];
   const TiffMetadata *metadata = &stack->metadata;
@@ -136,16 +165,12 @@ static Status open_stack(Volume *volume, Stack *stack, Messages *messages, Error
   const bool alone = TIFFLastDirectory(stack->file.tiff);
   TRY(list_pages(volume, &stack->file, err));
   const int64_t pages = volume->info.size[2];
+  /* ImageJ gives a lone slice no spacing, so slices that another program joined imply none. */
+  if (metadata->unsaid_spacing_m > 0 && metadata->pages > 1)
+    volume->info.voxel_m[2] = metadata->unsaid_spacing_m;
+  if (volume->slices_are_planes) volume->info.size[2] = stack->format.samples;
+  if (metadata->dialect == DIALECT_OME) return follow_ome(volume, stack, messages, err);
   if (metadata->pages == 0 || metadata->pages == pages) return STATUS_OK;
-  if (metadata->dialect == DIALECT_OME && metadata->series > 1)
-    return error_set(err, STATUS_INPUT, "%s holds %" PRId64 " separate images; save the one that is wanted",
-                     path, metadata->series);
-  if (metadata->dialect == DIALECT_OME && metadata->pages > pages)
-    return error_set(
-        err, STATUS_INPUT,
-        "%s holds %" PRId64 " of the %" PRId64
-        " pages that its OME metadata lists; if the others are separate slices, give their folder",
-        path, pages, metadata->pages);
   if (alone && stack->format.compression == COMPRESSION_NONE) return open_one_directory(volume, stack, err);
   /* tifffile describes each page alone when they are written one by one. */
   if (metadata->pages > 1) messages_add(messages, MESSAGE_PAGE_COUNT, metadata->pages, pages);

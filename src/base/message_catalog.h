@@ -36,8 +36,10 @@
   "--voxel-size %s is used, but the file's voxels have another shape: %s"
 #define MESSAGE_RESAMPLED LEVEL_NOTICE, "resampled", "the file's voxels of %s are resampled to cubes"
 #define MESSAGE_GREY_AS_LABELS LEVEL_WARNING, "grey_as_labels", \
-  "--pore picks exact values, but one page alone holds more than %d; if this is a grey scan, use " \
-  "--threshold"
+  "--pore picks exact values, but the rest of the image is grey; if its pores have not been set to " \
+  "those values, use --threshold"
+#define MESSAGE_STORED_VALUES LEVEL_NOTICE, "stored_values", \
+  "the file has a grey calibration, which is not applied: all values here are the stored ones"
 #define MESSAGE_BYPASS LEVEL_WARNING, "bypass", \
   "the sample looks like a round core in open space: that space counts as pore, and the flow will " \
   "bypass the sample through it; add --core auto (or --core %g,%g,%g), or crop to the inside"
@@ -53,6 +55,17 @@
   "them inverted"
 #define MESSAGE_PALETTE LEVEL_NOTICE, "palette", \
   "the TIFF has a palette; its indices are used, not their colours"
+#define MESSAGE_ORIENTATION LEVEL_NOTICE, "orientation", \
+  "the TIFF's Orientation tag is %d, so some viewers show it %s; x and y are the columns and rows as " \
+  "they are stored"
+#define MESSAGE_PLANES_AS_SLICES LEVEL_NOTICE, "planes_as_slices", \
+  "the TIFF's %d colour planes are read as slices along z, since that is how tifffile stores so short a " \
+  "stack; if it is a colour picture, convert it to grey"
+#define MESSAGE_OME_ORDER LEVEL_NOTICE, "ome_order", \
+  "the slices are read in the order that the OME metadata gives, which is not that of the %s"
+#define MESSAGE_HEADER_COMMANDS LEVEL_WARNING, "header_commands", \
+  "the header has %d line(s) for another program after ElementDataFile, such as '%.60s'; they are not " \
+  "applied, so give any crop or threshold as an option"
 #define MESSAGE_READ_AS_GREY LEVEL_NOTICE, "read_as_grey", \
   "the TIFF has %d samples a pixel and is read as grey%s"
 #define MESSAGE_LOSSY_COMPRESSION LEVEL_WARNING, "lossy_compression", \

@@ -70,6 +70,8 @@ const Option OPTIONS[] = {
    .help = "values up to this one are pore"},
   {GROUP_SCAN, "invert", NULL, parse_switch, AT(sample.scan.invert),
    .help = "swap pore and solid, for scans whose pores are bright"},
+  {GROUP_SCAN, "stored-values", NULL, parse_switch, AT(sample.scan.stored_values),
+   .help = "--pore and --threshold mean stored values, though the file has a grey calibration"},
   {GROUP_SCAN, "median", NULL, parse_switch, AT(sample.scan.median),
    .help = "remove speckle with a 3 x 3 x 3 median filter"},
   {GROUP_SCAN, "bin", "N", parse_int, AT(sample.scan.bin),

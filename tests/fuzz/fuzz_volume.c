@@ -27,7 +27,7 @@ static void read_pages(const Volume *volume) {
 static Status open_input(const char *path, bool meta, Volume **volume, Error *err) {
   if (!meta) return volume_open(path, &(RawLayout){.type = SAMPLE_UNSTATED}, volume, NULL, err);
   REQUIRE(*volume = calloc(1, sizeof **volume));
-  return metaimage_open(*volume, path, err);
+  return metaimage_open(*volume, path, NULL, err);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {

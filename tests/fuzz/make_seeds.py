@@ -17,6 +17,7 @@ triangle = struct.pack("<12fH", 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0)
 
 values = np.arange(2 * 3 * 5).reshape(2, 3, 5)
 colour = np.stack([values] * 3, -1).astype(np.uint8)
+ORDER = '<OME><Pixels SizeZ="2"><TiffData IFD="1"/><TiffData FirstZ="1" PlaneCount="1"/></Pixels></OME>'
 TIFFS = {
     "bits": (values > 9, {}),
     "imagej": (values.astype(np.uint16), {"imagej": True, "truncate": True, "byteorder": ">"}),
@@ -24,6 +25,9 @@ TIFFS = {
     "big": (values.astype(np.int32), {"bigtiff": True, "rowsperstrip": 2}),
     "colour": (colour, {"photometric": "rgb"}),
     "planes": (np.moveaxis(colour, -1, 1), {"photometric": "rgb", "planarconfig": "separate"}),
+    "slices": (colour[0].T, {"photometric": "rgb", "planarconfig": "separate"}),
+    "ome": (values.astype(np.uint8), {"description": ORDER, "metadata": None}),
+    "palette": (values.astype(np.uint8), {"colormap": np.zeros((3, 256), np.uint16)}),
 }
 for name, (array, options) in TIFFS.items():
     tifffile.imwrite(corpus / f"volume/{name}.tif", array, **options)

@@ -83,10 +83,7 @@ static void test_scans(void **state) {
   options.threshold_mode = THRESHOLD_NONE;
   options.label_count = 1;
   options.labels[0] = 75;
-  Scan scan;
-  CHECK_OK(load_scan(cement, options, &scan));
-  assert_true(noticed("grey scan"));
-  scan_release(&scan);
+  check_scan_refused(cement, options, "grey scan");
 }
 
 int main(void) {

@@ -105,7 +105,8 @@ static void test_voxel_size_from_metadata(void **state) {
   } cases[] = {
       {"ImageJ=1.53\nunit=\\u00B5m\nspacing=5.345\n", 0.18709, 5.345e-6, "ImageJ"},
       {"ImageJ=1.53\nunit=mm\nzunit=micron\nspacing=20\n", 50, 20e-6, "ImageJ"},
-      {"ImageJ=1.53\nunit=um\n", 1, 1e-6, "ImageJ"},
+      {"ImageJ=1.53\nimages=3\nunit=um\n", 1, 1e-6, "ImageJ"},
+      {"ImageJ=1.53\nunit=um\n", 1, 0, "no distance between slices"},
       {"ImageJ=1.53\nunit=um\n", 0.2, 0, "no distance between slices"},
       {"ImageJ=1.53\nunit=um\nspacing=2\n", 1, 0, "1 um x 1 um x 2 um"},
       {"ImageJ=1.53\nunit=pixel\nspacing=1\n", 1, 0, "placeholder"},
@@ -143,7 +144,7 @@ static void test_voxel_size_from_headers(void **state) {
   const Path nrrd =
       grey_save_flat(grey, "a.nrrd",
                      "NRRD0005\ntype: short\ndimension: 3\nsizes: 5 4 3\nendian: big\nencoding: raw\n"
-                     "space directions: (0,-5,0) (3, 4, 0) (0,0,5)\nspace units: \"mm\" \"mm\" \"mm\"\n\n",
+                     "space directions: (4,-3,0) (3, 4, 0) (0,0,5)\nspace units: \"mm\" \"mm\" \"mm\"\n\n",
                      ENDIAN_BIG, false);
   const Path meta = grey_save_flat(
       grey, "a.mha",

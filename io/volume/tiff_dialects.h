@@ -1,0 +1,20 @@
+/* The parts of tiff_metadata: a reader for each kind of description, and the values that they share. */
+#ifndef PERMEA_IO_VOLUME_TIFF_DIALECTS_H
+#define PERMEA_IO_VOLUME_TIFF_DIALECTS_H
+
+#include "io/volume/tiff_metadata.h"
+
+void imagej_read(TIFF *tiff, const char *description, TiffMetadata *metadata, VolumeInfo *info);
+Status ome_read(TIFF *tiff, const char *description, int samples, TiffMetadata *metadata, VolumeInfo *info,
+                Error *err);
+
+/* A count of at least 1; text that is missing or is no count gives `absent`. */
+int64_t metadata_count(const char *text, int64_t absent);
+
+/* NaN unless the text is one number, so that "5,3" is not taken for 5. */
+double metadata_number(const char *text);
+
+/* In metres, or 0 for a placeholder. Inches are what programs write when they have no scale. */
+double metadata_length(double number, const char *unit);
+
+#endif
