@@ -1,319 +1,231 @@
-/* The list is a heading and then these lines, each written before the act that it describes:
- *   part NAME            a temporary file or folder
- *   file SIZE CRC NAME   a whole file
- *   nest NAME            a folder of folders, each with a list of its own
- *   kept NAME            the new name of a file that was in the way
- *   replace, continue    the start of a run
- * If the last start is `replace`, all above it is still to be removed. Locks on the list's bytes, which end
- * with their process however that ends, say who has the folder open. */
 #include "io/ledger.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "io/folders.h"
 #include "io/paths.h"
-#include "io/staged.h"
 
-#define LIST_NAME ".permea-files"
-#define HEADING "permea-files 1\n"
+/* There are two, because the folder's own run may be resumed while a rerun's files lie there. */
+#define WORK_NAME ".permea-work"
+#define RERUN_NAME ".permea-rerun"
 
-enum { BYTE_EDITING, BYTE_RUNNING, BYTE_OF_PROCESS_0 };
-enum { LIST_BYTE_LIMIT = 64 << 20, SIGNED_BYTES = 1 << 20, KEPT_LIMIT = 10000 };
+static _Thread_local Ledger *current;
 
-typedef struct {
-  char text[PATH_MAX + 64];
-} Line;
-
-/* A list that is held for editing, with its text. */
-typedef struct {
-  const char *folder;
-  int folder_length, file;
-  char *text;
-  const char *current; /* while an earlier run is being removed: the lines of this one */
-} List;
-
-static Line place_of(const List *list, const char *name) {
-  Line path;
-  snprintf(path.text, sizeof path.text, "%.*s%.*s", list->folder_length, list->folder,
-           (int)strcspn(name, "\n"), name);
-  return path;
+static void delete_in(const char *folder, const char *name) {
+  g_autofree char *path = path_in(folder, name);
+  tree_delete(path);
 }
 
-/* Spelt out, so that static analysis sees that it is a failure. */
-static Status list_error(const List *list, int code, Error *err) {
-  return write_error(place_of(list, LIST_NAME).text, code, err) == STATUS_INPUT ? STATUS_INPUT
-                                                                                : STATUS_MACHINE;
+static void choose_work(Ledger *ledger, bool is_rerun) {
+  g_free(ledger->work);
+  ledger->work = path_in(ledger->folder, is_rerun ? RERUN_NAME : WORK_NAME);
+  ledger->is_rerun = is_rerun;
 }
 
-/* Yields 0 or an errno value. */
-static int lock_byte(int file, int command, short type, off_t byte) {
-  struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
-  return fcntl(file, command, &lock) == 0 ? 0 : errno;
+static void drop_checkpoint(Ledger *ledger, SavedBy whose) {
+  if (ledger->list.checkpoint != whose) return;
+  delete_in(ledger->folder, CHECKPOINT_NAME);
+  ledger->list.checkpoint = SAVED_BY_NONE;
 }
 
-/* Where the file system has no locks, that cannot be told, and is taken to be so. */
-static bool is_open_here(int file) {
-  struct flock lock = {
-      .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = BYTE_OF_PROCESS_0 + getpid(), .l_len = 1};
-  return fcntl(file, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
+/* Files come in this order and go in the reverse, so that none is without those that it names. */
+static int arrival_order(const void *a, const void *b) {
+  return (g_str_has_suffix(a, RESULT_NAME) - !!strchr(a, '/')) -
+         (g_str_has_suffix(b, RESULT_NAME) - !!strchr(b, '/'));
 }
 
-static Status append(const List *list, const char *line, Error *err) {
-  const off_t end = lseek(list->file, 0, SEEK_END);
-  const ssize_t written = write(list->file, line, strlen(line));
-  if (written == (ssize_t)strlen(line)) return STATUS_OK;
-  const int code = written < 0 ? errno : ENOSPC;
-  return list_error(list, ftruncate(list->file, end) == 0 ? code : errno, err);
-}
-
-static Status append_name(const List *list, const char *kind, const char *path, Error *err) {
-  Line line;
-  snprintf(line.text, sizeof line.text, "%.40s %.*s\n", kind, PATH_MAX, path + list->folder_length);
-  return append(list, line.text, err);
-}
-
-static Status load(List *list, Error *err) {
-  struct stat entry;
-  lock_byte(list->file, F_OFD_SETLKW, F_WRLCK, BYTE_EDITING);
-  if (fstat(list->file, &entry) != 0) return list_error(list, errno, err);
-  const size_t length = entry.st_size <= LIST_BYTE_LIMIT ? (size_t)entry.st_size : 1;
-  if (!(list->text = calloc(length + 1, 1))) return error_memory(err, "the list of written files");
-  if (pread(list->file, list->text, length, 0) != (ssize_t)length) return list_error(list, errno, err);
-  if (length == 0) return append(list, HEADING, err);
-  if (strncmp(list->text, HEADING, strlen(HEADING)) == 0) return STATUS_OK;
-  return error_set(err, STATUS_INPUT,
-                   "%s is damaged or from a newer permea; delete it, or choose another --out",
-                   place_of(list, LIST_NAME).text);
-}
-
-/* "file SIZE CRC", or nothing if there is no such plain file. The checksum covers the whole of anything that
- * a person would edit, and unlike a date it survives copying. */
-static Line sign(const char *path) {
-  Line signature = {""};
-  struct stat entry;
-  const int file = lstat(path, &entry) == 0 && S_ISREG(entry.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-  if (file < 0) return signature;
-  unsigned char block[1 << 14];
-  uLong crc = 0;
-  ssize_t got = 0;
-  for (ssize_t done = 0; done < SIGNED_BYTES && (got = read(file, block, sizeof block)) > 0; done += got)
-    crc = crc32(crc, block, (uInt)got);
-  close(file);
-  snprintf(signature.text, sizeof signature.text, "file %016jx %08lx", (uintmax_t)entry.st_size, crc);
-  return signature;
-}
-
-enum { SIGNATURE_LENGTH = 4 + 1 + 16 + 1 + 8 };
-
-/* Spares one that another process of this run is about to write in. */
-static void remove_empty_folders(const List *list, Line path) {
-  char *name = path.text + list->folder_length;
-  for (char *slash = NULL; (slash = strrchr(name, '/'));) {
-    slash[1] = '\0';
-    if (list->current && strstr(list->current, name)) return;
-    *slash = '\0';
-    if (rmdir(path.text) != 0) return;
+static void remove_results(Ledger *ledger) {
+  g_autoptr(GList) entries = g_list_sort(g_hash_table_get_keys(ledger->list.files), arrival_order);
+  for (const GList *item = g_list_last(entries); item; item = item->prev) {
+    const char *name = file_entry_name(item->data);
+    g_autofree char *path = path_in(ledger->folder, name), *parent = g_path_get_dirname(path);
+    if (!file_is_foreign(ledger->folder, &ledger->list, name)) unlink(path);
+    if (strchr(name, '/')) rmdir(parent);
   }
+  g_hash_table_remove_all(ledger->list.files);
+  drop_checkpoint(ledger, SAVED_BY_RUN);
+  delete_in(ledger->folder, WORK_NAME);
+  delete_in(ledger->folder, FILE_LIST_NAME);
 }
 
-static void remove_above(const List *list, const char *end);
-
-/* Leaves a folder in which a run is writing. */
-static void remove_run(const List *outer, const char *folder) {
-  List list = {folder, (int)strlen(folder), -1, NULL, NULL};
-  const Line path = place_of(&list, LIST_NAME);
-  if ((list.file = open(path.text, O_RDWR | O_NOFOLLOW | O_CLOEXEC)) < 0) return;
-  if (lock_byte(list.file, F_OFD_SETLK, F_WRLCK, BYTE_RUNNING) != EAGAIN &&
-      load(&list, &(Error){""}) == STATUS_OK) {
-    remove_above(&list, list.text + strlen(list.text));
-    unlink(path.text);
-    remove_empty_folders(outer, path);
+/* Moves those of the entries' files that still wait. A foreign file in the way is renamed. */
+static Status move_in(Ledger *ledger, GHashTable *entries, Messages *messages, Error *err) {
+  g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(entries), arrival_order);
+  for (const GList *item = sorted; item; item = item->next) {
+    const char *name = file_entry_name(item->data);
+    if (!exists_in(ledger->work, name)) continue;
+    g_autofree char *from = path_in(ledger->work, name), *path = path_in(ledger->folder, name),
+                    *parent = g_path_get_dirname(path);
+    TRY(folder_make(parent, err));
+    if (file_is_foreign(ledger->folder, &ledger->list, name)) {
+      g_autofree char *kept = path_to_keep(path);
+      TRY(file_move(path, kept, err));
+      messages_add(messages, MESSAGE_FILE_RENAMED, kept);
+    }
+    TRY(file_move(from, path, err));
   }
-  free(list.text);
-  close(list.file);
+  return STATUS_OK;
 }
 
-/* A run that has a nest of its own takes the earlier one over. */
-static void remove_nest(const List *list, const char *name) {
-  const Line nest = place_of(list, name);
-  if (strstr(nest.text + list->folder_length, "..") ||
-      (list->current && strstr(list->current - 1, "\nnest ")))
-    return;
-  DIR *folders = opendir(nest.text);
-  for (const struct dirent *entry = NULL; folders && (entry = readdir(folders));) {
-    Line folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s/%s/", PATH_MAX - NAME_MAX, nest.text, entry->d_name);
-    if (*entry->d_name != '.' && entry->d_type != DT_LNK) remove_run(list, folder.text);
+/* A rerun's list in its work folder decides that it replaces the earlier run. Each step can be repeated, so
+ * the next run finishes what a kill cuts short. */
+static Status replace_results(Ledger *ledger, Messages *messages, Error *err) {
+  g_autofree char *from = path_in(ledger->work, FILE_LIST_NAME),
+                  *to = path_in(ledger->folder, FILE_LIST_NAME);
+  remove_results(ledger);
+  TRY(file_list_read(ledger->work, &ledger->list, err));
+  TRY(move_in(ledger, ledger->list.files, messages, err));
+  TRY(file_move(from, to, err));
+  tree_delete(ledger->work);
+  choose_work(ledger, false);
+  return STATUS_OK;
+}
+
+Status ledger_open(Ledger *ledger, const char *folder, Messages *messages, Error *err) {
+  *ledger = (Ledger){.folder = g_strdup(folder), .list = file_list_empty()};
+  TRY(folder_make(folder, err));
+  TRY(folder_lock(folder, &ledger->lock, err));
+  ledger->leads = true;
+  TRY(file_list_read(folder, &ledger->list, err));
+  if (exists_in(folder, RERUN_NAME "/" FILE_LIST_NAME)) {
+    choose_work(ledger, true);
+    TRY(replace_results(ledger, messages, err));
   }
-  if (folders) closedir(folders);
+  file_list_forget_missing(folder, &ledger->list);
+  return STATUS_OK;
 }
 
-static void remove_listed(const List *list, const char *line) {
-  if (strncmp(line, "nest ", 5) == 0) remove_nest(list, line + 5);
-  const bool whole = strncmp(line, "file ", 5) == 0 && strcspn(line, "\n") > SIGNATURE_LENGTH;
-  if (!whole && strncmp(line, "part ", 5) != 0) return;
-  const Line path = place_of(list, line + (whole ? SIGNATURE_LENGTH + 1 : 5));
-  const char *name = path.text + list->folder_length;
-  if (strstr(name, "../")) return;
-  if (whole ? strncmp(sign(path.text).text, line, SIGNATURE_LENGTH) != 0 : !has_extension(name, ".part"))
-    return;
-  if (!whole) scratch_remove(path.text);
-  unlink(path.text);
-  remove_empty_folders(list, path);
+void ledger_join(Ledger *ledger, const char *folder, bool is_rerun) {
+  if (!ledger->folder) ledger->folder = g_strdup(folder);
+  choose_work(ledger, is_rerun);
+  ledger->outer = current;
+  current = ledger;
 }
 
-/* Newest first, so that no result outlasts the files that it names. */
-static void remove_above(const List *list, const char *end) {
-  while ((end = memrchr(list->text, '\n', (size_t)(end - list->text)))) remove_listed(list, end + 1);
+Status ledger_begin(Ledger *ledger, const RunName *run, bool resumes, Error *err) {
+  FileList *list = &ledger->list;
+  ledger->run = *run;
+  if (!resumes) drop_checkpoint(ledger, SAVED_BY_RERUN);
+  if (resumes && list->checkpoint == SAVED_BY_NONE) list->checkpoint = SAVED_BY_RUN;
+  ledger_join(ledger, ledger->folder,
+              resumes ? list->checkpoint == SAVED_BY_RERUN : ledger_holds_run(ledger));
+  if (list->checkpoint != SAVED_BY_RERUN) delete_in(ledger->folder, RERUN_NAME);
+  (resumes ? tree_tidy : tree_delete)(ledger->work);
+  delete_in(ledger->work, RESULT_NAME); /* that of a run which is now resumed */
+  TRY(folder_make(ledger->work, err));
+  if (ledger_holds_run(ledger)) return STATUS_OK; /* a refusal may yet leave the list as it is */
+  list->run = *run;
+  return file_list_write(ledger->folder, list, err);
 }
 
-/* What follows the last `replace`, if the files above it are still to be removed; or NULL. */
-static char *find_replacement(const List *list) {
-  char *start = NULL;
-  for (char *found = list->text; (found = strstr(found, "\nreplace\n")); found++) start = found;
-  return start && !strstr(start, "\ncontinue\n") ? start + strlen("\nreplace\n") : NULL;
-}
-
-static Status clear_earlier_run(List *list, Error *err) {
-  const char *rest = list->current = find_replacement(list);
-  if (!rest) return STATUS_OK;
-  remove_above(list, rest - 1);
-  memmove(list->text + strlen(HEADING), rest, strlen(rest) + 1);
-  const ssize_t length = (ssize_t)strlen(list->text);
-  const bool written =
-      pwrite(list->file, list->text, (size_t)length, 0) == length && ftruncate(list->file, length) == 0;
-  return written ? STATUS_OK : list_error(list, errno, err);
-}
-
-static bool is_ours(const List *list, const char *path) {
-  Line line;
-  snprintf(line.text, sizeof line.text, "\n%.*s %.*s\n", SIGNATURE_LENGTH, sign(path).text, PATH_MAX,
-           path + list->folder_length);
-  return strstr(list->text, line.text) != NULL;
-}
-
-/* view.py becomes view.kept1.py, so that it still opens. */
-static Status move_aside(const List *list, const char *path, Error *err) {
-  const char *name = strrchr(path, '/'), *extension = strrchr(name, '.') ? strrchr(name, '.') : "";
-  Line kept;
-  struct stat entry;
-  for (int number = 1; number <= KEPT_LIMIT; number++) {
-    snprintf(kept.text, sizeof kept.text, "%.*s.kept%d%s", (int)(strlen(path) - strlen(extension)), path,
-             number, extension);
-    if (lstat(kept.text, &entry) == 0) continue;
-    TRY(append_name(list, "kept", kept.text, err));
-    return rename(path, kept.text) == 0 ? STATUS_OK : write_error(kept.text, errno, err);
+/* Adds to `entries` the whole files in the work folder. Those with a foreign file in their way are left out
+ * and set *is_blocked, unless that is NULL. */
+static Status find_waiting(const Ledger *ledger, GHashTable *entries, bool *is_blocked, Error *err) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  TRY(folder_list(ledger->work, "", names, err));
+  for (guint i = 0; i < names->len; i++) {
+    const char *name = names->pdata[i];
+    if (strstr(name, ".part")) continue;
+    if (is_blocked && file_is_foreign(ledger->folder, &ledger->list, name)) {
+      *is_blocked = true;
+      continue;
+    }
+    char *entry = file_entry(ledger->work, name);
+    if (!entry) return read_error(ledger->work, errno, err);
+    g_hash_table_add(entries, entry);
   }
-  return write_error(kept.text, EEXIST, err);
+  return STATUS_OK;
 }
 
-/* Opens the list of the nearest folder above `path` that this process has open, if there is one. */
-static bool find_list(const char *path, List *list) {
-  for (const char *slash = path + strlen(path); (slash = memrchr(path, '/', (size_t)(slash - path)));) {
-    *list = (List){path, (int)(slash + 1 - path), -1, NULL, NULL};
-    list->file = open(place_of(list, LIST_NAME).text, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
-    if (list->file >= 0 && is_open_here(list->file)) return true;
-    if (list->file >= 0) close(list->file);
+Status ledger_commit(Ledger *ledger, RunEnd end, Messages *messages, Error *err) {
+  FileList *list = &ledger->list;
+  if (!ledger->leads || !ledger->work || (ledger->is_rerun && end < list->end)) return STATUS_OK;
+  g_auto(FileList) next = file_list_empty();
+  bool is_blocked = false;
+  TRY(find_waiting(ledger, next.files, end == RUN_ANSWERED ? NULL : &is_blocked, err));
+  if (!ledger->is_rerun) {
+    list->run = ledger->run;
+    list->end = MAX(end, list->end);
+    TRY(file_list_extend(ledger->folder, list, next.files, err));
+    return move_in(ledger, next.files, messages, err);
   }
-  return false;
+  if (is_blocked) return STATUS_OK;
+  next.run = ledger->run;
+  next.end = end;
+  next.checkpoint = list->checkpoint == SAVED_BY_RERUN ? SAVED_BY_RUN : SAVED_BY_NONE;
+  folder_flush(ledger->work);
+  TRY(file_list_write(ledger->work, &next, err));
+  TRY(replace_results(ledger, messages, err));
+  folder_make(ledger->work, &(Error){""}); /* for a batch, which goes on, and fails then if there is none */
+  return STATUS_OK;
 }
 
-static Status announce(const char *kind, const char *path, Error *err) {
-  List list;
-  if (!find_list(path, &list)) return STATUS_OK;
-  lock_byte(list.file, F_OFD_SETLKW, F_WRLCK, BYTE_EDITING);
-  const Status status = append_name(&list, kind, path, err);
-  close(list.file);
-  return status;
+/* NULL for a path outside the folder. */
+static const char *name_of(const char *path) {
+  if (!current || !g_str_has_prefix(path, current->folder)) return NULL;
+  const char *name = path + strlen(current->folder);
+  return *name == '/' || name[-1] == '/' ? name + strspn(name, "/") : NULL;
 }
 
-Status ledger_expect(const char *temporary, Error *err) {
-  return announce("part", temporary, err);
+char *ledger_place(const char *path) {
+  return name_of(path) ? path_in(current->work, name_of(path)) : g_strdup(path);
 }
 
-Status ledger_nest(const char *folder, Error *err) {
-  return announce("nest", folder, err);
-}
-
-static Status admit(List *list, const char *temporary, const char *path, Error *err) {
-  TRY(load(list, err));
-  TRY(clear_earlier_run(list, err));
-  struct stat entry;
-  if (lstat(path, &entry) == 0 && !is_ours(list, path)) TRY(move_aside(list, path, err));
-  return append_name(list, sign(temporary).text, path, err);
+/* A checkpoint never waits, so --resume always finds it in the same place. */
+static Status admit_checkpoint(Ledger *ledger, const char *temporary, const char *path, Error *err) {
+  if (ledger->is_rerun) drop_checkpoint(ledger, SAVED_BY_RUN);
+  ledger->list.checkpoint = ledger->is_rerun ? SAVED_BY_RERUN : SAVED_BY_RUN;
+  TRY(file_list_write(ledger->folder, &ledger->list, err));
+  return file_move(temporary, path, err);
 }
 
 Status ledger_admit(const char *temporary, const char *path, Error *err) {
-  List list;
-  if (!find_list(path, &list)) return STATUS_OK;
-  const Status status = admit(&list, temporary, path, err);
-  free(list.text);
-  close(list.file);
-  return status;
+  const char *name = name_of(path);
+  if (name && g_str_equal(name, CHECKPOINT_NAME)) return admit_checkpoint(current, temporary, path, err);
+  g_autofree char *place = ledger_place(path);
+  if (rename(temporary, place) != 0) return write_error(path, errno, err);
+  /* The pieces in flow_x/ go with their index, flow_x.pvti, which is written when every rank has done. The
+   * result and what follows it wait for the end of the run. */
+  if (!name || current->is_rerun || strchr(name, '/') || exists_in(current->work, RESULT_NAME))
+    return STATUS_OK;
+  TRY(ledger_commit(current, RUN_UNFINISHED, NULL, err));
+  g_autofree char *pieces =
+      has_extension(place, ".pvti") ? g_strndup(place, strlen(place) - strlen(".pvti")) : NULL;
+  if (pieces) rmdir(pieces);
+  return STATUS_OK;
 }
 
-/* Those of a run that was killed; a checkpoint's can be huge. */
-static void remove_parts(const List *list) {
-  for (const char *line = list->text; (line = strstr(line, "\npart ")); line++) remove_listed(list, line + 1);
+bool ledger_has_waiting(const Ledger *ledger) {
+  g_auto(FileList) waiting = file_list_empty();
+  return ledger->leads && ledger->work &&
+         find_waiting(ledger, waiting.files, NULL, &(Error){""}) == STATUS_OK &&
+         g_hash_table_size(waiting.files) > 0;
 }
 
-static Status begin_run(List *list, LedgerMode mode, Error *err) {
-  lock_byte(list->file, F_OFD_SETLK, F_RDLCK, BYTE_OF_PROCESS_0 + getpid());
-  TRY(load(list, err));
-  if (mode == LEDGER_CONTINUE) remove_parts(list);
-  return mode == LEDGER_JOIN ? STATUS_OK
-                             : append(list, mode == LEDGER_REPLACE ? "replace\n" : "continue\n", err);
-}
-
-Status ledger_open(Ledger *ledger, const char *folder, LedgerMode mode, Error *err) {
-  TRY(folder_create(folder, err));
-  const int length =
-      snprintf(ledger->folder, PATH_MAX, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
-  if (length >= PATH_MAX) return write_error(folder, ENAMETOOLONG, err);
-  List list = {ledger->folder, length, -1, NULL, NULL};
-  list.file = open(place_of(&list, LIST_NAME).text, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-  if (list.file < 0) return list_error(&list, errno, err);
-  if (mode != LEDGER_JOIN && lock_byte(list.file, F_OFD_SETLK, F_WRLCK, BYTE_RUNNING) == EAGAIN) {
-    close(list.file);
-    return error_set(err, STATUS_INPUT, "another run is writing to %s; wait for it, or choose another --out",
-                     folder);
+void ledger_close(Ledger *ledger) {
+  if (current == ledger) current = ledger->outer;
+  if (ledger->leads && ledger->work) {
+    tree_tidy(ledger->work);
+    if (!ledger_holds_run(ledger)) delete_in(ledger->folder, FILE_LIST_NAME);
   }
-  ledger->is_open = true;
-  ledger->mode = mode;
-  ledger->file = list.file;
-  const Status status = begin_run(&list, mode, err);
-  lock_byte(list.file, F_OFD_SETLK, F_UNLCK, BYTE_EDITING);
-  free(list.text);
-  return status;
+  if (ledger->leads) folder_unlock(ledger->folder, ledger->lock);
+  file_list_release(&ledger->list);
+  g_free(ledger->folder);
+  g_free(ledger->work);
+  *ledger = (Ledger){.leads = false};
 }
 
-static void end_run(const List *list, Messages *messages) {
-  const char *unused = find_replacement(list);
-  if (unused && strstr(list->text, "\nfile ") &&
-      ftruncate(list->file, unused - strlen("replace\n") - list->text) == 0)
-    return; /* the run wrote nothing, so the folder is as it was */
-  for (const char *line = list->text; !unused && (line = strstr(line, "\nkept ")); line++)
-    messages_add(messages, MESSAGE_FILE_RENAMED, place_of(list, line + strlen("\nkept ")).text);
-  if (strstr(list->text, "\nfile ")) return;
-  remove_above(list, list->text + strlen(list->text));
-  unlink(place_of(list, LIST_NAME).text);
-}
-
-void ledger_close(Ledger *ledger, Messages *messages) {
-  if (!ledger->is_open) return;
-  List list = {ledger->folder, (int)strlen(ledger->folder), ledger->file, NULL, NULL};
-  if (ledger->mode != LEDGER_JOIN && load(&list, &(Error){""}) == STATUS_OK) end_run(&list, messages);
-  free(list.text);
-  /* A child of another thread may keep the file open. */
-  lock_byte(ledger->file, F_OFD_SETLK, F_UNLCK, BYTE_RUNNING);
-  close(ledger->file);
-  ledger->is_open = false;
+void ledger_clear(const char *folder) {
+  if (!exists_in(folder, FILE_LIST_NAME)) return;
+  Ledger ledger;
+  if (ledger_open(&ledger, folder, NULL, &(Error){""}) == STATUS_OK) {
+    drop_checkpoint(&ledger, SAVED_BY_RERUN);
+    delete_in(folder, RERUN_NAME);
+    remove_results(&ledger);
+  }
+  ledger_close(&ledger);
+  rmdir(folder);
 }

@@ -1,44 +1,52 @@
-/* The list of the files that permea wrote in a folder, kept there as .permea-files. With it a run replaces
- * all of an earlier run's files, and no others. io/staged.h keeps it up to date for every file in or below a
- * folder that the process has open here. */
+/* A run's hold on its --out folder. Files are written in a hidden work folder there, and then moved into
+ * place and listed (io/file_list.h): each as soon as it is whole or, in a rerun, all together at the end, so
+ * that the earlier results stay until then. Only the first rank lists, moves or removes anything, so the
+ * ranks need no locks. */
 #ifndef PERMEA_IO_LEDGER_H
 #define PERMEA_IO_LEDGER_H
 
-#include <limits.h>
-#include <stdbool.h>
-
-#include "src/base/error.h"
+#include "io/file_list.h"
 #include "src/base/messages.h"
 
-typedef enum {
-  LEDGER_REPLACE, /* a new run: the earlier files go when its first file is whole, and so survive bad input */
-  LEDGER_CONTINUE, /* more of the earlier run, whose files stay */
-  LEDGER_JOIN,     /* another process of a run that one of those begins */
-} LedgerMode;
-
-/* Zero-initialise before use. */
-typedef struct {
-  bool is_open;
-  LedgerMode mode;
-  int file;
-  char folder[PATH_MAX]; /* with a final slash */
+/* Zero-initialise before use. It must stay where it is. */
+typedef struct Ledger {
+  char *folder, *work;
+  bool leads;
+  bool is_rerun; /* the list is of an earlier run */
+  int lock;      /* a descriptor, if it leads */
+  RunName run;
+  FileList list;
+  struct Ledger *outer; /* the one that this thread had begun before: a batch's */
 } Ledger;
 
-/* Creates the folder if it is missing. Refuses one in which another run is writing. The caller calls
- * ledger_close, after a failure too. */
-Status ledger_open(Ledger *ledger, const char *folder, LedgerMode mode, Error *err);
+/* Creates the folder if it is missing, and reads its list. Refuses one in which another run is writing. The
+ * caller calls ledger_close, after a failure too. */
+Status ledger_open(Ledger *ledger, const char *folder, Messages *messages, Error *err);
+void ledger_close(Ledger *ledger);
 
-/* Tells of the files that had to be renamed. */
-void ledger_close(Ledger *ledger, Messages *messages);
+static inline bool ledger_holds_run(const Ledger *ledger) {
+  return g_hash_table_size(ledger->list.files) > 0 || ledger->list.checkpoint != SAVED_BY_NONE;
+}
 
-/* Says that the runs in the subfolders of `folder`, which lies in an open one, belong to this run. They go
- * when it is replaced, unless the new run says the same. */
-Status ledger_nest(const char *folder, Error *err);
+/* From here on, what this thread writes in the folder through io/staged.h is this run's. One that `resumes`
+ * adds to the files of the run that saved the checkpoint. The other ranks join once the first has begun. */
+Status ledger_begin(Ledger *ledger, const RunName *run, bool resumes, Error *err);
+void ledger_join(Ledger *ledger, const char *folder, bool is_rerun);
 
-/* For io/staged.c, and of no effect outside an open folder. The first lists a temporary file or folder that
- * is about to be made, so that it is removed after a kill. The second lists a whole one that is about to
- * become `path`, and renames a file there that is not ours, or has been edited. */
-Status ledger_expect(const char *temporary, Error *err);
+/* Moves the files that wait into place. A rerun does so only if it ended no worse than the earlier run, whose
+ * files then go. Only a run with an answer renames foreign files that are in its way. */
+Status ledger_commit(Ledger *ledger, RunEnd end, Messages *messages, Error *err);
+
+/* Whether files still wait in `work`. */
+bool ledger_has_waiting(const Ledger *ledger);
+
+/* Removes all that permea wrote in a folder, and that too if it is then empty, unless a run is writing there.
+ */
+void ledger_clear(const char *folder);
+
+/* For io/staged.c. The first gives the place in which to write what belongs at `path`, for g_free; outside
+ * the run's folder that is `path`. The second takes a whole file on from there. */
+char *ledger_place(const char *path);
 Status ledger_admit(const char *temporary, const char *path, Error *err);
 
 #endif

@@ -43,3 +43,12 @@ Status read_error(const char *path, int code, Error *err) {
   const bool machine = code == EIO || code == ENOMEM || code == EMFILE || code == ENFILE;
   return error_set(err, machine ? STATUS_MACHINE : STATUS_INPUT, "cannot read %s: %s", path, strerror(code));
 }
+
+Status write_error(const char *path, int code, Error *err) {
+  const bool misplaced = code == ENOENT || code == ENOTDIR || code == EISDIR || code == EACCES ||
+                         code == EROFS || code == ENAMETOOLONG;
+  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+  return error_set(err, misplaced ? STATUS_INPUT : STATUS_MACHINE, "cannot write %s: %s; %s", path,
+                   strerror(code ? code : EIO),
+                   full ? "free some disk space or write elsewhere" : "choose another place");
+}

@@ -27,4 +27,8 @@ char *shell_word(const char *text);
 /* The error for a failed open or read of `path`, from an errno value. */
 Status read_error(const char *path, int code, Error *err);
 
+/* The error for a failed write to `path`, from an errno value: a wrong place is the user's to change, while
+ * a full disk is the machine's failure. */
+Status write_error(const char *path, int code, Error *err);
+
 #endif

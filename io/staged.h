@@ -1,12 +1,12 @@
-/* Whole files or none: a file is written under a temporary name beside its place, then renamed. In a folder
- * that is open in io/ledger.h, it is also listed. */
+/* Whole files or none: a file is written under a temporary name, then renamed. Within the --out folder of the
+ * thread's run, io/ledger.h says where and when. */
 #ifndef PERMEA_IO_STAGED_H
 #define PERMEA_IO_STAGED_H
 
 #include <limits.h>
 #include <stdio.h>
 
-#include "src/base/error.h"
+#include "io/paths.h"
 
 typedef struct {
   char path[PATH_MAX];      /* where the file belongs; the name to use in messages */
@@ -28,15 +28,10 @@ Status staged_close(Staged *staged, FILE *file, Status written, Error *err);
 /* Writes a line or more of text as a whole file, with a final line end. */
 Status staged_write_text(const char *path, const char *text, Error *err);
 
-/* The error for a failed write to `path`, from an errno value: a wrong place is the user's to change, while
- * a full disk is the machine's failure. */
-Status write_error(const char *path, int code, Error *err);
-
-/* Creates a folder and its parents, if they are missing, and checks that it can be written. */
+/* Creates a folder for staged files, and its parents, if they are missing. */
 Status folder_create(const char *path, Error *err);
 
-/* Makes an empty temporary folder in `folder`, for plain files. The caller calls scratch_remove, which takes
- * no memory and so cannot fail for lack of it. */
+/* Makes an empty temporary folder in `folder`. The caller calls scratch_remove. */
 Status scratch_create(const char *folder, const char *name, char path[PATH_MAX], Error *err);
 void scratch_remove(const char *path);
 

@@ -46,9 +46,11 @@ add_subdirectory(api)
 # It replaces malloc, as the sanitizers do.
 if(NOT PERMEA_SANITIZE)
   add_library(faults MODULE faults/allocations.c faults/trials.c faults/writes.c)
+  add_library(locks MODULE faults/locks.c)
   permea_warnings(faults)
+  permea_warnings(locks)
   target_compile_options(faults PRIVATE -fno-builtin)
-  set_target_properties(faults PROPERTIES C_VISIBILITY_PRESET default)
+  set_target_properties(faults locks PROPERTIES C_VISIBILITY_PRESET default)
 endif()
 
 option(PERMEA_FUZZ "Build the libFuzzer targets (needs clang)" OFF)

@@ -172,7 +172,7 @@ def outputs(bench: Bench) -> Rows:
     yield ["Sample", "Start to exit, s", "Files, MB"]
     foam = bench.data / "foam" / "uintah_ct_foam" / "foam_ct.tif"
     for name, line in (("Berea", bench.berea), ("CT foam", f"{foam} --voxel-size 1um --pore 0")):
-        result = bench.run(f"permeability {line} --axis x --backend cuda --out out")
+        result = bench.run(f"permeability {line} --axis x --backend cuda --out out --overwrite")
         size = sum(path.stat().st_size for path in (bench.folder / "out").iterdir())
         yield [name, f"{result['wall']:.1f}", f"{size / 1e6:.0f}"]
 

@@ -26,7 +26,7 @@ static Status perform(void *context, const Watch *watch, Error *err) {
   TRY(request_read(call->command, &call->options, job, &call->array, &command, err));
   Status status = job_run(job, command, err);
   status = job_conclude(job, status, deliver, call->result, err);
-  job_release(job, NULL);
+  job_release(job);
   messages_release(&job->messages);
   return status;
 }

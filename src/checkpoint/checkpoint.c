@@ -1,11 +1,9 @@
 #include "src/checkpoint/checkpoint.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "io/folders.h"
 #include "io/json_values.h"
 #include "io/staged.h"
 #include "src/base/machine.h"
@@ -195,18 +193,10 @@ static Status write_holds(Checkpoint *c, Error *err) {
   return team_agree(c->plan.team, status, err);
 }
 
-/* Against a loss of power: the files that the checkpoint counts as written, and the folder's names. Some file
- * systems cannot do this, and the checkpoint is whole without it. */
+/* The files that the checkpoint counts as written, which in a rerun lie beside its temporary file. */
 static void flush_folder(Staged staged) {
-  DIR *folder = opendir(dirname(staged.path));
-  if (!folder) return;
-  for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
-    const int file = openat(dirfd(folder), entry->d_name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (file < 0) continue;
-    fsync(file);
-    close(file);
-  }
-  closedir(folder);
+  folder_flush(dirname(staged.temporary));
+  folder_flush(dirname(staged.path));
 }
 
 static Status write_file(Checkpoint *c, Error *err) {

@@ -14,20 +14,31 @@ static volatile sig_atomic_t interrupted;
 /* The first signal ends the solve and keeps what there is; a later one kills. Programs such as timeout send
  * theirs twice at once, which counts as one. */
 static void on_interrupt(int number) {
-  static volatile sig_atomic_t first;
+  static volatile sig_atomic_t first = -1;
   const sig_atomic_t tenths = (sig_atomic_t)(10 * machine_seconds());
-  if (!interrupted) first = tenths;
+  if (first < 0) first = tenths;
   interrupted = number;
   if (tenths - first < 20) return;
   signal(number, SIG_DFL);
   raise(number);
 }
 
+/* These repeat with nobody insisting, so they never kill: SIGXCPU comes each second, and SIGHUP from both the
+ * terminal and the shell. */
+static void on_warning(int number) {
+  interrupted = number;
+}
+
 static void catch_interrupts(void) {
-  const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+  const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
+                         warning = {.sa_handler = on_warning, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
   sigaction(SIGUSR1, &action, NULL); /* which launchers do not follow with a kill */
+  sigaction(SIGXCPU, &warning, NULL);
+  struct sigaction hangup; /* nohup ignores it, so that the run goes on */
+  if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+    sigaction(SIGHUP, &warning, NULL);
 }
 
 /* Progress is one line on a terminal, rewritten in place. False if it is too soon for that. */
@@ -76,6 +87,7 @@ static Status run(const Command *command, Job *job, Error *err) {
   const bool leads = team_leads(job->team);
   share_machine(command, job);
   if (command->interruptible) catch_interrupts();
+  if (*job->settings.out) signal(SIGPIPE, SIG_IGN); /* the files are saved even if nobody reads the output */
   job->watch = (Watch){.progress = leads && isatty(STDERR_FILENO) ? show_progress : NULL,
                        .interrupt = &interrupted,
                        .team = job->team};
@@ -89,13 +101,15 @@ static void tell(Team *team, Status status, const Error *err) {
   world_dismiss(team, status);
 }
 
+static Job job;
+
 static void leave(Team *team, Status status, const Error *failure) {
+  ledger_close(&job.ledger);
   if (failure) tell(team, status, failure);
   _exit((int)status);
 }
 
 int main(int argc, char **argv) {
-  static Job job;
   job.start_s = machine_seconds();
   job.settings = settings_defaults();
   signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, as a full disk does */
@@ -109,8 +123,10 @@ int main(int argc, char **argv) {
   if (runs) status = run(command, &job, &err);
   status = world_settle(job.team, status, &err);
   if (runs) status = job_conclude(&job, status, print_result, NULL, &err);
-  if (fflush(stdout) != 0 || ferror(stdout)) status = write_error("the standard output", errno, &err);
-  job_release(&job, &job.messages);
+  /* What interrupts a run may take its terminal too. */
+  if ((fflush(stdout) != 0 || ferror(stdout)) && !job.was_interrupted)
+    status = write_error("the standard output", errno, &err);
+  job_release(&job);
   if (status == STATUS_OK || status == STATUS_UNCONVERGED) announce(&job.messages);
   messages_release(&job.messages);
   tell(job.team, status, &err);

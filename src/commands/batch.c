@@ -1,14 +1,21 @@
 #include <stdlib.h>
 
 #include "io/paths.h"
+#include "src/base/machine.h"
 #include "src/commands/batch_table.h"
 
 #define TABLE_NAME "batch.csv"
+
+/* To write the table takes longer the longer the list is. So it is written this many times in all, and
+ * besides whenever the samples since have taken this many times as long as it does. */
+enum { TABLE_WRITES = 50, WORK_PER_WRITE = 20 };
 
 typedef struct {
   Job *job;
   BatchList list;
   json_t *records; /* one for each entry of the list */
+  int unsaved;     /* the samples that have ended since the table was written */
+  double due_s;    /* on machine_seconds' clock */
 } Batch;
 
 static void note(Batch *batch, int index, SampleOutcome outcome, const char *done) {
@@ -31,6 +38,16 @@ static Status save_table(const Batch *batch, Error *err) {
   return batch_table_save(out_path(&job->settings, TABLE_NAME).text, batch->records, err);
 }
 
+static Status save_table_if_due(Batch *batch, Error *err) {
+  double clock = machine_seconds();
+  if (batch->unsaved == 0 || (batch->unsaved * TABLE_WRITES < batch->list.count && clock < batch->due_s))
+    return STATUS_OK;
+  TRY(save_table(batch, err));
+  batch->due_s = machine_seconds() + WORK_PER_WRITE * machine_lap(&clock);
+  batch->unsaved = 0;
+  return STATUS_OK;
+}
+
 /* The ranks take the pending samples in turn. Marks in `mine` the places of those that this one has run. */
 static Status run_pending(Batch *batch, json_t *mine, Error *err) {
   Job *job = batch->job;
@@ -39,8 +56,9 @@ static Status run_pending(Batch *batch, json_t *mine, Error *err) {
     json_t *record = json_array_get(batch->records, (size_t)i);
     if (!batch_record_is(record, "pending") || turn++ % team_size(job->team) != team_rank(job->team))
       continue;
-    TRY(save_table(batch, err));
+    TRY(save_table_if_due(batch, err));
     note(batch, i, batch_sample_run(job, &batch->list, i), "done");
+    batch->unsaved++;
     job->report.failed |= json_array_append_new(mine, json_pack("[iO]", i, record)) != 0;
   }
   return STATUS_OK;
@@ -106,8 +124,7 @@ static Status open_folder(Job *job, Error *err) {
         err, STATUS_INPUT,
         "the table of results would take the place of the list, %s; rename the list, or choose another --out",
         settings->input);
-  TRY(job_open_folder(job, err));
-  return job_writes(job) ? ledger_nest(out_path(settings, BATCH_SAMPLES_FOLDER).text, err) : STATUS_OK;
+  return job_open_folder(job, err);
 }
 
 static Status run_list(Batch *batch, Error *err) {
@@ -120,6 +137,10 @@ static Status run_list(Batch *batch, Error *err) {
     report_append(report, batch->records);
     note(batch, i, batch_sample_recall(job, &batch->list, i), "skipped");
   }
+  TRY(save_table(batch, err));
+  /* The table of an unfinished batch has nothing that this one lacks. */
+  if (strcmp(job->ledger.list.run.command, BATCH_COMMAND.name) == 0)
+    TRY(job_commit(job, RUN_UNFINISHED, err));
   team_sum(job->team, 0); /* no rank may write a result while another still looks for it */
   job_announce(job);
   json_t *mine = json_array();
@@ -129,7 +150,11 @@ static Status run_list(Batch *batch, Error *err) {
   if (status == STATUS_OK) status = save_table(batch, err);
   describe(batch);
   job->has_partial_result = true;
-  return status == STATUS_OK ? sum_up(batch, err) : status;
+  TRY(status);
+  const int answers = count_with(batch, "done") + count_with(batch, "skipped");
+  job->has_answers = answers > 0;
+  job->was_interrupted = answers < batch->list.count && watch_interrupted(&job->watch);
+  return sum_up(batch, err);
 }
 
 static Status run(Job *job, Error *err) {

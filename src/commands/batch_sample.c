@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "io/folders.h"
 #include "src/base/machine.h"
 
 /* The version of the stamp, the "batch" member of a sample's result.json. */
@@ -50,6 +51,7 @@ static Status set_up(Job *batch, const BatchList *list, int index, Settings *set
                      Error *err) {
   const BatchEntry *entry = &list->entries[index];
   *settings = batch->settings;
+  settings->expectations.count = 0; /* they are of the batch's own result */
   if (*settings->out &&
       snprintf(settings->out, PATH_MAX, "%s",
                out_path(&batch->settings, BATCH_SAMPLES_FOLDER "/%s", entry->name).text) >= PATH_MAX)
@@ -60,7 +62,7 @@ static Status set_up(Job *batch, const BatchList *list, int index, Settings *set
 
 /* The stamped result in the sample's folder, for the caller to release; or NULL. */
 static json_t *load_answer(const Settings *settings) {
-  json_t *saved = *settings->out ? json_load_file(out_path(settings, "result.json").text, 0, NULL) : NULL;
+  json_t *saved = *settings->out ? json_load_file(out_path(settings, RESULT_NAME).text, 0, NULL) : NULL;
   if (json_object_get(saved, "batch")) return saved;
   json_decref(saved);
   return NULL;
@@ -80,7 +82,8 @@ SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) 
   outcome.status = set_up(batch, list, index, &settings, &stamp, &outcome.error);
   if (outcome.status == STATUS_OK) {
     json_t *saved = load_answer(&settings);
-    if (json_equal(json_object_get(saved, "batch"), stamp)) outcome.result = json_incref(saved);
+    if (json_equal(json_object_get(saved, "batch"), stamp) && exists_in(settings.out, "report.html"))
+      outcome.result = json_incref(saved);
     json_decref(saved);
   } else {
     warn_of_earlier_answer(batch, &settings);
@@ -108,20 +111,27 @@ static void show_turn(void *context, const char *task, int64_t steps, double err
   turn->watch->progress(turn->watch->context, task ? label : NULL, steps, error);
 }
 
+static Status take_result(const Job *job, void *result, Error *err) {
+  (void)err;
+  *(json_t **)result = json_incref(job->report.root);
+  return STATUS_OK;
+}
+
 /* Only an answer is stamped, so that any other sample is tried again. */
 static Status solve(Job *job, json_t *stamp, json_t **result, Error *err) {
-  /* An answer that was not recalled is of other options or files, and so is the checkpoint beside it. */
-  json_t *outdated = load_answer(&job->settings);
-  if (outdated) job->settings.resume = false;
-  json_decref(outdated);
   TRY(report_begin(&job->report, PERMEABILITY_COMMAND.name, err));
   const Status status = PERMEABILITY_COMMAND.run(job, err);
-  if (status != STATUS_OK && status != STATUS_UNCONVERGED) return status;
   if (status == STATUS_OK) report_put(&job->report, job->report.root, "{sO}", "batch", stamp);
-  TRY(report_finish(&job->report, &job->messages, err));
-  *result = json_incref(job->report.root);
-  TRY(job_save(job, err));
-  return status;
+  return job_conclude(job, status, take_result, result, err);
+}
+
+/* These come too late for the sample's own result. */
+static void pass_on_renamed_files(const Messages *from, Messages *to) {
+  for (int64_t i = 0; i < from->count; i++) {
+    const Message *message = &from->items[i];
+    if (strcmp(message->code, MESSAGE_CODE(MESSAGE_FILE_RENAMED)) == 0)
+      messages_add(to, message->level, message->code, "%s", message->text);
+  }
 }
 
 SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
@@ -136,15 +146,18 @@ SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
                        .context = &turn,
                        .interrupt = batch->watch.interrupt};
   job->start_s = machine_seconds();
+  job->is_in_batch = true;
   json_t *stamp = NULL;
   outcome.status = set_up(batch, list, index, &job->settings, &stamp, &outcome.error);
   Team alone = team_apart(batch->team);
   job->team = job->settings.sample.scan.team = batch->team ? &alone : NULL;
   if (outcome.status == STATUS_OK) outcome.status = solve(job, stamp, &outcome.result, &outcome.error);
   json_decref(stamp);
-  job_release(job, &batch->messages);
+  const bool keeps_earlier = job->ledger.is_rerun || !outcome.result;
+  job_release(job);
+  pass_on_renamed_files(&job->messages, &batch->messages);
   messages_release(&job->messages);
-  if (!outcome.result) warn_of_earlier_answer(batch, &job->settings);
+  if (keeps_earlier) warn_of_earlier_answer(batch, &job->settings);
   free(job);
   return outcome;
 }

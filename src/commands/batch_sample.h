@@ -3,10 +3,7 @@
 #define PERMEA_COMMANDS_BATCH_SAMPLE_H
 
 #include "src/commands/batch_list.h"
-#include "src/job/command.h"
-
-/* In the --out folder; it has a folder for each sample. */
-#define BATCH_SAMPLES_FOLDER "samples"
+#include "src/job/folder.h"
 
 typedef struct {
   Status status;
@@ -14,7 +11,8 @@ typedef struct {
   json_t *result; /* that of the run, which the caller releases; NULL if there is none */
 } SampleOutcome;
 
-/* The saved result, if the same program answered it for the same options and files. Fails, with no result,
+/* The saved result, if the same program answered it for the same options and files, and wrote its
+ * report. Fails, with no result,
  * for a row that cannot be read. */
 SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index);
 

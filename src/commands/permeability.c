@@ -105,9 +105,11 @@ static Status measure_axis(Job *job, const Workbench *workbench, const Permeabil
   TRY(kept_add(job->kept, &result->field, -1, err));
   TRY(page_add_axis(job, &workbench->sample, request->faces, result, err));
   FlowFiles files = {.field = {""}};
-  if (*job->settings.out && result->field.values) TRY(write_outputs(job, result, &files, err));
+  const Status written =
+      *job->settings.out && result->field.values ? write_outputs(job, result, &files, err) : STATUS_OK;
   describe_axis(job, &workbench->sample, request, result, &files, machine_lap(&clock));
-  job->has_partial_result = true;
+  job->has_partial_result |= written == STATUS_OK || job->is_in_batch; /* whose table then has this k */
+  TRY(written);
   return accuracy_axis(job, workbench, request, result, err);
 }
 

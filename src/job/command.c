@@ -4,10 +4,8 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include "io/staged.h"
 #include "src/base/machine.h"
-#include "src/job/page_file.h"
-#include "src/job/resume.h"
+#include "src/job/folder.h"
 
 const Command *const COMMANDS[] = {&PERMEABILITY_COMMAND, &PRESSURE_DROP_COMMAND, &BATCH_COMMAND,
                                    &INSPECT_COMMAND,      &VOXELIZE_COMMAND,      &GENERATE_COMMAND,
@@ -58,38 +56,28 @@ Status job_run(Job *job, const Command *command, Error *err) {
   return command->run(job, err);
 }
 
-static Status hand_over(Job *job, Delivery *deliver, void *context, Error *err) {
+static Status hand_over(Job *job, Status status, Delivery *deliver, void *context, Error *err) {
   expectations_judge(&job->settings.expectations, &job->report, &job->messages);
   TRY(report_finish(&job->report, &job->messages, err));
   TRY(deliver(job, context, err));
-  return job_save(job, err);
+  return job_save(job, status, err);
 }
 
 Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, Error *err) {
-  if (status == STATUS_OK || status == STATUS_UNCONVERGED) TRY(hand_over(job, deliver, context, err));
-  else if (job->has_partial_result)
-    hand_over(job, deliver, context, &(Error){""}); /* the first failure is the one to tell */
+  const bool ended = status == STATUS_OK || status == STATUS_UNCONVERGED;
+  Error later;
+  const Status saved =
+      ended || job->has_partial_result ? hand_over(job, status, deliver, context, &later) : STATUS_OK;
+  if (ended && saved != STATUS_OK) { /* or else the first failure is the one to tell */
+    status = saved;
+    *err = later;
+  }
+  if (status != STATUS_OK) job_tell_of_waiting_files(job, err);
   return status;
 }
 
-Status job_open_folder(Job *job, Error *err) {
-  if (!*job->settings.out) return STATUS_OK;
-  /* A batch's checkpoints are in its samples' folders. */
-  const bool continues =
-      resume_continues(&job->settings) && !text_is(job->report.root, "command", BATCH_COMMAND.name);
-  if (team_max(job->team, team_leads(job->team) && continues) == 0) TRY(resume_check_replacing(job, err));
-  const LedgerMode mode = continues ? LEDGER_CONTINUE : LEDGER_REPLACE;
-  return ledger_open(&job->ledger, job->settings.out, team_leads(job->team) ? mode : LEDGER_JOIN, err);
-}
-
-Status job_save(Job *job, Error *err) {
-  if (!*job->settings.out) return STATUS_OK;
-  TRY(staged_write_text(out_path(&job->settings, "result.json").text, job->report.json, err));
-  return page_save(job, err);
-}
-
-void job_release(Job *job, Messages *messages) {
-  ledger_close(&job->ledger, messages);
+void job_release(Job *job) {
+  ledger_close(&job->ledger);
   report_release(&job->report);
   exhibits_release(&job->exhibits);
 }

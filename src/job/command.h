@@ -21,7 +21,10 @@ typedef struct {
   KeptFields *kept;                           /* takes a copy of each flow, unless it is NULL */
   void (*announce)(const Messages *messages); /* for job_announce; may be NULL */
   bool has_partial_result;                    /* the report is worth delivering even if the command fails */
-  double start_s;                             /* on machine_seconds' clock */
+  bool has_answers; /* and counts as an answer: a batch's, of which some samples have one */
+  bool was_interrupted;
+  bool is_in_batch; /* it is one of a batch's samples */
+  double start_s;   /* on machine_seconds' clock */
 } Job;
 
 typedef struct {
@@ -93,12 +96,7 @@ Status job_run(Job *job, const Command *command, Error *err);
 typedef Status Delivery(const Job *job, void *context, Error *err);
 Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, Error *err);
 
-/* These do nothing without --out. The first creates the folder and takes it for this run: every rank calls it
- * before any file is written there. The second saves a finished report. */
-Status job_open_folder(Job *job, Error *err);
-Status job_save(Job *job, Error *err);
-
-/* Also gives up the folder; what there is to say of that goes to `messages`. */
-void job_release(Job *job, Messages *messages);
+/* Also gives up the folder. */
+void job_release(Job *job);
 
 #endif

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "src/base/machine.h"
+#include "src/job/folder.h"
 #include "src/job/page_file.h"
 
 /* With `flows`, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */

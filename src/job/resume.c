@@ -6,23 +6,20 @@
 #include "src/job/describe.h"
 #include "src/job/fingerprint.h"
 
-#define FILE_NAME "checkpoint.h5"
-
 bool resume_continues(const Settings *settings) {
-  return settings->resume && access(out_path(settings, FILE_NAME).text, F_OK) == 0;
+  return settings->resume && access(out_path(settings, CHECKPOINT_NAME).text, F_OK) == 0;
 }
 
 /* Replacing it may be a slip, which must not cost much. */
-Status resume_check_replacing(const Job *job, Error *err) {
-  const OutPath path = out_path(&job->settings, FILE_NAME);
-  const double time_s =
-      team_leads(job->team) && access(path.text, F_OK) == 0 ? checkpoint_unfinished_s(path.text) : 0;
-  const double agreed_s = team_max(job->team, time_s);
-  if (agreed_s < CHECKPOINT_USUAL_S) return STATUS_OK;
-  return error_set(err, STATUS_INPUT,
-                   "%s holds %s of an unfinished run; add --resume to its command to carry on, or delete it "
-                   "to start again",
-                   path.text, TEXT(agreed_s, TIME));
+Status resume_check_replacing(const Settings *settings, Error *err) {
+  const OutPath path = out_path(settings, CHECKPOINT_NAME);
+  const double time_s = access(path.text, F_OK) == 0 ? checkpoint_unfinished_s(path.text) : 0;
+  if (time_s < CHECKPOINT_USUAL_S) return STATUS_OK;
+  return error_set(
+      err, STATUS_INPUT,
+      "%s holds %s of an unfinished run; add --resume to its command to carry on, or --overwrite "
+      "to start again",
+      path.text, TEXT(time_s, TIME));
 }
 
 static Status refuse(const Resumable *work, Status status, Error *err) {
@@ -87,7 +84,7 @@ static Status prepare(Resumable *work, const Sample *sample, Error *err) {
 }
 
 bool resume_begin(Job *job, const Sample *sample, Resumable *work) {
-  *work = (Resumable){job, out_path(&job->settings, FILE_NAME), .chapter.name = "run"};
+  *work = (Resumable){job, out_path(&job->settings, CHECKPOINT_NAME), .chapter.name = "run"};
   work->status = prepare(work, sample, &work->error);
   return work->status == STATUS_OK && chapter_begin(job, &work->chapter);
 }
@@ -95,6 +92,7 @@ bool resume_begin(Job *job, const Sample *sample, Resumable *work) {
 /* An interrupt leaves the run unfinished even if every solve that began has converged. */
 static Status tell_interrupt(const Resumable *work, Status status, Error *err) {
   const Checkpoint *checkpoint = &work->checkpoint;
+  work->job->was_interrupted = true;
   if (status == STATUS_OK) error_format(err, "the run was interrupted");
   if (!checkpoint->exists)
     return error_set(err, STATUS_UNCONVERGED, "%s; %s", err->message,

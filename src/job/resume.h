@@ -27,7 +27,7 @@ Status resume_end(Resumable *work, Status status, Error *err);
 /* Whether the run is to carry on from a checkpoint in its folder, whose other files must then stay. */
 bool resume_continues(const Settings *settings);
 
-/* Refuses to replace the folder's run if that is unfinished and has taken long. Collective. */
-Status resume_check_replacing(const Job *job, Error *err);
+/* Refuses to replace the folder's run if that is unfinished and has taken long. */
+Status resume_check_replacing(const Settings *settings, Error *err);
 
 #endif

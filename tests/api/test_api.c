@@ -1,5 +1,6 @@
 /* The shared library, through its public header alone. */
 #include <fenv.h>
+#include <ftw.h>
 #include <math.h>
 #include <omp.h>
 #include <permea.h>
@@ -7,6 +8,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -202,6 +204,25 @@ static void test_threads_at_once(void **state) {
   for (int i = 0; i < COUNT; i++) assert_true(errands[i].k == permeability(&errands[i].options));
 }
 
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+  (void)facts, (void)kind, (void)place;
+  return remove(path);
+}
+
+static void test_another_command_needs_overwrite(void **state) {
+  (void)state;
+  char folder[] = "out-XXXXXX";
+  permea_options options = OPTIONS;
+  assert_non_null(options.out = mkdtemp(folder));
+  permea_result *result = NULL;
+  assert_int_equal(permea_run("inspect", &options, &result), PERMEA_OK);
+  permea_free(result);
+  check_refused(&options, "holds the results of inspect array");
+  options.settings = (const permea_setting[]){{.name = "overwrite"}, {0}};
+  assert_true(permeability(&options) > 0);
+  assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_getters),
@@ -212,6 +233,7 @@ int main(void) {
       cmocka_unit_test(test_progress_cancels),
       cmocka_unit_test(test_the_caller_keeps_its_settings),
       cmocka_unit_test(test_threads_at_once),
+      cmocka_unit_test(test_another_command_needs_overwrite),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

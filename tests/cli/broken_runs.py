@@ -1,6 +1,7 @@
 """Stops runs part-way, and compares what they leave with an unbroken run."""
 
 import contextlib
+import glob
 import json
 import os
 import re
@@ -66,7 +67,7 @@ class Running:
             return found.st_ino, found.st_mtime_ns
 
     def is_writing(self):
-        return any(self.folder.glob("checkpoint.h5.*.part"))
+        return bool(glob.glob(".permea-*/checkpoint.h5.*.part", root_dir=self.folder))
 
     def wait_for(self, condition):
         """False if the run ends first."""

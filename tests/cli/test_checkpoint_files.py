@@ -204,6 +204,8 @@ def test_forgetting_resume_cannot_lose_much(permea, file, h5py):
     (permea.folder / "list.csv").write_text("input\nsample.tif\n")
     for line in (LINE, ("inspect", "sample.tif"), ("batch", "list.csv", *OPTIONS, "--resume")):
         assert "holds 2 h of an unfinished run; add --resume" in permea.refusal(*line, "--out", "out")
+    shutil.copytree(file.parent, permea.folder / "copy")
+    assert "checkpoint" not in permea.json(*LINE, "--out", "copy", "--overwrite")
     write_values(h5py, file, values)
     assert "checkpoint" not in permea.json(*LINE, "--out", "out")
 
@@ -221,7 +223,7 @@ def test_a_full_disk_costs_neither_the_run_nor_the_last_checkpoint(permea, file,
     assert "a checkpoint could not be saved to out/checkpoint.h5: File too large" in result["warnings"]
     assert "HDF5" not in done.stderr
     assert file.read_bytes() == good or result["checkpoint"]["writes"] > 0
-    assert not [name for name in os.listdir(file.parent) if name.endswith(".part")]
+    assert not list(file.parent.rglob("*.part"))
 
 
 def test_a_failed_save_is_told_at_once(permea):

@@ -60,9 +60,9 @@ def inputs(permea):
     return folder
 
 
-def trials(folder, line, fault):
+def trials(folder, line, fault, **more):
     """The number, exit status, leaked blocks and failed call of each."""
-    environment = {**os.environ, "LD_PRELOAD": str(LIBRARY), "FAULT": fault}
+    environment = {**os.environ, "LD_PRELOAD": str(LIBRARY), "FAULT": fault, **more}
     command = [PROGRAM, *line.split(), "--threads", "1", "--json"]
     lines = subprocess.check_output(command, cwd=folder, env=environment, text=True).splitlines()
     rows = [text.split(maxsplit=3) for text in lines]
@@ -106,7 +106,8 @@ def faults_of(folder, trial, whole):
         json.loads((folder / "0.out").read_text())
     ):
         yield "success with another result"
-    for name, path in written.items():
+    for place, path in written.items():
+        name = Path(*(part for part in place.parts if not part.startswith(".permea-")))
         tells_of_failure = status != 0 and (name.suffix in (".json", ".pvd", ".py") or name.name in SUMMARIES)
         found = content(path)
         if name not in whole or (found != whole[name] and not (tells_of_failure and found)):

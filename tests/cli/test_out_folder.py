@@ -22,7 +22,7 @@ def test_a_rerun_leaves_only_its_own_files_even_in_a_copy(permea, line):
     permea.json(*line, "--axis", "all", "--pore-sizes", "--out", "first")
     shutil.copytree(permea.folder / "first", permea.folder / "out", copy_function=shutil.copyfile)
     for folder in ("out", "fresh"):
-        permea.json("inspect", "sample.tif", "--out", folder)
+        permea.json("inspect", "sample.tif", "--out", folder, "--overwrite")
     assert contents(permea.folder / "out").keys() == contents(permea.folder / "fresh").keys()
 
 
@@ -62,7 +62,7 @@ def test_the_list_reaches_nothing_outside_its_folder(permea, line):
     )
     permea.json(*line, "--out", "out")
     assert {"result.json", "x.part"} <= contents(permea.folder).keys()
-    listed.write_text("permea-files 2\n")
+    listed.write_text("permea-files 3\n")
     assert "newer permea" in permea.refusal(*line, "--out", "out")
 
 
@@ -98,7 +98,7 @@ def test_a_batch_goes_with_its_samples(permea, line):
         permea.json("batch", "list.csv", *line[2:], "--streamlines", 0, "--out", "out")
     (permea.folder / "out/samples/B/notes.txt").write_text("mine")
     for folder in ("out", "fresh"):
-        permea.json("inspect", "sample.tif", "--out", folder)
+        permea.json("inspect", "sample.tif", "--out", folder, "--overwrite")
     left = contents(permea.folder / "out").keys() - contents(permea.folder / "fresh").keys()
     assert left == {"samples", "samples/B", "samples/B/notes.txt"}
 

@@ -216,6 +216,15 @@ def test_a_crop_as_pairs_and_a_depth_as_a_number():
     assert (by_value.shape, by_value.permeability_m2) == (by_text.shape, by_text.permeability_m2)
 
 
+def test_another_command_needs_overwrite(tmp_path):
+    package.permeability(duct(), out=tmp_path, **SCALE)
+    with pytest.raises(package.InputError, match="holds the results of permeability array.*`overwrite`"):
+        package.run("inspect", duct(), out=tmp_path, overwrite=False, **SCALE)
+    assert (tmp_path / "flow_z.vti").exists()
+    package.run("inspect", duct(), out=tmp_path, overwrite=True, **SCALE)
+    assert not (tmp_path / "flow_z.vti").exists()
+
+
 @pytest.mark.parametrize("out", [False, True, 5])
 def test_only_a_path_names_a_folder(out):
     with pytest.raises(TypeError, match="a path or None"):

@@ -88,6 +88,8 @@ def test_a_rerun_replaces_the_stored_answer(permea, name):
 
 def test_a_batch_takes_up_its_stored_results(permea):
     stored = unpack(permea, "batch")
+    for sample in (permea.folder / "finished/samples").iterdir():
+        (sample / "report.html").touch()  # a sample without one is solved again
     with open(permea.folder / "list.csv", "a") as rows:
         rows.write("A3,generate:rock,0.6,East\n")
     found = permea.json("run", "case.ini", "--out", "finished")

@@ -1,6 +1,6 @@
-/* Takes the place of main. Trial N runs in a new folder N, with its output in N.out and N.err; trial 0 fails
- * nothing. Each prints a line: N, the exit status or minus the signal, the leaked blocks, and the call.
- * Forking here spares each trial the loading of the libraries. */
+/* Takes the place of main. Trial N runs in a new folder N, a copy of FAULT_START if that is set, with its
+ * output in N.out and N.err; trial 0 fails nothing. Each prints a line: N, the exit status or minus the
+ * signal, the leaked blocks, and the call. Forking here spares each trial the loading of the libraries. */
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
@@ -90,6 +90,8 @@ static int run_trial(long trial, int argc, char **argv, char **environment) {
   redirect(STDOUT_FILENO, trial, "out");
   redirect(STDERR_FILENO, trial, "err");
   if (mkdir(folder, 0777) != 0 || chdir(folder) != 0) abort();
+  unsetenv("LD_PRELOAD");
+  if (getenv("FAULT_START") && system("cp -a \"$FAULT_START\"/. .") != 0) abort();
   alarm(TRIAL_SECONDS);
   allocations_watch();
   due = trial;
