@@ -20,12 +20,24 @@ static Fluid water(double t) {
   return (Fluid){"", 1.002e-3 * pow(10, exponent), density / (1 + 16.879850e-3 * t)};
 }
 
-/* Sutherland's law, and an ideal gas. */
+/* Of dilute air, up to a factor, by the collision integral of Lemmon and Jacobsen (2004). */
+static double air_viscosity_trend(double kelvin) {
+  const double x = log(kelvin / 103.3);
+  return sqrt(kelvin) / exp(x * (-0.4623 + x * (0.08406 + x * (0.005341 - x * 0.00331))));
+}
+
+/* An ideal gas, with the viscosity that the U.S. Standard Atmosphere (1976) has at 20 C. */
 static Fluid air(double kelvin) {
-  return (Fluid){"", 1.458e-6 * pow(kelvin, 1.5) / (kelvin + 110.4), 101325 / (287.05 * kelvin)};
+  return (Fluid){"", 1.8134059e-5 * air_viscosity_trend(kelvin) / air_viscosity_trend(ZERO_CELSIUS_K + 20),
+                 101325 / (287.05 * kelvin)};
 }
 
 Status fluid_resolve(const FluidOptions *options, Fluid *fluid, Error *err) {
+  const bool viscosity = options->viscosity_pa_s > 0, density = options->density_kg_m3 > 0;
+  if (viscosity && density) {
+    *fluid = (Fluid){"as given", options->viscosity_pa_s, options->density_kg_m3};
+    return STATUS_OK;
+  }
   const bool is_water = options->kind == FLUID_WATER;
   const char *name = is_water ? "water" : "air";
   const double celsius = options->temperature_k - ZERO_CELSIUS_K, low = is_water ? 0 : -100,
@@ -33,15 +45,12 @@ Status fluid_resolve(const FluidOptions *options, Fluid *fluid, Error *err) {
   if (celsius < low - 1e-9 || celsius > high + 1e-9)
     return error_set(err, STATUS_INPUT,
                      "--temperature is %g K = %g C, and must be from %g to %g C for %s; beyond that, give "
-                     "--viscosity and --density",
+                     "both --viscosity and --density",
                      options->temperature_k, celsius, low, high, name);
   *fluid = is_water ? water(celsius) : air(options->temperature_k);
-  const bool viscosity = options->viscosity_pa_s > 0, density = options->density_kg_m3 > 0;
   if (viscosity) fluid->viscosity_pa_s = options->viscosity_pa_s;
   if (density) fluid->density_kg_m3 = options->density_kg_m3;
-  if (viscosity && density) snprintf(fluid->name, sizeof fluid->name, "as given");
-  else
-    snprintf(fluid->name, sizeof fluid->name, "%s at %.4g C%s", name, celsius,
-             viscosity ? ", with the viscosity given" : (density ? ", with the density given" : ""));
+  snprintf(fluid->name, sizeof fluid->name, "%s at %.4g C%s", name, celsius,
+           viscosity ? ", with the viscosity given" : (density ? ", with the density given" : ""));
   return STATUS_OK;
 }

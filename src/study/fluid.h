@@ -21,7 +21,7 @@ typedef struct {
   double viscosity_pa_s, density_kg_m3;
 } Fluid;
 
-/* At atmospheric pressure. Refuses a temperature outside the range of the formulas. */
+/* At atmospheric pressure. Refuses a temperature outside the range of a formula that it needs. */
 Status fluid_resolve(const FluidOptions *options, Fluid *fluid, Error *err);
 
 #endif

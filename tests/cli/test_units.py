@@ -36,6 +36,7 @@ def test_spellings_of_a_length(permea, text):
         ("--temperature 60C", 4.66e-4, 983.2),
         ("--fluid air --temperature 300K", 1.846e-5, 1.177),
         ("--viscosity 5cP --density 0.85g/cm3", 5e-3, 850),
+        ("--temperature 720C --viscosity 1.2cP --density 2.37g/cm3", 1.2e-3, 2370),
     ],
 )
 def test_a_fluid_has_its_handbook_values_and_leaves_k_alone(permea, options, viscosity, density):
@@ -43,6 +44,30 @@ def test_a_fluid_has_its_handbook_values_and_leaves_k_alone(permea, options, vis
     assert result["fluid"]["viscosity_pa_s"] == near(viscosity, 3e-3)
     assert result["fluid"]["density_kg_m3"] == near(density, 1e-3)
     assert result["axes"]["z"]["permeability_m2"] == along_z(permea)["permeability_m2"]
+
+
+@pytest.mark.parametrize(
+    ("celsius", "viscosity", "density"),
+    [
+        (-100, 11.781e-6, 2.0467),
+        (20, 18.206e-6, 1.2046),
+        (500, 36.531e-6, 0.45639),
+        (1000, 50.635e-6, 0.27718),
+        (1500, 62.845e-6, 0.19903),
+    ],
+)
+def test_air_is_right_over_its_whole_range(permea, celsius, viscosity, density):
+    """The values are CoolProp's, from the full equations of Lemmon and others (2000 and 2004)."""
+    fluid = permea.json("permeability", *permea.save(duct()), "--fluid", "air", f"--temperature={celsius}C")[
+        "fluid"
+    ]
+    assert [fluid["viscosity_pa_s"], fluid["density_kg_m3"]] == near([viscosity, density], 5e-3)
+
+
+@pytest.mark.parametrize("given", [("--viscosity", "1.2cP"), ("--density", "2.37g/cm3")])
+def test_no_property_is_taken_from_beyond_its_range(permea, given):
+    line = "permeability", *permea.save(duct()), "--temperature", "720C", *given
+    assert "both --viscosity and --density" in permea.refusal(*line)
 
 
 DRIVES = [
