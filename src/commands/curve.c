@@ -86,6 +86,8 @@ static void describe_points(Report *report, const Sweep *sweep, const Curve *cur
   report_heading(report, "Points");
   report_row(report, "Velocity, m/s", "%-10s %-9s %-11s %-15s %-8s %-9s %-16s %s", "L/min", "Re", "Drop, Pa",
              "Gradient, Pa/m", "Error", "Flow", "Collision", "Stopped");
+  if (sweep->channel.lattice)
+    report_put(report, report->root, "{sf}", "lambda", lattice_lambda(sweep->channel.lattice));
   json_t *points = report_array(report, report->root, "points");
   for (int i = 0; i < curve->count; i++) {
     const Point *p = &curve->points[i];

@@ -83,6 +83,7 @@ static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequ
              json_figure(p->velocity_m_s / p->connected_porosity), "reynolds", json_figure(p->reynolds));
   report_put(report, object, "{ss sf si}", "precision", precision_name(p->solve.precision),
              "lattice_viscosity", p->solve.viscosity, "retreats", p->solve.retreats);
+  if (p->lambda > 0) report_put(report, object, "{sf}", "lambda", p->lambda);
   report_put(report, object, "{s{sf sf sf sf}}", "time_s", "clusters", p->clusters_s, "node_list",
              p->lattice_s, "solve", p->solve_s, "write", write_s);
   views_put_flow(report, object, files);

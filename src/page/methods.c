@@ -65,10 +65,6 @@ static bool has_true_walls(const json_t *result) {
   return text_is(result, "walls", "interpolated");
 }
 
-static const char *lambda_of(const json_t *result) {
-  return has_true_walls(result) ? "1/4" : "3/16";
-}
-
 static void describe_scheme(Html *html, const Page *page) {
   html_print(html, "%s was solved with permea %s, by a %s lattice Boltzmann scheme with %s. ",
              is_sweep(page) ? "Incompressible flow with inertia" : "Stokes flow",
@@ -82,11 +78,16 @@ static void describe_creeping(Html *html, const json_t *result) {
   bool is_double = false;
   FOR_AXES(axis, precision, result, "precision")
   is_double |= text_is(axis_result(result, axis), "precision", "double");
+  html_print(html, "The collision has two relaxation times");
+  double named = 0;
+  FOR_AXES(axis, lambda, result, "lambda") {
+    if (number_of(lambda) == named) continue;
+    if (named > 0) html_print(html, ", but %g along %s", number_of(lambda), axis_name(axis));
+    else html_print(html, ", with Λ = %g", named = number_of(lambda));
+  }
   html_print(html,
-             "The collision has two relaxation times, with Λ = %s. The ends were %s, and the sides %s. The "
-             "tolerance for k was %s, in %s precision. The permeability is k = μ q L / Δp, where q is the "
-             "flow rate over the whole cross-section. ",
-             lambda_of(result),
+             ". The ends were %s, and the sides %s. The tolerance for k was %s, in %s precision. The "
+             "permeability is k = μ q L / Δp, where q is the flow rate over the whole cross-section. ",
              text_is(result, "ends", "periodic") ? "periodic" : "held at uniform pressures",
              text_is(result, "sides", "mirror") ? "free-slip" : text_at(result, "sides"),
              PERCENT(number_at(result, "tolerance"), 3), is_double ? "double" : "single");
@@ -99,10 +100,10 @@ static void describe_creeping(Html *html, const json_t *result) {
 }
 
 static void describe_collisions(Html *html, const json_t *result) {
-  static const char *const NAMES[][2] = {{"trt", "two relaxation times"},
-                                         {"bgk", "one relaxation time"},
-                                         {"mrt", "multiple relaxation times"},
-                                         {"regularised", "regularised"}};
+  static const char *const NAMES[][3] = {{"trt", "had two relaxation times", " with Λ ="},
+                                         {"bgk", "had one relaxation time", NULL},
+                                         {"mrt", "had multiple relaxation times", " with Λ ="},
+                                         {"regularised", "was regularised", " with a Λ of at most"}};
   for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
     const json_t *point = NULL;
     int count = 0;
@@ -112,9 +113,11 @@ static void describe_collisions(Html *html, const json_t *result) {
       count++, smagorinsky = fmax(smagorinsky, number_at(point, "smagorinsky"));
     if (count > 0)
       html_print(
-          html, "At %d point%s the collision %s %s%s%s. ", count, count > 1 ? "s" : "", i < 3 ? "had" : "was",
-          NAMES[i][1], i == 0 ? FORMAT(" with Λ = %s", lambda_of(result)) : "",
-          smagorinsky > 0 ? FORMAT(", with a Smagorinsky constant of up to %s", NUMBER(smagorinsky)) : "");
+          html, "At %d point%s the collision %s%s%s. ", count, count > 1 ? "s" : "", NAMES[i][1],
+          NAMES[i][2] && member_at(result, "lambda")
+              ? FORMAT("%s %g", NAMES[i][2], number_at(result, "lambda"))
+              : "",
+          smagorinsky > 0 ? FORMAT(", and had a Smagorinsky constant of up to %s", NUMBER(smagorinsky)) : "");
   }
 }
 

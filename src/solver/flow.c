@@ -32,8 +32,7 @@ void flow_release(Flow *flow) {
 
 void flow_set_fluid(Flow *flow, double viscosity, double force) {
   flow->kind = STEP_CREEPING;
-  flow->relaxation = (Relaxation){.shear = 3 * viscosity,
-                                  .lambda = flow->lattice->interpolates ? INTERPOLATED_LAMBDA : MAGIC_LAMBDA};
+  flow->relaxation = (Relaxation){.shear = 3 * viscosity, .lambda = lattice_lambda(flow->lattice)};
   flow->relaxation.force[flow->lattice->faces.axis] = force;
 }
 

@@ -7,6 +7,10 @@
 /* Puts half-way bounce-back's walls exactly half-way, whatever the viscosity. */
 #define MAGIC_LAMBDA (3.0 / 16)
 
+static inline double lattice_lambda(const Lattice *lattice) {
+  return lattice->interpolates ? INTERPOLATED_LAMBDA : MAGIC_LAMBDA;
+}
+
 typedef struct {
   Pool pool;
   const Lattice *lattice;

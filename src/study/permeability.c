@@ -57,6 +57,7 @@ static Status solve(Backend *backend, const Mask *fluid, const Shape *shape,
   Lattice *lattice = NULL;
   TRY(lattice_create(backend, fluid, request->faces, &lattice, err));
   Status status = walls_place(lattice, shape, err);
+  result->lambda = lattice_lambda(lattice);
   result->lattice_s = machine_lap(&clock);
   if (status == STATUS_OK)
     status = creeping_solve(lattice, &request->solver, watch, &result->solve, values, messages, err);

@@ -7,6 +7,7 @@ import re
 import resource
 import shlex
 
+import meshes
 import numpy as np
 import pytest
 import tifffile
@@ -117,6 +118,18 @@ def test_studies_have_their_sections(permea):
     assert thresholds == pytest.approx([102, 110, 118], abs=0.05)
     assert list(k) == near([point["permeability_mD"] for point in flow["threshold_study"]["points"]], 0.005)
     assert {"k against size", "Pore sizes", "Breakthrough"} <= {chart.title for chart in page.charts}
+
+
+@pytest.mark.parametrize(("gap", "expected"), [(3, 3 / 16), (3.3, 1 / 4)])
+@pytest.mark.parametrize("line", ["permeability", "pressure-drop --reynolds 1 --ends periodic"])
+def test_the_methods_give_the_lambda_that_was_used(permea, line, gap, expected):
+    """Interpolated walls that all lie on voxel faces keep that of voxel walls."""
+    source = meshes.save_stl(permea, meshes.box([0, 0, 0], [4, 1, 4]), meshes.box([0, 1 + gap, 0], [4, 6, 4]))
+    command, *options = line.split()
+    options += "--voxel-size 1um --walls interpolated --out out".split()
+    result = permea.json(command, *source, *options)
+    assert (result["axes"]["z"] if "axes" in result else result)["lambda"] == expected
+    assert f"with Λ = {expected}. " in Page(permea.folder / "out").text
 
 
 def test_a_batch_has_its_table_and_its_plot(permea):
