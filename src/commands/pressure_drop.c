@@ -229,9 +229,11 @@ static Status run(Job *job, Error *err) {
   Sweep sweep = {.sample = NULL};
   Status status = prepare_workbench(job, &workbench, err);
   if (status == STATUS_OK) status = field_check(&settings->views.field, workbench.sample.size, err);
+  const int axis = settings_faces(settings, settings->axis).axis;
   if (status == STATUS_OK)
-    status = sweep_plan(&workbench.sample, settings_faces(settings, settings->axis).axis, &options, &fluid,
-                        &sweep, err);
+    status = sweep_check_buffers(workbench.backend, &workbench.sample, axis, &options,
+                                 settings->solver.precision, err);
+  if (status == STATUS_OK) status = sweep_plan(&workbench.sample, axis, &options, &fluid, &sweep, err);
   if (status == STATUS_OK) {
     Resumable work;
     if (resume_begin(job, &workbench.sample, &work))

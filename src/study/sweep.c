@@ -1,6 +1,7 @@
 /* Setting a sweep up. Its points are in sweep_point.c. */
 #include "src/study/sweep.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "geometry/rig_walls.h"
@@ -35,6 +36,30 @@ static Status choose_duct(const Sample *sample, Duct *duct, RigPlan *plan, Error
 
 static int64_t buffer_voxels(double length_m, double voxel_m) {
   return length_m < 0 ? BUFFER_AUTO : (int64_t)fmin(round(length_m / voxel_m), SIDE_LIMIT);
+}
+
+Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, const SweepOptions *options,
+                           Precision precision, Error *err) {
+  const double run_in = round(fmax(options->run_in_m, 0) / sample->voxel_m),
+               run_out = round(fmax(options->run_out_m, 0) / sample->voxel_m),
+               length = (double)sample->size[axis], planes = run_in + length + run_out;
+  if (run_in + run_out <= length) return STATUS_OK;
+  char cause[160];
+  snprintf(cause, sizeof cause, "%s is %.7g voxels long, beside a sample of %.0f",
+           run_in >= run_out ? "--run-in" : "--run-out", fmax(run_in, run_out), length);
+  const char *advice = "shorten it, or leave it out for an automatic length";
+  if (planes > SIDE_LIMIT)
+    return error_set(err, STATUS_INPUT, "%s, and the whole duct may have %d; %s", cause, SIDE_LIMIT, advice);
+  const double a = (double)sample->size[(axis + 1) % 3], b = (double)sample->size[(axis + 2) % 3];
+  const double section = a * b / team_size(backend->team),
+               filled = fmin(options->duct == DUCT_ROUND ? M_PI / 4 * fmin(a / b, b / a) : 1, sample->inside),
+               nodes = section * filled * (run_in + run_out + sample->porosity * length),
+               bytes = creeping_bytes(nodes, section * planes, precision);
+  const Demand demand = {.sample = sample, .solver_bytes = bytes, .field_bytes = 2 * field_bytes(nodes)};
+  if (capacity_check(backend, demand, err) == STATUS_OK) return STATUS_OK;
+  TRY(backend_status(backend, err));
+  return error_set(err, STATUS_MACHINE, "%s, so the duct needs more memory than is free, over %.3g GB; %s",
+                   cause, bytes * team_size(backend->team) / 1e9, advice);
 }
 
 static Status check_probes(const Sweep *sweep, Error *err) {

@@ -66,6 +66,10 @@ typedef struct {
   double *profile_pa; /* of the last point; one value for each plane of the rig */
 } Sweep;
 
+/* Refuses buffers that outweigh the sample and make the duct too large, before time goes into laying it. */
+Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, const SweepOptions *options,
+                           Precision precision, Error *err);
+
 /* Lays out the rig. It takes little time and no back end. The caller calls sweep_release, after a failure
  * too. */
 Status sweep_plan(const Sample *sample, int axis, const SweepOptions *options, const Fluid *fluid,

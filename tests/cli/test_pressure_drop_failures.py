@@ -102,6 +102,8 @@ def test_a_blocked_sample_is_an_answer(permea, points):
         ({"inlet": "pressure"}, "--pressure-drop"),
         ({"reynolds": None, "pressure_drop": "1Pa", "inlet": "parabolic"}, "--inlet"),
         ({"ends": "periodic", "run_in": "1mm"}, "--run-in"),
+        ({"run_in": "200m"}, "--run-in is 2000000 voxels long"),
+        ({"run_in": "50m", "run_out": "60m"}, "--run-out is 600000 voxels long"),
         ({"ends": "periodic", "inlet": "parabolic"}, "--inlet"),
         ({"ends": "periodic", "outlet": "outflow"}, "--outlet"),
         ({"collision": "trt", "smagorinsky": 0.1}, "--smagorinsky"),
@@ -116,6 +118,15 @@ def test_a_blocked_sample_is_an_answer(permea, points):
 )
 def test_a_refusal_names_its_cause(permea, options, words):
     assert words in permea.refusal(*command(permea, foam(), **{"reynolds": 1} | options))
+
+
+@pytest.mark.parametrize("buffer", ["run_in", "run_out"])
+def test_a_buffer_that_fills_the_memory_is_named(permea, buffer):
+    """No crop would help. The duct would have 10^10 nodes."""
+    line = command(permea, np.ones((4, 100, 100), bool), reynolds=1, backend="cpu", **{buffer: "100m"})
+    message = permea.refusal(*line, status=1)
+    assert f"--{buffer.replace('_', '-')} is 1000000 voxels long, beside a sample of 4" in message
+    assert "memory" in message and "--crop" not in message
 
 
 def test_a_lone_plate_is_said_to_have_no_interior(permea):
