@@ -16,6 +16,7 @@
 #include "kernels/moving_wall.h"
 #include "kernels/openings.h"
 #include "kernels/pieces.h"
+#include "kernels/shift.h"
 #include "kernels/step.h"
 #include "kernels/survey.h"
 #include "kernels/table.h"
@@ -31,6 +32,8 @@
   TILED(step_two_times_odd, StepArgs)      \
   TILED(step_many_times_even, StepArgs)    \
   TILED(step_many_times_odd, StepArgs)     \
+  TILED(shift_after_even, ShiftArgs)       \
+  TILED(shift_after_odd, ShiftArgs)        \
   MAP(moving_wall_push, MovingWallArgs)    \
   MAP(velocity_strain, StrainArgs)         \
   MAP(opening_feed, OpeningArgs)           \

@@ -5,6 +5,7 @@
 
 enum { SAMPLE_LIMIT = 512, SHORTEST_INTERVAL = 16 };
 #define EPOCH_GROWTH 1.2
+#define STEADY_UNREST 5e-3
 
 typedef struct {
   Gauges mean;
@@ -47,6 +48,16 @@ static void steer(Transient *t, const Gauges *gauges, double interval) {
   t->last_velocity = velocity;
 }
 
+/* The lattice carries a momentum that changes sign with every step and every node. Viscosity hardly damps it,
+ * and inertia can feed it in a narrow gap. A sample is the mean of two steps and cannot see it, but its
+ * square drags on the flow. Going on from the sample removes it, and leaves a steady flow as it is. */
+static void remove_flicker(const Transient *t) {
+  const Flow *flow = &t->channel->flow;
+  const ShiftArgs args = {flow->populations, flow->moments, t->now};
+  (flow->last_odd ? flow->run->shift_after_odd : flow->run->shift_after_even)(flow->pool.backend, &args,
+                                                                              flow->lattice->nodes);
+}
+
 /* Returns false if the solve had to stop first. The epoch then holds the samples so far. */
 static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch) {
   Channel *channel = t->channel;
@@ -58,6 +69,7 @@ static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch)
            !watch_pause(t->watch, !flow->last_odd))
       flow_step(flow, false);
     gauges = channel_sample(channel, t->now);
+    if (t->count > 0 && t->epochs[1].unrest < STEADY_UNREST) remove_flicker(t);
     t->sampled = flow->steps;
     for (int g = 0; g < GAUGES_JUDGED; g++) t->series[g][t->taken] = gauges.of[g];
     const double share = 1.0 / ++t->taken;
@@ -93,8 +105,10 @@ static bool judge(const Transient *t, Outcome *outcome) {
   const double growth = epoch->unrest / before->unrest, *mean = epoch->mean.of;
   const double leak = fabs(mean[GAUGE_OUTFLOW] / mean[GAUGE_INFLOW] - 1);
   const Targets *targets = t->targets;
-  outcome->steady = epoch->unrest < 5e-3 && (growth < 1 || epoch->unrest < 1e-5);
-  outcome->error = 0;
+  outcome->steady = epoch->unrest < STEADY_UNREST && (growth < 1 || epoch->unrest < 1e-5);
+  const Flow *flow = &t->channel->flow;
+  const double flicker = 2 * flow_distance(flow, t->now, flow->moments); /* between the last two steps */
+  outcome->error = outcome->steady ? flicker * flicker : 0;
   bool drifting = false;
   for (int g = 0; g < GAUGES_JUDGED; g++) {
     const double step = fabs(mean[g] - before->mean.of[g]),

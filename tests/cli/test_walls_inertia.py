@@ -66,6 +66,21 @@ def test_fast_flow_is_stable(solver):
     assert (point.stop_reason, point.retries) == ("converged", 0)
 
 
+def test_momentum_that_flips_with_every_step_is_kept_out_of_a_steady_point(solver):
+    """It grows in one gap of this pack, and would add 0.3 % to the gradient. The accelerated cycle is free of
+    it, but two relaxation times diverge here, so the default follows the flow in time."""
+    line = (
+        "pressure-drop generate:random-spheres --size 16 --diameter 0.7mm --porosity 0.5 --voxel-size 0.1mm"
+    )
+    line += " --walls interpolated --reynolds 20 --tolerance 1e-4 --max-steps 9000"
+    (followed,) = attributes(solver.json(*line.split())).points
+    (cycled,) = attributes(solver.json(*line.split(), "--collision", "regularised")).points
+    assert followed.collision == "regularised" and followed.averaged_steps > 0 == cycled.averaged_steps
+    both = followed.relative_error + cycled.relative_error
+    assert followed.gradient_pa_m == near(cycled.gradient_pa_m, both)
+    assert followed.pressure_drop_pa == near(cycled.pressure_drop_pa, both)
+
+
 def test_ranks_give_the_same_drop_and_force(solver):
     options = *PACK, "--duct", "round", "--reynolds", 2, "--run-in", "4um", "--run-out", "4um"
     alone, shared = (sweep(program, *options).points[0] for program in (solver, solver.on_ranks(2)))
