@@ -27,6 +27,15 @@ BUFFERS = 0.2  # so much of the empty duct is drawn at each end, as a share of t
 SCENE: dict[str, Any] = {}
 
 INK, SOLID = [0.1, 0.1, 0.1], [0.9, 0.89, 0.87]
+# From low to high. ParaView's own colour maps change their names between versions.
+SPEED_COLOURS = [
+    [0.05, 0.03, 0.53],
+    [0.49, 0.01, 0.66],
+    [0.8, 0.28, 0.47],
+    [0.97, 0.58, 0.25],
+    [0.94, 0.98, 0.13],
+]
+PRESSURE_COLOURS = [[0.87, 0.95, 0.96], [0.42, 0.74, 0.77], [0.05, 0.36, 0.47]]
 
 
 def find_folder() -> Path:
@@ -119,14 +128,14 @@ def show_solid(view: Any, stage: Stage, is_cut: bool) -> None:
         display.Diffuse, display.Ambient = 0.78, 0.3
 
 
-def colour_by(view: Any, display: Any, name: str, preset: str, span: list[float], logarithmic: bool) -> Any:
+def colour_by(
+    display: Any, name: str, colours: list[list[float]], span: list[float], logarithmic: bool
+) -> Any:
     table = pv.GetColorTransferFunction(name)
     table.AutomaticRescaleRangeMode = "Never"
-    table.ApplyPreset(preset, True)
-    table.RescaleTransferFunction(*span)
-    if logarithmic:
-        table.MapControlPointsToLogSpace()
-        table.UseLogScale = 1
+    values = (np.geomspace if logarithmic else np.linspace)(span[0], span[1], len(colours))
+    table.RGBPoints = np.column_stack([values, colours]).ravel().tolist()
+    table.ColorSpace, table.UseLogScale = "Lab", int(logarithmic)
     display.ColorArrayName, display.LookupTable = ["POINTS", name], table
     return table
 
@@ -153,9 +162,9 @@ def add_bar(view: Any, table: Any, title: str, left: float) -> None:
     bar.TitleFontSize, bar.LabelFontSize = pixels(view, 25), pixels(view, 22)
     low, high = table.RGBPoints[0], table.RGBPoints[-4]
     bar.UseCustomLabels, bar.CustomLabels = 1, round_values(low, high, table.UseLogScale)
-    bar.AutomaticLabelFormat, bar.LabelFormat, bar.AddRangeLabels = 0, "%.6g", 0
-    if 0 < high < 0.01:
-        bar.LabelFormat = "%.0e" if table.UseLogScale else "%.1e"
+    bar.AutomaticLabelFormat, bar.AddRangeLabels = 0, 0
+    digits = (".0e" if table.UseLogScale else ".1e") if 0 < high < 0.01 else ".6g"
+    bar.LabelFormat = "{:" + digits + "}" if "{" in bar.LabelFormat else "%" + digits  # braces from 6.1 on
 
 
 def point_values(source: Any, name: str) -> Any:
@@ -176,12 +185,11 @@ def show_lines(view: Any, stage: Stage, name: str) -> None:
         some.ClipType.Normal = normal = list(np.eye(3)[stage.axis])
         some.ClipType.Origin = list(np.multiply(normal, stage.shown[end]))
     display = pv.Show(some, view)
-    display.LineWidth, display.RenderLinesAsTubes, display.Ambient = pixels(view, 3), 1, 0.25
+    # RenderLinesAsTubes can break them into dots under software rendering.
+    display.LineWidth, display.Diffuse, display.Ambient = pixels(view, 3), 0, 1
     slow, fast = (float(speed) for speed in np.percentile(speeds[speeds > 0], [2, 99.5]))
     logarithmic = fast > 20 * slow
-    table = colour_by(
-        view, display, "speed", "Plasma (matplotlib)", [slow if logarithmic else 0, fast], logarithmic
-    )
+    table = colour_by(display, "speed", SPEED_COLOURS, [slow if logarithmic else 0, fast], logarithmic)
     add_bar(view, table, "Speed (m/s)", 0.18)
 
 
@@ -211,8 +219,7 @@ def show_pressure(view: Any, stage: Stage, field: Any) -> None:
     display = pv.Show(plane, view)
     display.Diffuse, display.Ambient = 0, 1
     span = [float(pressures.min()), float(pressures.max())]
-    table = colour_by(view, display, "pore_pressure", "Blues", span, False)
-    table.RGBPoints = [span[0], 0.87, 0.95, 0.96, sum(span) / 2, 0.42, 0.74, 0.77, span[1], 0.05, 0.36, 0.47]
+    table = colour_by(display, "pore_pressure", PRESSURE_COLOURS, span, False)
     add_bar(view, table, "Pressure (Pa)", 0.58)
 
 

@@ -43,14 +43,19 @@ def paraview():
     return run
 
 
-def picture(path):
-    """Its size, and the shares of it in the colours of the lines, the pressure and the solid. The colour bars
-    are left out."""
+def read_pixels(path):
     reader = vtk("vtkIOImage").vtkPNGReader()
     reader.SetFileName(str(path))
     reader.Update()
     width, height, _ = reader.GetOutput().GetDimensions()
-    pixels = as_numpy(reader.GetOutput().GetPointData().GetScalars()).reshape(height, width, -1).astype(int)
+    return as_numpy(reader.GetOutput().GetPointData().GetScalars()).reshape(height, width, -1).astype(int)
+
+
+def picture(path):
+    """Its size, and the shares of it in the colours of the lines, the pressure and the solid. The colour bars
+    are left out."""
+    pixels = read_pixels(path)
+    height, width, _ = pixels.shape
     assert (pixels[height // 5 : -height // 8, [0, -1], :3] == 255).all(), "the sample is not wholly in view"
     red, green, blue = np.moveaxis(pixels[height // 5 :, :, :3], 2, 0)
     lines = (red > green + 40).mean()
@@ -73,6 +78,17 @@ def test_the_walk_through(paraview, tmp_path):
         script.write("pv.SaveScreenshot('window.png')\nos._exit(0)\n")
     paraview("paraview", "--disable-registry", f"--script={moved.name}/view.py", cwd=tmp_path)
     assert min(picture(tmp_path / "window.png")[1:]) > 0.005
+
+
+def test_streamlines_are_unbroken(paraview, permea):
+    """A lone line along an empty duct crosses every column of pixels between its ends."""
+    permea.json("permeability", *permea.save(np.ones((200, 6, 6), bool)), "--fields", "none", "--out", "out")
+    script = permea.folder / "out/view.py"
+    script.write_text(script.read_text().replace("LINES = 120", "LINES = 1"))
+    paraview("pvpython", script, "--size", "1000x700", cwd=permea.folder)
+    coloured = np.ptp(read_pixels(permea.folder / "out/view.png")[200:, :, :3], axis=2) > 60
+    columns = np.flatnonzero(coloured.any(0))
+    assert len(columns) > 800 and (np.diff(columns) == 1).all()
 
 
 SURVEY = """
