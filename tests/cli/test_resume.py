@@ -6,6 +6,8 @@ import pty
 import re
 import signal
 import subprocess
+import tempfile
+from pathlib import Path
 
 import drop_runs
 import numpy as np
@@ -153,8 +155,16 @@ def test_other_ranks_carry_on_a_transient_flow(solver):
     assert all((solver.folder / "out" / frame).exists() for frame in frames)
 
 
-def test_stopping_mpirun_saves(permea, monkeypatch):
-    """mpirun passes SIGTERM on to the ranks, and kills them after a time that the user can set."""
+@pytest.fixture
+def in_memory():
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        yield Permea(Path(folder))
+
+
+def test_stopping_mpirun_saves(in_memory, monkeypatch):
+    """mpirun passes SIGTERM on to the ranks, and kills them after a time that the user can set. A save
+    flushes every file of the folder, which can take longer than that on a disk that other tests write to."""
+    permea = in_memory
     monkeypatch.setenv("OMPI_MCA_odls_base_sigkill_timeout", "3")
     line = "transient taylor-green --resolution 12 --duration 4e4 --field-interval 1e4 --backend cpu".split()
     with Running(permea.on_ranks(2), *line) as run:
