@@ -1,12 +1,15 @@
 #include "src/base/machine.h"
 
+#include <malloc.h>
 #include <math.h>
+#include <omp.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
+
+#include "src/base/cgroup.h"
+#include "src/base/kernel_file.h"
 
 double machine_seconds(void) {
   struct timespec now = {0, 0};
@@ -20,53 +23,24 @@ double machine_lap(double *clock) {
   return *clock - before;
 }
 
-/* The number after `key` at the start of a line of a kernel status file, or `absent`. */
-static double read_entry(const char *path, const char *key, double absent) {
-  FILE *file = fopen(path, "r");
-  if (!file) return absent;
-  double value = absent;
-  char line[256];
-  while (fgets(line, sizeof line, file)) {
-    if (strncmp(line, key, strlen(key)) != 0) continue;
-    char *end = NULL;
-    const double number = strtod(line + strlen(key), &end);
-    if (end != line + strlen(key)) value = number;
-    break;
-  }
-  fclose(file);
-  return value;
+static double status_bytes(const char *key) {
+  return 1024 * kernel_file_number("/proc/self", "status", key, 0);
 }
 
-/* The tightest limit on this process's control group or one above it: a container's, or a batch job's. */
-static double group_limit_bytes(void) {
-  char group[1024] = "", line[sizeof group];
-  FILE *file = fopen("/proc/self/cgroup", "r");
-  if (file) {
-    while (fgets(line, sizeof line, file)) sscanf(line, "0::%1000[^\n]", group);
-    fclose(file);
-  }
-  double limit = read_entry("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", INFINITY);
-  for (;;) {
-    char path[sizeof group + 32];
-    snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
-    limit = fmin(limit, read_entry(path, "", INFINITY));
-    char *slash = strrchr(group, '/');
-    if (!slash) return limit;
-    *slash = '\0';
-  }
+static double address_limit_bytes(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? (double)limit.rlim_cur
+                                                                              : INFINITY;
 }
 
 double machine_free_bytes(void) {
-  double bytes = 1024 * read_entry("/proc/meminfo", "MemAvailable:", INFINITY);
-  bytes = fmin(bytes, group_limit_bytes() - 1024 * read_entry("/proc/self/status", "VmRSS:", 0));
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-    bytes = fmin(bytes, (double)limit.rlim_cur - 1024 * read_entry("/proc/self/status", "VmSize:", 0));
-  return fmax(bytes, 0);
+  const double bytes =
+      fmin(1024 * kernel_file_number("/proc", "meminfo", "MemAvailable:", INFINITY), cgroup_free_bytes(""));
+  return fmax(fmin(bytes, address_limit_bytes() - status_bytes("VmSize:")), 0);
 }
 
 double machine_peak_bytes(void) {
-  return 1024 * read_entry("/proc/self/status", "VmHWM:", 0);
+  return status_bytes("VmHWM:");
 }
 
 Status machine_require(double bytes, const char *what, const char *advice, Error *err) {
@@ -76,6 +50,12 @@ Status machine_require(double bytes, const char *what, const char *advice, Error
                    bytes / 1e9, free_bytes / 1e9, advice);
 }
 
+int machine_default_threads(int processes) {
+  const int threads = omp_get_max_threads();
+  if (getenv("OMP_NUM_THREADS")) return threads;
+  return (int)fmin(threads, fmax(round(cgroup_processors("") / processes), 1));
+}
+
 static void *pass_gate(void *gate) {
   pthread_mutex_lock(gate);
   pthread_mutex_unlock(gate);
@@ -83,6 +63,9 @@ static void *pass_gate(void *gate) {
 }
 
 Status machine_require_threads(int count, Error *err) {
+  /* A thread's first allocation would reserve 64 MB of addresses for a heap of its own, and which threads get
+   * that far differs from run to run. What is free could then not be foretold. */
+  if (isfinite(address_limit_bytes())) mallopt(M_ARENA_MAX, 1);
   pthread_t *threads = calloc((size_t)count, sizeof *threads);
   if (!threads) return error_memory(err, "the threads");
   pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;

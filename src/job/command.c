@@ -50,7 +50,8 @@ void job_warn_of_idle_options(Job *job, const Command *command) {
 }
 
 Status job_run(Job *job, const Command *command, Error *err) {
-  if (job->settings.threads > 0) omp_set_num_threads(job->settings.threads);
+  const int threads = job->settings.threads;
+  omp_set_num_threads(threads > 0 ? threads : machine_default_threads(team_local_size(job->team)));
   TRY(machine_require_threads(omp_get_max_threads(), err));
   TRY(report_begin(&job->report, command->name, err));
   return command->run(job, err);
