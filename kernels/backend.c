@@ -34,6 +34,18 @@ static Status count_sharers(Backend *backend, Error *err) {
   return STATUS_OK;
 }
 
+/* The ranks step together, so one on the CPU would hold all the GPUs to its pace. */
+static Status check_same_kind(const Backend *backend, Error *err) {
+  Team *team = backend->team;
+  const bool gpu = backend->kind == BACKEND_CUDA;
+  const double with_gpu = team_sum(team, gpu);
+  if (gpu || with_gpu == 0) return STATUS_OK;
+  return error_set(err, STATUS_MACHINE,
+                   "only %.0f of the %d ranks can use a GPU, and rank %d cannot: %s; give every rank a GPU, "
+                   "or use --backend cpu",
+                   with_gpu, team_size(team), team_rank(team), backend->why_not_cuda.message);
+}
+
 Status backend_create(BackendKind kind, Team *team, Backend **out, Error *err) {
   *out = NULL;
   Backend *backend = calloc(1, sizeof *backend);
@@ -47,7 +59,8 @@ Status backend_create(BackendKind kind, Team *team, Backend **out, Error *err) {
     free(backend);
     return status;
   }
-  status = count_sharers(backend, err);
+  status = check_same_kind(backend, err);
+  if (status == STATUS_OK) status = count_sharers(backend, err);
   if (status == STATUS_OK) *out = backend;
   else backend_destroy(backend);
   return status;

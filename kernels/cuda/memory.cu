@@ -86,6 +86,11 @@ static cudaError_t join_team(Backend *backend) {
   return result == cudaSuccess ? cudaEventCreateWithFlags(&aside->mark, cudaEventDisableTiming) : result;
 }
 
+/* CUDA keeps a thread's last error until it is asked for, so the next back end would take it for its own. */
+static void forget_error() {
+  (void)cudaGetLastError();
+}
+
 static void cuda_close(Backend *backend) {
   if (Aside *aside = backend->aside) {
     if (aside->staging) cuda_check(backend, cudaFreeHost(aside->staging));
@@ -94,6 +99,7 @@ static void cuda_close(Backend *backend) {
     free(aside);
   }
   cuda_check(backend, cudaFreeHost(backend->partial_sums));
+  forget_error();
 }
 
 /* Asking about this kernel fails on a card that the build has no code for. */
@@ -106,6 +112,11 @@ Status cuda_open(Backend *backend, Error *err) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
     return error_set(err, STATUS_MACHINE, "no NVIDIA driver was found");
+  if (driver / 1000 < CUDART_VERSION / 1000)
+    return error_set(err, STATUS_MACHINE,
+                     "the NVIDIA driver is for CUDA %d.%d, and this program was built with CUDA %d.%d "
+                     "(update the driver, or build with an older toolkit)",
+                     driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
   cudaDeviceProp card;
   cudaFuncAttributes attributes;
   int device = 0;
@@ -118,6 +129,8 @@ Status cuda_open(Backend *backend, Error *err) {
                            cudaHostAllocMapped);
   if (result != cudaSuccess) {
     free(backend->aside);
+    backend->aside = NULL;
+    forget_error();
     return error_set(err, STATUS_MACHINE, "%s", cudaGetErrorString(result));
   }
   memcpy(backend->identity, card.uuid.bytes, sizeof backend->identity);

@@ -92,6 +92,9 @@ void describe_backend(Job *job, const Backend *backend) {
   report_put(report, report->root, "{ss ss si}", "backend", gpu ? "cuda" : "cpu", "device", backend->name,
              "threads", threads);
   if (job->team) report_row(report, "Ranks", "%d, each as above", job->team->size);
+  if (gpu && team_size(job->team) > 1)
+    report_row(report, "Messages", "%s",
+               job->team->reaches_gpu ? "straight between the GPUs" : "through the host's memory");
   report_put(report, report->root, "{si}", "ranks", team_size(job->team));
   if (!gpu && job->settings.backend == BACKEND_AUTO)
     messages_add(&job->messages, MESSAGE_CPU_FALLBACK, backend->why_not_cuda.message);

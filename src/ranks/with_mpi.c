@@ -4,11 +4,13 @@
 #include <mpi.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #if defined(OPEN_MPI)
 #include <mpi-ext.h>
 #endif
 
 #include "src/base/grow.h"
+#include "src/ranks/launch.h"
 #include "src/ranks/world.h"
 
 enum { MESSAGE_LIMIT = 1 << 30 }; /* MPI counts in int */
@@ -143,18 +145,39 @@ static void mpi_fail(Team *team, Status status, Error *err) {
   world_of(team)->leave(team, world_settle(team, status, err), err);
 }
 
+/* MPI can tell whether it was built for CUDA, but not whether the transport in use reaches a GPU. Where that
+ * does not, a message from the GPU's memory is a crash, so the user must vouch for it. */
+static Status choose_route(Team *team, Error *err) {
+  const char *wish = getenv("PERMEA_CUDA_AWARE_MPI");
+  if (!wish || !*wish || strcmp(wish, "0") == 0) return STATUS_OK;
+  if (strcmp(wish, "1") != 0)
+    return error_set(err, STATUS_INPUT, "PERMEA_CUDA_AWARE_MPI is '%s'; set it to 1 or 0", wish);
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
+  team->reaches_gpu = MPIX_Query_cuda_support() == 1;
+#else
+  team->reaches_gpu = true;
+#endif
+  return STATUS_OK;
+}
+
 Status world_join(Leave *leave, Team **team, Error *err) {
   static const TeamCalls calls = {mpi_reduce, mpi_send, mpi_receive, mpi_wait, mpi_shrink, mpi_fail};
   *team = NULL;
-  if (!world_is_launched()) return STATUS_OK;
+  const Launch launch = launch_detect();
+  if (!launch.variable) return STATUS_OK;
+  if (launch.isolated)
+    return launch_refuse(launch, "srun started several tasks without MPI",
+                         "give srun --mpi=pmix or --mpi=pmi2, or -n 1", err);
   int threading = 0, size = 0;
   if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading) != MPI_SUCCESS ||
       threading < MPI_THREAD_FUNNELED || MPI_Comm_size(MPI_COMM_WORLD, &size) != MPI_SUCCESS)
     return error_set(err, STATUS_MACHINE, "MPI does not start in a program with threads");
-  if (size == 1)
-    return error_set(
-        err, STATUS_INPUT,
-        "the ranks cannot find each other; use the mpirun of the MPI that this program was built with");
+  if (size == 1) {
+    MPI_Finalize();
+    if (launch.perhaps_alone) return STATUS_OK;
+    return launch_refuse(launch, "the ranks cannot find each other",
+                         "use the mpirun of the MPI that this program was built with", err);
+  }
   World *world = calloc(1, sizeof *world + (size_t)size * TEAM_SCRATCH * sizeof(double));
   if (!world) return error_memory(err, "the list of ranks");
   *world = (World){{.size = size, .scratch = (double *)(world + 1), .calls = &calls},
@@ -166,13 +189,10 @@ Status world_join(Leave *leave, Team **team, Error *err) {
   check(world, MPI_Comm_rank(MPI_COMM_WORLD, &world->team.rank));
   check(world, MPI_Comm_dup(MPI_COMM_WORLD, &world->work));
   check(world, MPI_Comm_dup(MPI_COMM_WORLD, &world->control));
-#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
-  world->team.reaches_gpu = MPIX_Query_cuda_support() == 1;
-#endif
   survey_machine(world);
   next_request(world);
   listen_for_word(world);
-  return STATUS_OK;
+  return choose_route(&world->team, err);
 }
 
 int world_threads(const Team *team) {

@@ -1,13 +1,14 @@
 /* The world of a program that was built without MPI. */
+#include "src/ranks/launch.h"
 #include "src/ranks/world.h"
 
 Status world_join(Leave *leave, Team **team, Error *err) {
   (void)leave;
   *team = NULL;
-  if (!world_is_launched()) return STATUS_OK;
-  return error_set(err, STATUS_INPUT,
-                   "this program was built without MPI, so each rank would repeat the whole run; start it "
-                   "without mpirun, or build it with MPI");
+  const Launch launch = launch_detect();
+  if (!launch.variable || launch.perhaps_alone) return STATUS_OK;
+  return launch_refuse(launch, "this program was built without MPI",
+                       "start it without mpirun or as one task, or build it with MPI", err);
 }
 
 int world_threads(const Team *team) {

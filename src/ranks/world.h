@@ -21,7 +21,4 @@ Status world_settle(Team *team, Status status, Error *err);
 /* For the leader, once it has said everything: lets the others exit with this status, and ends the team. */
 void world_dismiss(Team *team, Status status);
 
-/* Whether a launcher may have started other ranks beside this one. */
-bool world_is_launched(void);
-
 #endif
