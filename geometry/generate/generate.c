@@ -63,7 +63,7 @@ static Status check_quantities(const GenerateOptions *options, Error *err) {
   return STATUS_OK;
 }
 
-static Status check_options(const GenerateOptions *options, Error *err) {
+Status generate_check(const GenerateOptions *options, Error *err) {
   if ((unsigned)options->kind >= SAMPLE_KIND_COUNT || (unsigned)options->packing >= PACKING_COUNT)
     return error_set(err, STATUS_INPUT, "unknown kind of sample or --packing");
   for (int axis = 0; axis < 3; axis++)
@@ -88,7 +88,7 @@ static void note_resolution(const GenerateOptions *options, int refine, const Ge
 /* The caller frees medium->field.segments and *pore, on failure too. */
 static Status generate(const GenerateOptions *options, int refine, Medium *medium, Mask **pore,
                        Messages *messages, Error *err) {
-  TRY(check_options(options, err));
+  TRY(generate_check(options, err));
   const int64_t size[3] = {options->size[0] * refine, options->size[1] * refine, options->size[2] * refine};
   TRY(mask_create_share(size, options->team, pore, err));
   TRY(medium_build(options, medium, messages, err));

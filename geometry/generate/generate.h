@@ -40,6 +40,9 @@ typedef struct {
 /* Seed 1, simple cubic packing, and nothing else given. */
 GenerateOptions generate_defaults(SampleKind kind);
 
+/* Refuses options that are missing, out of range or of no use to the kind. The functions below do so too. */
+Status generate_check(const GenerateOptions *options, Error *err);
+
 /* What was made. A member that does not apply to the kind is 0. */
 typedef struct {
   double porosity;   /* of the voxels */

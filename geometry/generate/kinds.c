@@ -74,11 +74,16 @@ static Status check_length(const GenerateOptions *options, const char *what, dou
   return STATUS_OK;
 }
 
-/* Sets the reported cell size, from --cell-size, --ppi or else the box. */
+double medium_cell_m(const GenerateOptions *options) {
+  if (!isnan(options->cell_m)) return options->cell_m;
+  if (!isnan(options->ppi)) return INCH_M / options->ppi;
+  if (options->kind != SAMPLE_CYLINDERS) return shortest_side_m(options);
+  return fmin((double)options->size[0], (double)options->size[1]) * options->voxel_m;
+}
+
+/* Sets the reported cell size. */
 static Status choose_cell(const GenerateOptions *options, Medium *medium, Error *err) {
-  medium->report.cell_m = !isnan(options->cell_m) ? options->cell_m
-                          : !isnan(options->ppi)  ? INCH_M / options->ppi
-                                                  : shortest_side_m(options);
+  medium->report.cell_m = medium_cell_m(options);
   TRY(check_length(options, "the cell size", medium->report.cell_m, 4, 1.5, err));
   if (medium->report.cell_m <= 4 * shortest_side_m(options)) return STATUS_OK;
   return error_set(err, STATUS_INPUT, "the box is thinner than a quarter of the %s cell; raise --size",

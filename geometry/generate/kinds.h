@@ -14,4 +14,7 @@ typedef struct {
 /* `options` have been checked, and `medium` is zeroed. The caller frees field.segments, on failure too. */
 Status medium_build(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err);
 
+/* The size of a cell, from --cell-size, --ppi or else the box. */
+double medium_cell_m(const GenerateOptions *options);
+
 #endif

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "geometry/mesh/estimate.h"
 #include "geometry/mesh/facets.h"
+#include "geometry/mesh/fill.h"
 #include "geometry/mesh/rays.h"
 #include "geometry/mesh/repair.h"
 #include "geometry/mesh/thin.h"
@@ -124,46 +126,6 @@ static double round_off_tolerance(const Surface *surface, double voxel) {
   return fmax(fmin(1e-4 * longest, 0.05 * voxel), fmin(1e-5 * farthest, 0.25 * voxel));
 }
 
-typedef struct {
-  const Layout *layout;
-  Box cells; /* both kept and within the mesh's box */
-  int base_winding;
-  Mask *inside;
-  int64_t overlapped;
-} Filling;
-
-static void fill_row(void *context, int64_t y, int64_t z, const Crossing *crossings, int64_t count) {
-  Filling *filling = context;
-  const int64_t *first = filling->layout->kept.begin, end = filling->cells.end[0];
-  uint64_t *row = mask_row(filling->inside, y - first[1], z - first[2]);
-  int64_t from = filling->cells.begin[0], winding = -filling->base_winding, overlapped = 0;
-  for (int64_t i = 0; i <= count && from < end; i++) {
-    const int64_t next = i < count ? first_cell_from(crossings[i].x) : end, to = next < end ? next : end;
-    if (to > from) {
-      if (winding != 0) mask_row_fill(row, from - first[0], to - first[0], true);
-      if (llabs(winding) > 1) overlapped += to - from;
-      from = to;
-    }
-    if (i < count) winding += crossings[i].step;
-  }
-  if (overlapped > 0) __atomic_fetch_add(&filling->overlapped, overlapped, __ATOMIC_RELAXED);
-}
-
-/* Sets the voxels inside the surface, and counts those inside more than one body. */
-static Status fill_inside(const Surface *surface, const Layout *layout, Mask *inside, int64_t *overlapped,
-                          Error *err) {
-  Filling filling = {layout, layout->kept, surface->base_winding, inside, 0};
-  for (int axis = 0; axis < 3; axis++) {
-    if (filling.cells.begin[axis] < 0) filling.cells.begin[axis] = 0;
-    if (filling.cells.end[axis] > layout->size[axis]) filling.cells.end[axis] = layout->size[axis];
-    if (filling.cells.begin[axis] >= filling.cells.end[axis]) return STATUS_OK;
-  }
-  const RayGrid grid = {surface->low, {{layout->voxel, layout->voxel, layout->voxel}}, filling.cells};
-  TRY(rays_cast(surface, &grid, fill_row, &filling, err));
-  *overlapped = filling.overlapped;
-  return STATUS_OK;
-}
-
 static void note_resolution(const Surface *surface, Thinness thinness, double voxel, Messages *messages) {
   const Vector box = surface_extent(surface);
   const double thickness = fmin(box.at[0], fmin(box.at[1], box.at[2])) / voxel;
@@ -201,11 +163,18 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
     origin.at[axis] = surface->low.at[axis] + (double)layout.kept.begin[axis] * layout.voxel;
     result->origin_m[axis] = origin.at[axis] * options->unit_m;
   }
+  const RayGrid grid = {surface->low, {{layout.voxel, layout.voxel, layout.voxel}}, layout.kept};
+  const Voxelization plan = {surface, grid, options->inside};
+  const Admission *admission = &options->admission;
+  if (admission->check)
+    TRY(admission->check(admission->context, &(Preview){{size[0], size[1], size[2]}, mesh_estimate, &plan},
+                         err));
   TRY(mask_create_share(size, options->team, &result->pore, err));
-  Layout own = layout;
-  own.kept.begin[2] += result->pore->slab.first;
-  own.kept.end[2] = own.kept.begin[2] + result->pore->size[2];
-  TRY(fill_inside(surface, &own, result->pore, &overlapped, err));
+  RayGrid own = grid;
+  own.cells.begin[2] += result->pore->slab.first;
+  own.cells.end[2] = own.cells.begin[2] + result->pore->size[2];
+  const Box bounds = {{0, 0, 0}, {layout.size[0], layout.size[1], layout.size[2]}};
+  TRY(fill_inside(surface, &own, bounds, result->pore, &overlapped, err));
   overlapped = team_total(result->pore->slab.team, overlapped);
   const double inside = (double)mask_whole_count(result->pore);
   const bool overlaps = (double)overlapped > OVERLAP_SHARE * inside;
@@ -221,7 +190,6 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   result->mesh_volume_meaningful = enclosure.closed && !overlaps;
   result->voxel_volume_m3 = inside * pow(result->voxel_m, 3);
   if (options->shaped_refine == 0) return STATUS_OK;
-  const RayGrid grid = {surface->low, {{layout.voxel, layout.voxel, layout.voxel}}, layout.kept};
   return facets_take(surface, &grid, layout.size, options->inside, &result->shape, err);
 }
 

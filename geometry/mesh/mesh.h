@@ -4,6 +4,7 @@
 #define PERMEA_GEOMETRY_MESH_H
 
 #include "geometry/mask.h"
+#include "geometry/preview.h"
 #include "geometry/shape.h"
 #include "src/base/messages.h"
 
@@ -20,7 +21,8 @@ typedef struct {
   /* Above 0, the mesh's Shape is kept, and the voxels are this many times finer than the options above say.
    */
   int shaped_refine;
-  Team *team; /* whose ranks each read the mesh and voxelize a slab */
+  Team *team;          /* whose ranks each read the mesh and voxelize a slab */
+  Admission admission; /* if it has a check, that comes before the mesh is voxelized */
 } MeshOptions;
 
 /* The inside is solid, and the box is the mesh's own. */

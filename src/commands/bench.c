@@ -43,7 +43,7 @@ static Status run(Job *job, Error *err) {
   const Collision collision = settings->sweep.method.model.collision;
   Workbench workbench;
   Bench bench;
-  Status status = prepare_workbench(job, &workbench, err);
+  Status status = prepare_workbench(job, PURPOSE_FLOW, &workbench, err);
   if (status == STATUS_OK)
     status = bench_measure(workbench.backend, &workbench.sample, settings_faces(settings, settings->axis),
                            settings->solver.precision, collision, &bench, err);

@@ -4,6 +4,7 @@
 #include "geometry/surface.h"
 #include "src/commands/pore_sizes.h"
 #include "src/job/prepare.h"
+#include "src/study/capacity.h"
 #include "src/study/field.h"
 
 enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40 };
@@ -70,9 +71,10 @@ static Status describe_axis(Job *job, const Sample *sample, int axis, int64_t *m
   return STATUS_OK;
 }
 
-static void describe_needs(Report *report, double nodes, double voxels) {
-  const double single = creeping_bytes(nodes, voxels, PRECISION_SINGLE),
-               twice = creeping_bytes(nodes, voxels, PRECISION_DOUBLE);
+static void describe_needs(Report *report, const Sample *sample, double nodes) {
+  const double voxels = (double)mask_voxels(sample->pore);
+  const double single = capacity_solver_bytes(sample, nodes, voxels, PRECISION_SINGLE),
+               twice = capacity_solver_bytes(sample, nodes, voxels, PRECISION_DOUBLE);
   const double output = field_bytes(nodes) + field_output_bytes(nodes, voxels);
   const double disk = field_disk_bytes(nodes, voxels);
   report_heading(report, "A permeability run would need");
@@ -91,7 +93,7 @@ static Status describe_pores(Job *job, const Sample *sample, Error *err) {
   describe_surface(&job->report, sample, faces);
   int64_t most_nodes = 0;
   for (int axis = 0; axis < 3; axis++) TRY(describe_axis(job, sample, axis, &most_nodes, err));
-  describe_needs(&job->report, (double)most_nodes, (double)mask_voxels(sample->pore));
+  describe_needs(&job->report, sample, (double)most_nodes);
   return study_pore_sizes(job, sample, err);
 }
 
@@ -111,7 +113,7 @@ static Status inspect(Job *job, const Sample *sample, Error *err) {
 static Status run(Job *job, Error *err) {
   job->settings.sample.scan.inspect = true;
   Sample sample;
-  Status status = prepare_sample(job, &sample, err);
+  Status status = prepare_sample(job, PURPOSE_CLUSTERS, &sample, err);
   if (status == STATUS_OK) status = inspect(job, &sample, err);
   sample_release(&sample);
   return status;

@@ -165,7 +165,7 @@ static Status run(Job *job, Error *err) {
   TRY(choose_drive(settings, &request.drive, err));
   TRY(fluid_resolve(&settings->fluid, &request.fluid, err));
   Workbench workbench;
-  Status status = prepare_workbench(job, &workbench, err);
+  Status status = prepare_workbench(job, PURPOSE_FLOW, &workbench, err);
   if (status == STATUS_OK) status = field_check(&settings->views.field, workbench.sample.size, err);
   if (status == STATUS_OK) status = size_study_check(&workbench.sample, settings->size_study, err);
   if (status == STATUS_OK) {

@@ -227,7 +227,7 @@ static Status run(Job *job, Error *err) {
   TRY(rig_data_read(&settings->rig_data, &measured, &job->messages, err));
   Workbench workbench;
   Sweep sweep = {.sample = NULL};
-  Status status = prepare_workbench(job, &workbench, err);
+  Status status = prepare_workbench(job, PURPOSE_RIG, &workbench, err);
   if (status == STATUS_OK) status = field_check(&settings->views.field, workbench.sample.size, err);
   const int axis = settings_faces(settings, settings->axis).axis;
   if (status == STATUS_OK)

@@ -16,7 +16,7 @@ static Status run(Job *job, Error *err) {
     return error_set(err, STATUS_INPUT, "--output would lie among the slices in %s; choose another folder",
                      folder);
   Sample sample;
-  Status status = prepare_sample(job, &sample, err);
+  Status status = prepare_sample(job, PURPOSE_MASK, &sample, err);
   if (status == STATUS_OK) status = mask_write_tiff(sample.pore, sample.voxel_m, path, err);
   if (status == STATUS_OK) describe_output(&job->report, path, "pore is 0 and solid is 255");
   sample_release(&sample);

@@ -6,19 +6,22 @@
 #include "src/job/folder.h"
 #include "src/job/page_file.h"
 
-/* With `flows`, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */
-static Status load(Job *job, bool flows, Sample *sample, Error *err) {
+/* For a solve, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */
+static Status load(Job *job, Purpose purpose, Sample *sample, Error *err) {
   const Settings *settings = &job->settings;
   const int axis = settings->axis == AXIS_ALL ? 0 : settings_faces(settings, settings->axis).axis;
-  TRY(sample_load(settings->input, &settings->sample, sample, &job->messages, err));
-  if (flows) TRY(sample_check_axis(sample, axis, err));
+  SampleOptions options = settings->sample;
+  options.use = &(SampleUse){purpose, settings_faces(settings, axis), settings->backend,
+                             creeping_precision(&settings->solver)};
+  TRY(sample_load(settings->input, &options, sample, &job->messages, err));
+  if (purpose >= PURPOSE_FLOW) TRY(sample_check_axis(sample, axis, err));
   describe_sample(job, sample);
   /* Not sooner, so that bad input leaves nothing behind; not later, so that no solve is wasted. */
   return job_open_folder(job, err);
 }
 
-Status prepare_sample(Job *job, Sample *sample, Error *err) {
-  return load(job, false, sample, err);
+Status prepare_sample(Job *job, Purpose purpose, Sample *sample, Error *err) {
+  return load(job, purpose, sample, err);
 }
 
 typedef struct {
@@ -36,14 +39,14 @@ static void *open_backend(void *context) {
 }
 
 /* A rank's GPU belongs to the thread that chose it, and the team is settled only once the sample is read. */
-Status prepare_workbench(Job *job, Workbench *workbench, Error *err) {
+Status prepare_workbench(Job *job, Purpose purpose, Workbench *workbench, Error *err) {
   *workbench = (Workbench){.backend = NULL};
   double clock = machine_seconds();
   Start start = {.kind = job->settings.backend, .team = job->team};
   pthread_t thread;
   const int code = start.team ? 0 : pthread_create(&thread, NULL, open_backend, &start);
   if (code != 0) return error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
-  Status status = load(job, true, &workbench->sample, err);
+  Status status = load(job, purpose, &workbench->sample, err);
   if (status == STATUS_OK) status = page_begin(job, err);
   workbench->read_s = machine_lap(&clock);
   if (!start.team) pthread_join(thread, NULL);

@@ -4,9 +4,10 @@
 
 #include "src/job/command.h"
 #include "src/job/describe.h"
+#include "src/study/forecast.h"
 
 /* Also creates the --out folder. The caller calls sample_release, after a failure too. */
-Status prepare_sample(Job *job, Sample *sample, Error *err);
+Status prepare_sample(Job *job, Purpose purpose, Sample *sample, Error *err);
 
 typedef struct {
   Sample sample;
@@ -17,7 +18,7 @@ typedef struct {
 
 /* Starts the back end while the sample is read, since a GPU takes a while. The caller calls
  * workbench_release, after a failure too. */
-Status prepare_workbench(Job *job, Workbench *workbench, Error *err);
+Status prepare_workbench(Job *job, Purpose purpose, Workbench *workbench, Error *err);
 /* The same for a command with no sample. */
 Status prepare_backend(Job *job, Workbench *workbench, Error *err);
 void workbench_release(Workbench *workbench);

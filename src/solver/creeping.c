@@ -1,5 +1,6 @@
 /* The problem is linear, so it is solved for a unit body force and scaled afterwards. */
 #include "src/solver/creeping.h"
+#include "kernels/margin.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -23,12 +24,13 @@ Precision creeping_precision(const CreepingSettings *settings) {
   return settings->tolerance < SINGLE_TOLERANCE_FLOOR ? PRECISION_DOUBLE : settings->precision;
 }
 
-double creeping_bytes(double nodes, double voxels, Precision precision) {
+double creeping_bytes(int dimensions, double nodes, double voxels, Precision precision) {
   const double table = (TABLE_ROWS + 1) * sizeof(uint32_t),
                history = 2.0 * MIXING_DEPTH * MOMENT_COUNT * sizeof(Brief);
-  const double network = sizeof(uint32_t) + 8; /* the second term is typical of rock */
-  return nodes * ((double)precision_bytes(precision) * (Q + 2 * MOMENT_COUNT) + table + history + network) +
-         voxels / 4;
+  /* The second term is typical of rock. In a plane, a piece of the network has fewer nodes. */
+  const double network = sizeof(uint32_t) + (dimensions == 2 ? 16.0 : 8.0);
+  const int values = lattice_populations(dimensions) + 2 * MOMENT_COUNT;
+  return nodes * ((double)precision_bytes(precision) * values + table + history + network) + voxels / 4;
 }
 
 typedef struct {
@@ -134,9 +136,14 @@ static void smooth(Solve *s) {
 /* How many bytes the back end lacks for double precision; negative if that fits. */
 static double double_shortfall(const Solve *s) {
   const double nodes = (double)s->lattice->nodes;
-  return team_max(s->lattice->slab.team, creeping_bytes(nodes, 0, PRECISION_DOUBLE) -
-                                             creeping_bytes(nodes, 0, PRECISION_SINGLE) -
-                                             backend_free_bytes(s->lattice->pool.backend));
+  const int dimensions = lattice_dimensions(s->lattice);
+  const double more = creeping_bytes(dimensions, nodes, 0, PRECISION_DOUBLE) -
+                      creeping_bytes(dimensions, nodes, 0, PRECISION_SINGLE);
+  Backend *backend = s->lattice->pool.backend;
+  /* On the CPU, the moments wait in the same memory. */
+  const double waiting = backend->kind == BACKEND_CPU ? MOMENT_COUNT * sizeof(float) * nodes : 0;
+  return team_max(s->lattice->slab.team,
+                  backend_with_margin(backend->kind, more + waiting) - backend_free_bytes(backend));
 }
 
 /* Carries on in double precision, from the moments reached. They wait on the host, so that the back end never

@@ -37,7 +37,7 @@ typedef struct {
 Precision creeping_precision(const CreepingSettings *settings);
 
 /* The back-end memory that a solve takes, lattice included. */
-double creeping_bytes(double nodes, double voxels, Precision precision);
+double creeping_bytes(int dimensions, double nodes, double voxels, Precision precision);
 
 /* The lattice must have nodes. Unless `field` is NULL, it receives MOMENT_COUNT arrays of one value a node,
  * for a unit gradient, viscosity and voxel: the pressure's departure from a linear fall, then the velocity.

@@ -91,8 +91,10 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
       .nodes = mask_whole_count(fluid),
       .bytes_per_update = step_bytes(faces.depth == DEPTH_INFINITE ? 2 : 3, precision_bytes(precision))};
   const double voxels = (double)mask_voxels(fluid);
-  Status status = capacity_check(
-      backend, (Demand){sample, creeping_bytes((double)mask_count(fluid), voxels, precision), 0, 0}, err);
+  Status status = capacity_check(backend,
+                                 (Demand){sample, .solver_bytes = capacity_solver_bytes(
+                                                      sample, (double)mask_count(fluid), voxels, precision)},
+                                 err);
   if (bench->nodes == 0)
     status = error_set(
         err, STATUS_INPUT,

@@ -2,52 +2,94 @@
 
 #include <stdio.h>
 
+#include "geometry/surface.h"
+#include "kernels/margin.h"
 #include "src/base/machine.h"
+#include "src/solver/creeping.h"
 
 /* Of the free memory, in advice on what would fit. */
 #define USABLE_SHARE 0.9
 
-/* The side of a crop that is `share` of the sample, in the voxels that --crop counts. */
-static double crop_side(const Sample *sample, double share) {
-  const Box *crop = &sample->scan.crop;
-  double voxels = share;
-  for (int axis = 0; axis < sample_axes(sample); axis++)
-    voxels *= crop->end[axis] > 0 ? (double)(crop->end[axis] - crop->begin[axis])
-                                  : (double)sample->size[axis] / sample->refine;
-  return floor(pow(voxels, 1.0 / sample_axes(sample)));
+/* For each voxel face of surface: the nodes beside it, and the links that it cuts. Measured on rock. */
+#define WALL_BYTES 64.0
+
+double capacity_solver_bytes(const Sample *sample, double nodes, double voxels, Precision precision) {
+  return creeping_bytes(sample->depth == DEPTH_INFINITE ? 2 : 3, nodes, voxels, precision);
 }
 
-static Status refuse(const char *task, const char *memory, double bytes, double free_bytes,
-                     const Sample *sample, const char *other_way, Error *err) {
-  return error_set(
-      err, STATUS_MACHINE,
-      "%s needs %.3g GB of %s and %.3g GB are free; a --crop of about %.0f voxels a side would fit%s", task,
-      bytes / 1e9, memory, free_bytes / 1e9, crop_side(sample, USABLE_SHARE * free_bytes / bytes), other_way);
+/* In the voxels that --crop counts. */
+static double present_side(const Sample *sample, int axis) {
+  const Box *crop = &sample->scan.crop;
+  return crop->end[axis] > 0 ? (double)(crop->end[axis] - crop->begin[axis])
+                             : (double)sample->size[axis] / sample->refine;
+}
+
+/* The demand of a crop with equal sides. */
+static Demand cropped(Demand demand, double side) {
+  double share = 1;
+  for (int axis = 0; axis < sample_axes(demand.sample); axis++)
+    share *= side / present_side(demand.sample, axis);
+  share *= 1 + demand.buffer_share * (present_side(demand.sample, demand.axis) / side - 1);
+  demand.solver_bytes *= share;
+  demand.field_bytes *= share;
+  demand.output_bytes *= share;
+  return demand;
+}
+
+/* On the back end, and on the host for the field. */
+typedef struct {
+  double device, host;
+} Memory;
+
+static Memory needs(BackendKind kind, Demand demand) {
+  const double device = backend_with_margin(kind, demand.solver_bytes);
+  return (Memory){device, demand.field_bytes + fmax(demand.output_bytes, kind == BACKEND_CUDA ? 0 : device)};
+}
+
+/* The side of the largest crop that leaves room to spare; 0 if there is none. */
+static int fitting_side(BackendKind kind, Demand demand, Memory room) {
+  int side = 0;
+  for (int step = SIDE_LIMIT / 2; step > 0; step /= 2) {
+    const Memory need = needs(kind, cropped(demand, side + step));
+    if (need.device <= USABLE_SHARE * room.device && need.host <= USABLE_SHARE * room.host) side += step;
+  }
+  return side;
+}
+
+static Status refuse(const char *task, const char *memory, double bytes, double free_bytes, int side,
+                     const char *other_way, Error *err) {
+  error_format(err, "%s needs %.3g GB of %s and %.3g GB are free", task, bytes / 1e9, memory,
+               free_bytes / 1e9);
+  if (side == 0) return error_set(err, STATUS_MACHINE, "%s; no crop would fit, so free some", err->message);
+  return error_set(err, STATUS_MACHINE, "%s; a --crop of about %d voxels a side would fit%s", err->message,
+                   side, other_way);
 }
 
 static Status check_own(Backend *backend, Demand demand, Error *err) {
   const bool gpu = backend->kind == BACKEND_CUDA;
-  const double device = backend_free_bytes(backend),
-               host = machine_free_bytes() / team_local_size(backend->team);
+  const Memory need = needs(backend->kind, demand),
+               room = {backend_free_bytes(backend), machine_free_bytes() / team_local_size(backend->team)};
   TRY(backend_status(backend, err));
-  if (demand.solver_bytes > device) {
+  const int side = fitting_side(backend->kind, demand, room);
+  if (need.device > room.device) {
     char other_ways[128] = "";
     if (gpu)
-      snprintf(
-          other_ways, sizeof other_ways, ", and so would the whole under mpirun on %.0f such GPUs%s",
-          ceil(team_size(backend->team) * demand.solver_bytes / (USABLE_SHARE * device * backend->sharers)),
-          demand.solver_bytes < host ? ", or with --backend cpu" : "");
+      snprintf(other_ways, sizeof other_ways, ", and so would the whole under mpirun on %.0f such GPUs%s",
+               ceil(team_size(backend->team) * need.device / (USABLE_SHARE * room.device * backend->sharers)),
+               needs(BACKEND_CPU, demand).host < USABLE_SHARE * room.host ? ", or with --backend cpu" : "");
     return refuse(team_size(backend->team) > 1 ? "each rank" : "solving", gpu ? "GPU memory" : "memory",
-                  demand.solver_bytes, device, demand.sample, other_ways, err);
+                  need.device, room.device, side, other_ways, err);
   }
-  const double output = demand.field_bytes + fmax(demand.output_bytes, gpu ? 0 : demand.solver_bytes);
-  if (output > host)
-    return refuse("keeping the flow field", "memory", output, host, demand.sample,
+  if (need.host > room.host)
+    return refuse("keeping the flow field", "memory", need.host, room.host, side,
                   ", and so would the whole without the field that --out, --extrapolate or the library keeps",
                   err);
   return STATUS_OK;
 }
 
 Status capacity_check(Backend *backend, Demand demand, Error *err) {
+  double area = 0;
+  if (shape_exists(&demand.sample->shape)) TRY(surface_area(demand.sample->pore, &area, err));
+  demand.solver_bytes += WALL_BYTES * area / team_size(backend->team);
   return team_agree(backend->team, check_own(backend, demand, err), err);
 }

@@ -9,8 +9,8 @@
 Status extrapolation_check(Backend *backend, const Sample *sample, const Permeability *first, Error *err) {
   const double nodes = (double)first->nodes / team_size(backend->team),
                voxels = (double)mask_voxels(sample->pore), growth = sample->depth == DEPTH_INFINITE ? 4 : 8;
-  const double bytes =
-      growth * creeping_bytes(nodes, voxels, first->solve.precision) + MOMENT_COUNT * sizeof(float) * nodes;
+  const double bytes = growth * capacity_solver_bytes(sample, nodes, voxels, first->solve.precision) +
+                       MOMENT_COUNT * sizeof(float) * nodes;
   const Status status = capacity_check(backend, (Demand){sample, .solver_bytes = bytes}, err);
   return status == STATUS_OK ? status : error_set(err, status, "with --extrapolate, %s", err->message);
 }

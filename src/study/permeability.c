@@ -101,11 +101,11 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
 
   const double nodes = (double)result->field.nodes, voxels = (double)mask_voxels(fluid),
                wanted = request->keeps_field ? 1 : 0;
-  Status status =
-      capacity_check(backend,
-                     (Demand){sample, creeping_bytes(nodes, voxels, precision), wanted * field_bytes(nodes),
-                              wanted * field_output_bytes(nodes, voxels)},
-                     err);
+  Status status = capacity_check(
+      backend,
+      (Demand){sample, capacity_solver_bytes(sample, nodes, voxels, precision), wanted * field_bytes(nodes),
+               .output_bytes = wanted * field_output_bytes(nodes, voxels)},
+      err);
   float *values = NULL;
   if (status == STATUS_OK && request->keeps_field) {
     result->field.values = values = malloc(MOMENT_COUNT * ((size_t)nodes + 1) * sizeof *values);

@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "geometry/clusters.h"
+#include "geometry/generate/estimate.h"
 #include "geometry/slabs.h"
 #include "io/paths.h"
 #include "kernels/pieces.h"
 #include "src/base/units.h"
+#include "src/study/forecast.h"
 
 Source source_of(const char *input) {
   if (strncmp(input, GENERATED_PREFIX, strlen(GENERATED_PREFIX)) == 0) return SOURCE_GENERATED;
@@ -71,6 +73,7 @@ static Status load_mesh(const char *path, const SampleOptions *options, Sample *
   mesh.crop = options->scan.crop;
   mesh.shaped_refine = options->walls == WALLS_INTERPOLATED ? options->refine : 0;
   mesh.team = options->scan.team;
+  mesh.admission = (Admission){forecast_check, options};
   TRY(cubic_voxel(&options->scan, 0, &mesh.voxel_m, err));
   TRY(mesh_load(path, &mesh, &sample->mesh, messages, err));
   sample->pore = sample->mesh.pore;
@@ -90,25 +93,50 @@ static Status replace_mask(Sample *sample, Status made, Mask *next) {
   return STATUS_OK;
 }
 
+typedef struct {
+  const GenerateOptions *recipe;
+  Box crop;
+  int refine;
+} Order;
+
+static Status estimate_order(const void *source, Faces faces, PoreEstimate *out, Error *err) {
+  const Order *order = source;
+  TRY(generate_estimate(order->recipe, order->crop, faces, out, err));
+  out->runs /= order->refine;
+  return STATUS_OK;
+}
+
+static Status forecast_generated(const SampleOptions *options, const Order *order, Error *err) {
+  Preview preview = {.estimate = estimate_order, .source = order};
+  for (int axis = 0; axis < 3; axis++)
+    preview.size[axis] = (order->crop.end[axis] - order->crop.begin[axis]) * order->refine;
+  return forecast_check(options, &preview, err);
+}
+
 static Status load_generated(const char *kind, const SampleOptions *options, Sample *sample,
                              Messages *messages, Error *err) {
   GenerateOptions recipe;
   TRY(sample_recipe(kind, options, &recipe, err));
   const bool shaped = options->walls == WALLS_INTERPOLATED;
   const int refine = shaped ? options->refine : 1;
+  Box crop;
+  TRY(generate_check(&recipe, err));
+  TRY(box_resolve(options->scan.crop, recipe.size, &crop, err));
+  TRY(forecast_generated(options, &(Order){&recipe, crop, refine}, err));
   if (shaped)
     TRY(generate_shaped(&recipe, refine, &sample->pore, &sample->shape, &sample->generated, messages, err));
   else TRY(generate_mask(&recipe, &sample->pore, &sample->generated, messages, err));
   sample->flat = recipe.size[2] == 1 && options->depth != DEPTH_NONE;
   sample->voxel_m = recipe.voxel_m / refine;
-  Box crop;
-  TRY(box_resolve(options->scan.crop, recipe.size, &crop, err));
+  bool whole = true;
   for (int axis = 0; axis < 3; axis++) {
     sample->corner_m[axis] = (double)crop.begin[axis] * recipe.voxel_m;
+    whole &= crop.end[axis] - crop.begin[axis] == recipe.size[axis];
     crop.begin[axis] *= refine;
     crop.end[axis] *= refine;
     sample->shape.origin.at[axis] = (double)crop.begin[axis];
   }
+  if (whole) return STATUS_OK;
   Mask *part = NULL;
   const Status status = slabs_crop(sample->pore, crop, &part, err);
   return replace_mask(sample, status, part);

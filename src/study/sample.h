@@ -25,6 +25,7 @@ typedef struct {
   int refine;  /* splits each voxel or, with interpolated walls, voxelizes afresh */
   Depth depth; /* of a one-page image */
   double depth_m;
+  const struct SampleUse *use; /* for forecast_check; may be NULL */
 } SampleOptions;
 
 SampleOptions sample_defaults(void);

@@ -152,10 +152,12 @@ static Status check_capacity(Backend *backend, const Sweep *sweep, Precision pre
   const Rig *rig = &sweep->rig;
   const double nodes = (double)rig->nodes, voxels = (double)mask_voxels(rig->pore);
   const double extra = nodes * (sizeof(uint32_t) + 1); /* the links that feel drag, and the sponge */
+  const double within = (double)(rig->section_voxels * rig->length) * rig->open_porosity;
   return capacity_check(
       backend,
-      (Demand){sweep->sample, creeping_bytes(nodes, voxels, precision) + extra, 2 * field_bytes(nodes),
-               writes_fields ? field_output_bytes(nodes, voxels) : 0},
+      (Demand){sweep->sample, capacity_solver_bytes(sweep->sample, nodes, voxels, precision) + extra,
+               2 * field_bytes(nodes), writes_fields ? field_output_bytes(nodes, voxels) : 0,
+               fmax(1 - within / (double)rig->whole_nodes, 0), rig->plan.faces.axis},
       err);
 }
 

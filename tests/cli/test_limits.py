@@ -88,6 +88,24 @@ def test_too_little_memory_is_refused_with_a_crop_that_fits(permea, refine):
     assert "step_limit" in cropped.stdout, cropped.stderr
 
 
+@pytest.mark.parametrize("precision", ["single", "double"])
+@pytest.mark.parametrize("flat", [False, True], ids=["volume", "plane"])
+def test_the_memory_that_is_foretold_is_what_a_solve_takes(permea, flat, precision):
+    """A plane has 9 populations for a volume's 19. The check allows 5 % more than is foretold."""
+    pore = blobs(shape=(1, 160, 160), porosity=0.8) if flat else blobs(shape=(32, 32, 32), porosity=0.4)
+    sample = *permea.save(pore), *(("--depth", "infinite") if flat else ())
+    foretold = permea.json("inspect", *sample)["needs_bytes"][f"solver_{precision}"]
+    line = "permeability", *sample, "--backend", "cpu", "--precision", precision
+    assert 0.9 < permea.json(*line)["peak_memory_bytes"]["solver"] / foretold < 1.05
+
+
+def test_the_crop_that_is_advised_for_a_gpu_fits(gpu):
+    sample = *gpu.save(np.ones((100,) * 3, bool)), "--refine", 14, "--max-steps", 3
+    side = re.search(r"--crop of about (\d+) voxels", gpu.refusal("permeability", *sample, status=1))[1]
+    cropped = gpu.run("permeability", *sample, "--crop", ",".join([f"0:{side}"] * 3))
+    assert "step_limit" in cropped.stdout, cropped.stderr
+
+
 @pytest.fixture(scope="module")
 def huge(tmp_path_factory):
     """1300^3 voxels of solid, with a duct of 16 x 16 along z in the far corner."""

@@ -3,9 +3,11 @@
 import resource
 import struct
 
+import meshes
 import numpy as np
 import pytest
 import tifffile
+from conftest import limited
 from test_damaged_tiff import one_strip
 
 SIDE = 1 << 20
@@ -108,6 +110,29 @@ def test_triangles(permea, stated, held, status, words):
 )
 def test_grids(permea, more, status, words):
     assert words in refusal(permea, "permeability", *ROCK, *more, "--backend", "cpu", status=status)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [("permeability", "--crop of about"), ("pressure-drop", "fewer voxels"), ("inspect", "pore clusters")],
+)
+def test_a_rock_whose_mask_alone_would_fit(permea, command, words):
+    more = {"permeability": ("--backend", "cpu"), "pressure-drop": ("--backend", "cpu", "--reynolds", 1)}
+    assert words in refusal(permea, command, *ROCK, "--size", 1200, *more.get(command, ()), status=1)
+
+
+def test_a_mesh_whose_mask_alone_would_fit(permea):
+    line = "permeability", *meshes.save_stl(permea, meshes.ball(0, 10)), "--resolution", 1400
+    assert "--crop of about" in refusal(permea, *line, "--backend", "cpu", status=1)
+
+
+def test_a_large_mesh_with_little_flow_is_not_refused(permea):
+    """Most of its pore is a closed cavity, which would not fit."""
+    bodies = meshes.box(0, (30, 29, 30)), meshes.cavity(meshes.box(1, (29, 28, 29)))
+    bodies += (meshes.box((0, 29.2, 0), 30),)
+    line = "permeability", *meshes.save_stl(permea, *bodies), "--resolution", 300, "--backend", "cpu"
+    done = permea.run(*line, "--threads", 1, "--max-steps", 3, **limited(resource.RLIMIT_AS, 600 << 20))
+    assert "step_limit" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize(("command", "words"), [("run", "64 KiB"), ("batch", "4096 KiB")])

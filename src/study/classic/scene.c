@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "kernels/margin.h"
 #include "src/base/machine.h"
 
 Vector scene_point(const Scene *scene, int64_t x, int64_t y, int64_t z) {
@@ -23,8 +24,9 @@ static Faces faces_of(const Scene *scene) {
 static Status check_memory(Backend *backend, const Scene *scene, double nodes, Precision precision,
                            Error *err) {
   const int values = lattice_populations(scene->conditions.dimensions) + 2 * MOMENT_COUNT;
-  const double device = nodes * (values * (double)precision_bytes(precision) +
-                                 (TABLE_ROWS + 1) * sizeof(uint32_t) + 2),
+  const double device =
+                   backend_with_margin(backend->kind, nodes * (values * (double)precision_bytes(precision) +
+                                                               (TABLE_ROWS + 1) * sizeof(uint32_t) + 2)),
                host = nodes * (2 * MOMENT_COUNT + 2) * sizeof(float);
   const bool gpu = backend->kind == BACKEND_CUDA;
   if (gpu && device > backend_free_bytes(backend))

@@ -1,0 +1,69 @@
+#include "geometry/generate/estimate.h"
+
+#include "geometry/generate/kinds.h"
+#include "src/base/order.h"
+
+/* A grain is a cell, a sphere, or four correlation lengths. Connectivity varies more in a thin sample, which
+ * therefore gets more grains a side. */
+enum { GRAIN_VOXELS = 16, GRAINS = 6, GRAINS_IF_THIN = 24 };
+
+/* Where pores only just connect, a small sample does so by chance. It then leaves much of its pore out. */
+#define WELL_CONNECTED 0.8
+
+static double grain_m(const GenerateOptions *options) {
+  if (options->kind == SAMPLE_ROCK) return 4 * options->correlation_m;
+  return options->kind == SAMPLE_RANDOM_SPHERES ? options->diameter_m : medium_cell_m(options);
+}
+
+typedef struct {
+  GenerateOptions recipe;
+  Box crop;
+  bool shortened[3];
+} Miniature;
+
+static Miniature shrink(const GenerateOptions *options, Box crop) {
+  const double grain = grain_m(options) / options->voxel_m, coarseness = fmax(grain / GRAIN_VOXELS, 1);
+  Miniature small = {.recipe = *options};
+  small.recipe.team = NULL;
+  small.recipe.voxel_m *= coarseness;
+  if (options->kind == SAMPLE_CUBIC_SPHERES || options->kind == SAMPLE_CYLINDERS)
+    small.recipe.cell_m = grain_m(options);
+  double reach = GRAINS * grain;
+  for (int axis = 0; axis < 3; axis++)
+    if ((double)options->size[axis] < GRAINS * grain / 2) reach = GRAINS_IF_THIN * grain;
+  for (int axis = 0; axis < 3; axis++) {
+    const double side = (double)options->size[axis], first = (double)crop.begin[axis],
+                 length = (double)crop.end[axis] - first, begin = side > reach ? fmod(first, grain) : first;
+    const int64_t count = small.recipe.size[axis] = llround(fmax(fmin(side, reach) / coarseness, 1));
+    small.crop.begin[axis] = clamp_whole(llround(begin / coarseness), 0, count - 1);
+    small.crop.end[axis] =
+        clamp_whole(llround((begin + length) / coarseness), small.crop.begin[axis] + 1, count);
+    small.shortened[axis] = length > reach;
+  }
+  return small;
+}
+
+/* A long and narrow rock is blocked somewhere, however well a piece of it conducts. */
+static bool is_rod_of_rock(const Miniature *small, int axis) {
+  return small->recipe.kind == SAMPLE_ROCK && small->shortened[axis] && !small->shortened[(axis + 1) % 3] &&
+         !small->shortened[(axis + 2) % 3];
+}
+
+Status generate_estimate(const GenerateOptions *options, Box crop, Faces faces, PoreEstimate *out,
+                         Error *err) {
+  *out = (PoreEstimate){0, 0, 0};
+  const Miniature small = shrink(options, crop);
+  Mask *whole = NULL, *pore = NULL;
+  Status status = generate_mask(&small.recipe, &whole, &(GenerateReport){0}, NULL, err);
+  if (status == STATUS_INPUT) return STATUS_OK; /* the sample itself will tell, if it has the fault too */
+  if (status == STATUS_OK) status = mask_crop(whole, small.crop, &pore, err);
+  if (status == STATUS_OK) {
+    preview_measure(pore, small.recipe.voxel_m / options->voxel_m, out);
+    status = preview_connect(pore, faces, out, err);
+  }
+  if (out->connected < WELL_CONNECTED * out->porosity || is_rod_of_rock(&small, faces.axis))
+    out->connected = 0;
+  mask_destroy(pore);
+  mask_destroy(whole);
+  return status;
+}

@@ -1,0 +1,12 @@
+/* The pore space of a large generated sample, from a small one of the same material. */
+#ifndef PERMEA_GENERATE_ESTIMATE_H
+#define PERMEA_GENERATE_ESTIMATE_H
+
+#include "geometry/generate/generate.h"
+#include "geometry/preview.h"
+
+/* Of the voxels in `crop`. The options have passed generate_check. */
+Status generate_estimate(const GenerateOptions *options, Box crop, Faces faces, PoreEstimate *out,
+                         Error *err);
+
+#endif

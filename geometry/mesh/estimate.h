@@ -1,0 +1,17 @@
+/* The pore space of a mesh on fine voxels, from a coarse grid. */
+#ifndef PERMEA_MESH_ESTIMATE_H
+#define PERMEA_MESH_ESTIMATE_H
+
+#include "geometry/mesh/mesh.h"
+#include "geometry/mesh/rays.h"
+
+typedef struct {
+  const Surface *surface; /* repaired */
+  RayGrid voxels;
+  MeshInside inside;
+} Voxelization;
+
+/* For a Preview whose source is a Voxelization. */
+Status mesh_estimate(const void *voxelization, Faces faces, PoreEstimate *out, Error *err);
+
+#endif
