@@ -54,7 +54,7 @@ Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, con
   const double section = a * b / team_size(backend->team),
                filled = fmin(options->duct == DUCT_ROUND ? M_PI / 4 * fmin(a / b, b / a) : 1, sample->inside),
                nodes = section * filled * (run_in + run_out + sample->porosity * length),
-               bytes = creeping_bytes(nodes, section * planes, precision);
+               bytes = capacity_solver_bytes(sample, nodes, section * planes, precision);
   const Demand demand = {.sample = sample, .solver_bytes = bytes, .field_bytes = 2 * field_bytes(nodes)};
   if (capacity_check(backend, demand, err) == STATUS_OK) return STATUS_OK;
   TRY(backend_status(backend, err));
