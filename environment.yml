@@ -18,7 +18,6 @@ dependencies:
   - libtiff
   - nettle
   - openmpi=4.1  # the mpirun of 5.0 can garble what is printed: see docs/clusters.md
-  - plplot
   - popt
   - tbb-devel
   - vtk-base

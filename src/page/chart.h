@@ -1,4 +1,4 @@
-/* Charts, drawn by PLplot as SVG within the page. */
+/* Charts, as SVG within the page. chart.c collects their series, and chart_svg.c draws them. */
 #ifndef PERMEA_PAGE_CHART_H
 #define PERMEA_PAGE_CHART_H
 
@@ -25,7 +25,6 @@ enum {
   RED = 0xd55e00,
   GREEN = 0x009e73,
   PURPLE = 0xcc79a7,
-
   GREY = 0x767676,
   INK = 0x222222
 };
@@ -46,7 +45,6 @@ typedef struct {
   unsigned colour;
   bool is_guide; /* it does not widen the axes */
   GArray *marks;
-  double legend_x, legend_y; /* chart_print sets them */
 } Series;
 
 /* A picture that is more slender than this is stretched. */

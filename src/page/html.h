@@ -8,7 +8,6 @@
 
 typedef struct {
   FILE *file;
-  bool draws;  /* PLplot may be called */
   bool failed; /* memory ran out for a picture */
   int figures;
 } Html;

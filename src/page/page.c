@@ -2,7 +2,6 @@
 
 #include "io/staged.h"
 #include "src/base/embed.h"
-#include "src/page/plotter.h"
 #include "src/page/sections.h"
 
 EMBED(STYLE, STYLE_SHEET);
@@ -73,38 +72,19 @@ void standing_end(Html *html, const Page *page) {
   html_print(html, "\n</dl>\n");
 }
 
-static bool print_page(Html *html, const Page *page) {
+static Status print_page(Html *html, const Page *page, Error *err) {
   const Outline *outline = outline_of(text_at(page->result, "command"));
   print_head(html, page->result, outline->title);
   for (Section *const *section = outline->sections; *section; section++) (*section)(html, page);
-  html_print(html, "</body>\n</html>");
-  return !html->failed && !ferror(html->file);
-}
-
-static bool print_with_charts(FILE *file, const void *page) {
-  return print_page(&(Html){.file = file, .draws = true}, page);
-}
-
-static char *text_without_charts(const Page *page) {
-  char *text = NULL;
-  size_t length = 0;
-  FILE *file = open_memstream(&text, &length);
-  if (!file) return NULL;
-  const bool whole = print_page(&(Html){.file = file}, page);
-  if (fclose(file) == 0 && whole) return text;
-  free(text);
-  return NULL;
+  html_print(html, "</body>\n</html>\n");
+  return html->failed || page->exhibits->history.failed ? error_memory(err, "the report") : STATUS_OK;
 }
 
 Status page_write(const Page *page, const char *folder, Messages *messages, Error *err) {
-  if (page->exhibits->history.failed) return error_memory(err, "the report");
-  char *text = plotter_run(folder, print_with_charts, page);
-  if (!text) {
-    messages_add(messages, MESSAGE_NO_CHARTS);
-    text = text_without_charts(page);
-  }
+  (void)messages;
   g_autofree char *path = g_build_filename(folder, "report.html", NULL);
-  const Status status = text ? staged_write_text(path, text, err) : error_memory(err, "the report");
-  free(text);
-  return status;
+  Staged staged;
+  Html html = {.file = NULL};
+  TRY(staged_open(&staged, path, &html.file, err));
+  return staged_close(&staged, html.file, print_page(&html, page, err), err);
 }

@@ -29,7 +29,7 @@ typedef struct {
 /* Whether this command's result has a page. */
 bool page_exists(const char *command);
 
-/* Writes report.html into `folder`. If PLplot fails, the page lacks its charts and there is a warning. */
+/* Writes report.html into `folder`. */
 Status page_write(const Page *page, const char *folder, Messages *messages, Error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* The range and the labels of a chart's axis. */
+/* The range, the ticks and the labels of a chart's axis. */
 #ifndef PERMEA_PAGE_SCALE_H
 #define PERMEA_PAGE_SCALE_H
 
@@ -38,6 +38,22 @@ static inline double scale_place(const Scale *scale, double value) {
   return scale->log ? log10(value) : value / scale->factor;
 }
 
-Words scale_label(const Scale *scale, double place);
+/* From 0 at the first end to 1 at the last, and on beyond them. NaN for a value that has no place. */
+double scale_share(const Scale *scale, double value);
+
+/* In pixels, at most. The reader's font is unknown, so each letter gets the room of a digit. */
+enum { TEXT_HEIGHT = 12 };
+double text_width(const char *text);
+
+typedef struct {
+  double share;
+  bool minor;  /* between two powers of ten */
+  Words label; /* empty where there is no room for one */
+} Tick;
+
+enum { TICK_LIMIT = 200 };
+
+/* The ticks at round values of an axis of up to 1000 pixels. Returns their number. */
+int scale_ticks(const Scale *scale, double pixels, bool vertical, Tick ticks[TICK_LIMIT]);
 
 #endif
