@@ -25,3 +25,5 @@ dependencies:
   - python
   - pip
   - numpy
+variables:
+  PERMEA_DOWNLOAD: "ON"  # conda-forge has no libcsv and no inih

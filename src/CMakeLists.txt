@@ -17,7 +17,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(permea_jobs STATIC ${sources})
 permea_warnings(permea_jobs)
 target_compile_definitions(permea_jobs PUBLIC PERMEA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(permea_jobs PUBLIC permea_page permea_view permea_checkpoint PkgConfig::PLUMBING small_inih Threads::Threads)
+target_link_libraries(permea_jobs PUBLIC permea_page permea_view permea_checkpoint PkgConfig::PLUMBING ${INIH_LIBRARY} Threads::Threads)
 add_subdirectory(api)
 add_subdirectory(manual)
 
