@@ -189,7 +189,6 @@
 #define MESSAGE_STREAMLINES_LOST LEVEL_NOTICE, "streamlines_lost", \
   "only %d of the %d lines in %s reach the outlet, and tortuosity and travel times are of those alone;" \
   " the others circle in eddies or end in still fluid"
-#define MESSAGE_NO_CHARTS LEVEL_WARNING, "no_charts", "PLplot could not be run, so report.html has no charts"
 /* clang-format on */
 
 #endif

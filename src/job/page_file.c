@@ -38,5 +38,5 @@ Status page_add_point(Job *job, const Sweep *sweep, int number, Error *err) {
 Status page_save(Job *job, Error *err) {
   if (!wanted(job) || !team_leads(job->team)) return STATUS_OK;
   const Page page = {job->report.root, &job->exhibits, &job->settings.sample, job->settings.flags};
-  return page_write(&page, job->settings.out, &job->messages, err);
+  return page_write(&page, job->settings.out, err);
 }

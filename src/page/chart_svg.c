@@ -26,27 +26,28 @@ static const struct {
             [STYLE_JOINED] = {1.7, 2.6, "none"}, [STYLE_DOTS] = {1.3, 3.4, "none"},
             [STYLE_RINGS] = {1.3, 3.4, "none"},  [STYLE_SQUARES] = {1.3, 3.2, "none"}};
 
-#define FOR_SERIES(item, chart)                                                            \
-  for (guint item##_index = 0; (chart)->series && item##_index < (chart)->series->len &&   \
-                               ((item) = &g_array_index((chart)->series, Series, item##_index)); \
-       item##_index++)
+static unsigned series_count(const Chart *chart) {
+  return chart->series ? chart->series->len : 0;
+}
 
 /* `at` lies at half the height of the letters. */
-static void draw_text(Html *html, const char *role, Point at, const char *anchor, bool turned, const char *text) {
+static void draw_text(Html *html, const char *role, Point at, const char *anchor, bool turned,
+                      const char *text) {
   if (!*text) return;
-  html_print(html, "<text class=\"%s\" x=\"%.2f\" y=\"%.2f\" dy=\".35em\" text-anchor=\"%s\"", role, at.x, at.y,
-             anchor);
+  html_print(html, "<text class=\"%s\" x=\"%.2f\" y=\"%.2f\" dy=\".35em\" text-anchor=\"%s\"", role, at.x,
+             at.y, anchor);
   if (turned) html_print(html, " transform=\"rotate(-90 %.2f %.2f)\"", at.x, at.y);
   html_print(html, ">%s</text>\n", text);
 }
 
 static void draw_segment(Html *html, Point from, Point to, unsigned colour) {
-  html_print(html, "<line x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\" stroke=\"#%06X\"/>\n", from.x, from.y,
-             to.x, to.y, colour);
+  html_print(html, "<line x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\" stroke=\"#%06X\"/>\n", from.x,
+             from.y, to.x, to.y, colour);
 }
 
 static void draw_line(Html *html, const Series *series, const Point *points, unsigned count) {
-  html_print(html, "<polyline fill=\"none\" stroke=\"#%06X\" stroke-width=\"%g\" stroke-dasharray=\"%s\" points=\"",
+  html_print(html,
+             "<polyline fill=\"none\" stroke=\"#%06X\" stroke-width=\"%g\" stroke-dasharray=\"%s\" points=\"",
              series->colour, PENS[series->style].width, PENS[series->style].dashes);
   for (unsigned i = 0; i < count; i++) html_print(html, "%.2f,%.2f ", points[i].x, points[i].y);
   html_print(html, "\"/>\n");
@@ -54,21 +55,22 @@ static void draw_line(Html *html, const Series *series, const Point *points, uns
 
 static void draw_symbol(Html *html, const Series *series, Point at) {
   const double r = PENS[series->style].radius;
-  html_print(html, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%g\" height=\"%g\" rx=\"%g\" ", at.x - r, at.y - r, 2 * r,
-             2 * r, series->style == STYLE_SQUARES ? 0 : r);
+  html_print(html, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%g\" height=\"%g\" rx=\"%g\" ", at.x - r, at.y - r,
+             2 * r, 2 * r, series->style == STYLE_SQUARES ? 0 : r);
   if (series->style == STYLE_RINGS) html_print(html, "fill=\"none\" stroke=\"#%06X\"/>\n", series->colour);
   else html_print(html, "fill=\"#%06X\"/>\n", series->colour);
 }
 
 static Words frame_attributes(Frame frame) {
-  return words_format("x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"", frame.left, frame.top, frame.width,
-                      frame.height);
+  return words_format("x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"", frame.left, frame.top,
+                      frame.width, frame.height);
 }
 
 /* The picture may be NULL. Its address is large, and has nothing to escape. */
 static void draw_frame(Html *html, Frame frame, const char *picture) {
   const Words place = frame_attributes(frame);
-  if (picture) fprintf(html->file, "<image %s preserveAspectRatio=\"none\" href=\"%s\"/>\n", place.text, picture);
+  if (picture)
+    fprintf(html->file, "<image %s preserveAspectRatio=\"none\" href=\"%s\"/>\n", place.text, picture);
   fprintf(html->file, "<rect %s fill=\"none\" stroke=\"#%06X\"/>\n", place.text, INK);
 }
 
@@ -105,7 +107,8 @@ static void draw_y_axis(Html *html, const Scale *scale, Frame frame, bool grid, 
 
 /* An infinite value lies far outside the frame, and one with no place gives a NaN in y. */
 static Point point_of(const Layout *layout, double x, double y) {
-  const double across = isinf(x) ? x : scale_share(&layout->x, x), up = isinf(y) ? y : scale_share(&layout->y, y);
+  const double across = isinf(x) ? x : scale_share(&layout->x, x),
+               up = isinf(y) ? y : scale_share(&layout->y, y);
   return (Point){layout->plot.left + layout->plot.width * CLAMP(across, -100, 100),
                  isnan(across) ? NAN : layout->plot.top + layout->plot.height * (1 - CLAMP(up, -100, 100))};
 }
@@ -114,7 +117,7 @@ static Point point_of(const Layout *layout, double x, double y) {
 static void draw_series(Html *html, const Series *series, const Layout *layout) {
   const Frame plot = layout->plot;
   const unsigned count = series->marks->len;
-  g_autofree Point *points = g_new0(Point, count + 1);
+  Point *points = g_new0(Point, count + 1);
   fprintf(html->file, "<svg %s viewBox=\"%.2f %.2f %.2f %.2f\">\n", frame_attributes(plot).text, plot.left,
           plot.top, plot.width, plot.height);
   for (unsigned i = 0; i < count; i++) {
@@ -136,14 +139,15 @@ static void draw_series(Html *html, const Series *series, const Layout *layout) 
     if (fabs(points[i].x - plot.left - plot.width / 2) < plot.width / 2 + 1 &&
         fabs(points[i].y - plot.top - plot.height / 2) < plot.height / 2 + 1)
       draw_symbol(html, series, points[i]);
+  g_free(points);
 }
 
 /* Sets the entries like words, in rows below the title, and returns where the last row ends. With no `html`
  * it only measures. */
 static double draw_legend(Html *html, const Chart *chart, const Layout *layout) {
   Point at = {layout->width, 15};
-  const Series *series = NULL;
-  FOR_SERIES(series, chart) {
+  for (unsigned s = 0; s < series_count(chart); s++) {
+    const Series *series = &g_array_index(chart->series, Series, s);
     if (!*series->label.text) continue;
     const double width = 26 + text_width(series->label.text);
     if (at.x + width > layout->width) at = (Point){layout->plot.left, at.y + 17};
@@ -157,8 +161,8 @@ static double draw_legend(Html *html, const Chart *chart, const Layout *layout) 
 
 static void fit_scales(const Chart *chart, Layout *layout) {
   Extent x = EXTENT_EMPTY, y = EXTENT_EMPTY;
-  const Series *series = NULL;
-  FOR_SERIES(series, chart) {
+  for (unsigned s = 0; s < series_count(chart); s++) {
+    const Series *series = &g_array_index(chart->series, Series, s);
     for (unsigned i = 0; i < series->marks->len && !series->is_guide; i++) {
       const Mark mark = g_array_index(series->marks, Mark, i);
       if (isnan(mark.x) || isnan(mark.y)) continue;
@@ -206,8 +210,8 @@ void chart_print(Html *html, Chart *chart) {
   html_print(html, "<g class=\"legend\">\n");
   draw_legend(html, chart, &layout);
   html_print(html, "</g>\n<g class=\"series\">\n");
-  const Series *series = NULL;
-  FOR_SERIES(series, chart) draw_series(html, series, &layout);
+  for (unsigned s = 0; s < series_count(chart); s++)
+    draw_series(html, &g_array_index(chart->series, Series, s), &layout);
   html_print(html, "</g>\n</svg>\n");
   if (chart->series) g_array_unref(chart->series);
   chart->series = NULL;

@@ -80,8 +80,7 @@ static Status print_page(Html *html, const Page *page, Error *err) {
   return html->failed || page->exhibits->history.failed ? error_memory(err, "the report") : STATUS_OK;
 }
 
-Status page_write(const Page *page, const char *folder, Messages *messages, Error *err) {
-  (void)messages;
+Status page_write(const Page *page, const char *folder, Error *err) {
   g_autofree char *path = g_build_filename(folder, "report.html", NULL);
   Staged staged;
   Html html = {.file = NULL};

@@ -30,6 +30,6 @@ typedef struct {
 bool page_exists(const char *command);
 
 /* Writes report.html into `folder`. */
-Status page_write(const Page *page, const char *folder, Messages *messages, Error *err);
+Status page_write(const Page *page, const char *folder, Error *err);
 
 #endif

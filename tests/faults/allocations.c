@@ -53,8 +53,8 @@ typedef struct {
 } Verdict;
 
 static Verdict judge(void *caller) {
-  static const char *const KEEPING_POOLS[] = {"libgomp",   "libglib", "libplplot", "libltdl", "ld-linux",
-                                              "libstdc++", "libvtk",  "libtbb",    NULL};
+  static const char *const KEEPING_POOLS[] = {"libgomp", "libglib", "ld-linux", "libstdc++",
+                                              "libvtk",  "libtbb",  NULL};
   if (!watching) return (Verdict){false, false};
   const char *library = library_of(caller);
   const bool fails =

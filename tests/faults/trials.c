@@ -39,7 +39,7 @@ static long calls;
 
 /* These end the process when memory runs out, by design or by a crash. */
 static bool cannot_lack_memory(const char *library) {
-  static const char *const NAMES[] = {"libglib", "libplplot", "libpopt", "libtiff", "libvtk", NULL};
+  static const char *const NAMES[] = {"libglib", "libpopt", "libtiff", "libvtk", NULL};
   return library_is_among(library, NAMES);
 }
 
