@@ -2,26 +2,18 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/paths.h"
-#include "src/base/grow.h"
 
-enum { CHUNK_BYTES = 4096 };
-
-/* Stops soon after `limit`, since the file may be a pipe with no end. */
-static Status read_bytes(FILE *file, const char *path, size_t limit, char **text, size_t *length,
-                         Error *err) {
-  int64_t capacity = 0;
-  do {
-    char *larger = grow(*text, &capacity, (int64_t)*length + CHUNK_BYTES + 1, 1);
-    if (!larger) return error_memory(err, path);
-    *text = larger;
-    *length += fread(larger + *length, 1, CHUNK_BYTES, file);
-    larger[*length] = '\0';
-    if (ferror(file)) return read_error(path, errno, err);
-  } while (!feof(file) && *length <= limit);
-  return STATUS_OK;
+Status file_read_start(const char *path, char *bytes, size_t capacity, size_t *length, Error *err) {
+  FILE *file = fopen(path, "rb");
+  if (!file) return read_error(path, errno, err);
+  *length = fread(bytes, 1, capacity, file);
+  const int code = ferror(file) ? errno : 0;
+  fclose(file);
+  return code ? read_error(path, code, err) : STATUS_OK;
 }
 
 static void tidy(char *text) {
@@ -38,13 +30,10 @@ static void tidy(char *text) {
 }
 
 Status text_file_read(const char *path, size_t limit, const char *form, char **text, Error *err) {
-  *text = NULL;
-  FILE *file = fopen(path, "rb");
-  if (!file) return read_error(path, errno, err);
   size_t length = 0;
-  const Status status = read_bytes(file, path, limit, text, &length, err);
-  fclose(file);
-  TRY(status);
+  *text = calloc(limit + 2, 1);
+  if (!*text) return error_memory(err, path);
+  TRY(file_read_start(path, *text, limit + 1, &length, err));
   if (length > limit)
     return error_set(err, STATUS_INPUT,
                      "%s is over %zu KiB, the limit for such a file; check that it is the right one", path,

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "io/paths.h"
+#include "io/text_file.h"
 #include "io/volume/array.h"
 #include "io/volume/flat.h"
 #include "io/volume/tiff_page.h"
@@ -51,14 +52,6 @@ static Status open_raw(Volume *volume, const char *path, const RawLayout *raw, i
   return flat_prepare(volume, "raw", "--raw-shape and --raw-type", err);
 }
 
-static Status read_start(const char *path, char *start, size_t capacity, Error *err) {
-  FILE *file = fopen(path, "rb");
-  if (!file) return read_error(path, errno, err);
-  const int code = fread(start, 1, capacity, file) < capacity && ferror(file) ? errno : 0;
-  fclose(file);
-  return code ? read_error(path, code, err) : STATUS_OK;
-}
-
 static Status open_any(Volume *volume, const char *path, const RawLayout *raw, Messages *messages,
                        Error *err) {
   struct stat entry;
@@ -68,7 +61,7 @@ static Status open_any(Volume *volume, const char *path, const RawLayout *raw, M
     return error_set(err, STATUS_INPUT, "%s is a pipe or a device; give a file or a folder", path);
   if (!folder && entry.st_size == 0) return error_set(err, STATUS_INPUT, "%s is empty", path);
   char start[32] = "";
-  if (!folder) TRY(read_start(path, start, sizeof start, err));
+  if (!folder) TRY(file_read_start(path, start, sizeof start, &(size_t){0}, err));
   const bool tiff = !memcmp(start, "II*", 4) || !memcmp(start, "MM\0*", 4) || !memcmp(start, "II+", 4) ||
                     !memcmp(start, "MM\0+", 4);
   const bool nrrd = !memcmp(start, "NRRD", 4) || has_extension(path, ".nrrd") || has_extension(path, ".nhdr");

@@ -1,7 +1,6 @@
 #include "io/volume/header.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -11,15 +10,13 @@
 #include <strings.h>
 
 #include "io/paths.h"
+#include "io/text_file.h"
 #include "src/base/order.h"
 
 static Status load(Header *header, Error *err) {
-  FILE *file = fopen(header->path, "rb");
-  if (!file) return read_error(header->path, errno, err);
-  header->length = (int64_t)fread(header->text, 1, HEADER_BYTE_LIMIT, file);
-  const int code = ferror(file) ? errno : 0;
-  fclose(file);
-  if (code) return read_error(header->path, code, err);
+  size_t length = 0;
+  TRY(file_read_start(header->path, header->text, HEADER_BYTE_LIMIT, &length, err));
+  header->length = (int64_t)length;
   if (!memcmp(header->text, "\xef\xbb\xbf", 3)) header->position = 3; /* a byte order mark */
   return STATUS_OK;
 }
