@@ -189,7 +189,7 @@ const Option OPTIONS[] = {
    "that of an unsteady one, at 95 % confidence (default 0.02)", .low = 1e-5, .high = 0.5},
   {GROUP_INERTIAL, "max-steps", "N", parse_int64, AT(sweep.targets.max_steps),
    "give a point up after so many steps (default 2000000)", .low = 3, .high = 1e15},
-  {GROUP_INERTIAL, "collision", "auto|bgk|trt|mrt|regularised", parse_choice, AT(sweep.method.model.collision),
+  {GROUP_INERTIAL, "collision", "auto|" COLLISION_NAMES("|"), parse_choice, AT(sweep.method.model.collision),
    .help = "default auto: trt where it is stable, then regularised"},
   {GROUP_INERTIAL, "smagorinsky", "C", parse_quantity, AT(sweep.method.model.smagorinsky),
    "constant of the eddy viscosity (default 0.13 where the grid needs it)", .low = 0, .high = 1},
@@ -223,7 +223,7 @@ const Option OPTIONS[] = {
    .help = "how long to follow it"},
   {GROUP_TRANSIENT, "interval", "T", parse_quantity, AT(conditions.interval),
    .help = "time between the rows of the series"},
-  {GROUP_TRANSIENT, "collision", "auto|bgk|trt|mrt|regularised", parse_choice, AT(conditions.collision),
+  {GROUP_TRANSIENT, "collision", "auto|" COLLISION_NAMES("|"), parse_choice, AT(conditions.collision),
    .help = "regularised is the most stable"},
   {GROUP_TRANSIENT, "smagorinsky", "C", parse_quantity, AT(conditions.smagorinsky),
    "constant of the eddy viscosity (default 0)", .low = 0, .high = 1},
@@ -232,7 +232,7 @@ const Option OPTIONS[] = {
   {GROUP_TRANSIENT, "compare", "off|cpu|coarser", parse_choice, AT(comparison),
    .help = "with a second run: on the CPU in double precision, or on half the grid"},
 
-  {GROUP_BENCH, "collision", "creeping|bgk|trt|mrt|regularised", parse_choice, AT(sweep.method.model.collision),
+  {GROUP_BENCH, "collision", "creeping|" COLLISION_NAMES("|"), parse_choice, AT(sweep.method.model.collision),
    .help = "the step to time (default creeping)"},
 
   {GROUP_BACKEND, "backend", "auto|cuda|cpu", parse_choice, AT(backend),

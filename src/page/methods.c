@@ -2,6 +2,7 @@
 #include "src/page/sections.h"
 
 #include "io/paths.h"
+#include "src/study/scaling.h"
 
 static void describe_scan(Html *html, const json_t *result, const ScanOptions *scan) {
   if (scan->array) html_print(html, "The scan (an array of %s) ", text_at(result, "file.type"));
@@ -100,22 +101,23 @@ static void describe_creeping(Html *html, const json_t *result) {
 }
 
 static void describe_collisions(Html *html, const json_t *result) {
-  static const char *const NAMES[][3] = {{"trt", "had two relaxation times", " with Λ ="},
-                                         {"bgk", "had one relaxation time", NULL},
-                                         {"mrt", "had multiple relaxation times", " with Λ ="},
-                                         {"regularised", "was regularised", " with a Λ of at most"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+  static const char *const WORDS[][2] = {
+      [COLLISION_BGK] = {"had one relaxation time", NULL},
+      [COLLISION_TRT] = {"had two relaxation times", " with Λ ="},
+      [COLLISION_MRT] = {"had multiple relaxation times", " with Λ ="},
+      [COLLISION_REGULARISED] = {"was regularised", " with a Λ of at most"}};
+  for (Collision i = COLLISION_BGK; i < G_N_ELEMENTS(WORDS); i++) {
     const json_t *point = NULL;
     int count = 0;
     double smagorinsky = 0;
     FOR_ITEMS(point, member_at(result, "points"))
-    if (text_is(point, "collision", NAMES[i][0]))
+    if (text_is(point, "collision", collision_name(i)))
       count++, smagorinsky = fmax(smagorinsky, number_at(point, "smagorinsky"));
     if (count > 0)
       html_print(
-          html, "At %d point%s the collision %s%s%s. ", count, count > 1 ? "s" : "", NAMES[i][1],
-          NAMES[i][2] && member_at(result, "lambda")
-              ? FORMAT("%s %g", NAMES[i][2], number_at(result, "lambda"))
+          html, "At %d point%s the collision %s%s%s. ", count, count > 1 ? "s" : "", WORDS[i][0],
+          WORDS[i][1] && member_at(result, "lambda")
+              ? FORMAT("%s %g", WORDS[i][1], number_at(result, "lambda"))
               : "",
           smagorinsky > 0 ? FORMAT(", and had a Smagorinsky constant of up to %s", NUMBER(smagorinsky)) : "");
   }

@@ -41,6 +41,10 @@ void flow_set_fluid(Flow *flow, double viscosity, double force);
 
 typedef enum { COLLISION_AUTO, COLLISION_BGK, COLLISION_TRT, COLLISION_MRT, COLLISION_REGULARISED } Collision;
 
+/* The names of those after COLLISION_AUTO, with the argument between them: "|" for a text, a comma for a
+ * list. */
+#define COLLISION_NAMES(...) "bgk" __VA_ARGS__ "trt" __VA_ARGS__ "mrt" __VA_ARGS__ "regularised"
+
 typedef struct {
   Collision collision;
   double smagorinsky; /* for MRT and the regularised collision */

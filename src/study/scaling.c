@@ -65,5 +65,5 @@ bool method_soften(Method *method, const Regime *regime, int failures) {
 }
 
 const char *collision_name(Collision collision) {
-  return (const char *const[]){"auto", "bgk", "trt", "mrt", "regularised"}[collision];
+  return (const char *const[]){"auto", COLLISION_NAMES(, )}[collision];
 }
