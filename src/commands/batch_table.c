@@ -20,8 +20,9 @@ static void copy(Report *report, json_t *to, const char *key, json_t *value) {
 
 static void copy_axis(Report *report, json_t *to, const json_t *axis) {
   for (const char *const *key = AXIS_KEYS; *key; key++) copy(report, to, *key, json_object_get(axis, *key));
-  copy(report, to, "lower_threshold_mD", member_at(axis, "threshold_study.points.0.permeability_mD"));
-  copy(report, to, "higher_threshold_mD", member_at(axis, "threshold_study.points.2.permeability_mD"));
+  const json_t *trials = member_at(axis, "threshold_study.points");
+  copy(report, to, "lower_threshold_mD", member_at(json_array_get(trials, 0), "permeability_mD"));
+  copy(report, to, "higher_threshold_mD", member_at(json_array_get(trials, 2), "permeability_mD"));
   copy(report, to, "size_verdict", member_at(axis, "size_study.verdict"));
 }
 

@@ -9,6 +9,7 @@
 
 #include "io/json_paths.h"
 #include "io/json_values.h"
+#include "io/result_keys.h"
 #include "src/base/axes.h"
 #include "src/base/error.h"
 #include "src/base/messages.h"

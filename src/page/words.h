@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "io/json_paths.h"
+#include "io/result_keys.h"
 
 /* Whether the object's `stop_reason`, if it has one, makes its figures an answer; and that reason in words.
  */
