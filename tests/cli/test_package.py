@@ -44,7 +44,7 @@ def prefix(tmp_path_factory):
 def k_of(*line, cwd):
     printed = output(*line, "--json", "--out", "out", cwd=cwd)
     charts = Page(cwd / "out").charts
-    assert charts and all(chart.shapes for chart in charts)
+    assert charts and all(chart.texts for chart in charts)
     return json.loads(printed)["axes"]["x"]["permeability_m2"]
 
 

@@ -4,17 +4,16 @@ import hashlib
 import json
 import os
 import re
-import resource
 import shlex
 
 import meshes
 import numpy as np
 import pytest
 import tifffile
-from conftest import limited
+from conftest import ROOT
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pages import Page
+from pages import Page, number, numbers
 from samples import blobs, duct, near, spanning
 
 SOLID, FLOWING, IDLE, BLUE = 0xCFCFCF, 0x1F5F99, 0xE69F00, "#0072B2"
@@ -23,22 +22,43 @@ SOLID, FLOWING, IDLE, BLUE = 0xCFCFCF, 0x1F5F99, 0xE69F00, "#0072B2"
 def report(permea, *arguments, status=0):
     result = permea.json("permeability", *arguments, "--out", "out", status=status)
     page = Page(permea.folder / "out")
-    assert not re.search(
-        r"\b(nan|inf|null)\b|could not be drawn", page.text + str([c.texts for c in page.charts])
-    )
+    assert not re.search(r"\b(nan|inf|null)\b", re.sub(r'href="[^"]*"', "", page.source))
     return result, page
+
+
+def shown(figure):
+    """Rounded to four digits."""
+    return near(figure, 5e-4)
+
+
+def headline_figures(page, unit):
+    return [number(figure) for _, figure, own in page.headlines if own == unit]
+
+
+def test_the_report_reads_only_keys_that_a_command_writes():
+    """The compiler rejects a key that is not listed, but not one that is listed and never written."""
+    sources = {path: path.read_text() for path in ROOT.glob("src/**/*.[ch]")}
+    writers = "".join(text for text in sources.values() if "report_put(" in text)
+    (header,) = (path for folder in ("io", "src") for path in (ROOT / folder).rglob("result_keys.h"))
+    listed = re.search(r"#define RESULT_KEYS(.*?)/\*", header.read_text(), re.S)[1]
+    assert set(re.findall(r"\w+", listed)) == set(re.findall(r"\bKEY\(\s*(\w+)\)", writers))
+    # A path with a space in it would compile, and lead nowhere.
+    assert not re.findall(r"\bKEY\(\s*[\w.]+\s+[\w.]", "".join(sources.values()))
+    readers = "".join(text for text in sources.values() if "html_print(" in text)
+    assert "KEY(" in readers and not re.findall(r'(?:_at|text_is)\([\w.>-]+,\s+"\w.*', readers)
 
 
 def test_the_answer_comes_first_on_a_page_that_needs_no_other_file(permea):
     result, page = report(permea, *permea.save(blobs()))
     flow = result["axes"]["z"]
-    assert f"Permeability along z {flow['permeability_mD']:.4g} mD" in page.text[:250]
-    assert f"Converged in {flow['steps']} steps" in page.text[:500]
-    assert f"permea {result['version']}" in page.text and "mostly not numerics" in page.text
+    assert headline_figures(page, "mD") == [shown(flow["permeability_mD"])]
+    assert headline_figures(page, "%") == [shown(100 * result["porosity"])]
+    assert page.source.index('class="answer"') < page.source.index("<dl>") < page.source.index("<h2>")
+    assert page.grades["Solver"] == "good" and flow["steps"] in numbers(page.finding("Solver"))
+    assert page.grades["Laboratory"] == "open" and not page.alarms and result["version"] in page.text
     addresses = [a[key] for _, a in page.tags for key in ("href", "src") if key in a]
     assert addresses and all(address.startswith("data:image/png") for address in addresses)
     assert not {"script", "link"} & {tag for tag, _ in page.tags} and "url(" not in page.source
-    assert not list((permea.folder / "out").glob(".plplot*"))
 
 
 @pytest.mark.parametrize("axis", "xyz")
@@ -53,9 +73,8 @@ def test_slices_show_the_field(permea, read, axis):
     chart = page.chart("Pressure")
     bar, frame = chart.picture(1)[:, 0], chart.images[1]
     rows = (chart.picture()[cut(flowing)][:, None] == bar).argmax(1)
-    pixels = chart.height - float(frame["y"]) - float(frame["height"]) * rows / (len(bar) - 1)
-    shown = chart.reading(pixels, 1, "start")
-    assert shown == pytest.approx(cut(field.pressure)[cut(flowing)], abs=0.1)  # a shade is 0.08 Pa
+    drawn = chart.reading(float(frame["y"]) + float(frame["height"]) * rows / (len(bar) - 1), "bar")
+    assert drawn == pytest.approx(cut(field.pressure)[cut(flowing)], abs=0.1)  # a shade is 0.08 Pa
 
 
 def test_profiles_and_convergence_show_the_solve(permea, read):
@@ -77,7 +96,7 @@ def test_a_long_history_is_thinned_evenly_and_keeps_its_end(permea):
     slow = (*permea.save(np.ones((2, 20, 20), bool)), "--plain", "--lattice-viscosity", 0.01)
     _, page = report(permea, *slow, "--tolerance", 1e-12, "--max-steps", 7000, status=3)
     chart = page.chart("Estimated error")
-    steps = chart.values(chart.symbols(BLUE))[0][1:]  # the legend has two symbols
+    steps = chart.values(chart.symbols(BLUE))[0]
     assert 60 < len(steps) <= 128 and steps[-1] == pytest.approx(7000, abs=3)
     assert np.ptp(np.diff(steps[:-1])) < 3
 
@@ -91,16 +110,21 @@ def test_a_lone_channel_is_not_missed(permea):
 
 def test_runs_without_an_ordinary_answer(permea):
     _, page = report(permea, *permea.save(blobs()), "--max-steps", 5, status=3)
-    assert "no converged answer along z (step limit)" in page.text[:250] and "Converged" not in page.text
+    assert len(page.alarms) == 1 and page.grades["Solver"] == "bad"
+    assert page.source.index('class="alarm"') < page.source.index('class="answer"')
 
     blocked = duct()
     blocked[6] = False
     _, page = report(permea, *permea.save(blocked))
-    assert "No path of pores crosses the sample" in page.text
+    assert headline_figures(page, "mD") == [0] and not page.alarms and "Grid" not in page.grades
+    assert page.grades["Solver"] == "good" and numbers(page.finding("Solver")) == [0]  # k, and no steps
     assert [chart.title[:6] for chart in page.charts] == ["Segmen", "Across", "Porosi"]
 
-    _, page = report(permea, *permea.save(blobs(porosity=0.8)[:1]), "--depth", "infinite", "--axis", "all")
-    assert "not the permeability of a volume" in page.text and "Permeability along z" not in page.text
+    result, page = report(
+        permea, *permea.save(blobs(porosity=0.8)[:1]), "--depth", "infinite", "--axis", "all"
+    )
+    assert page.grades["Two dimensions"] == "caution"
+    assert headline_figures(page, "mD") == [shown(result["axes"][axis]["permeability_mD"]) for axis in "xy"]
 
 
 def test_studies_have_their_sections(permea):
@@ -109,9 +133,16 @@ def test_studies_have_their_sections(permea):
     options = "--threshold 110 --threshold-step 8 --size-study nested --pore-sizes --diffusion --extrapolate"
     result, page = report(permea, "grey.tif", "--voxel-size", "1um", *options.split())
     flow = result["axes"]["z"]
-    assert f"Extrapolated to a fine grid {flow['extrapolated_permeability_mD']:.4g} mD" in page.text
-    assert f"Formation factor {flow['formation_factor']:.4g}" in page.text
-    assert f"Hydraulic tortuosity {flow['streamlines']['tortuosity']:.4g}" in page.text
+    assert headline_figures(page, "mD")[1] == shown(flow["extrapolated_permeability_mD"])
+    assert page.row("Formation factor") == [shown(flow["formation_factor"])]
+    assert page.row("Hydraulic tortuosity") == [shown(flow["streamlines"]["tortuosity"])]
+    assert not any("–" in row for row in page.rows if len(row) == 2)
+    assert page.grades["Sample size"] == (
+        "good" if flow["size_study"]["verdict"] == "representative" else "caution"
+    )
+    worst = max(abs(point["change"]) for point in flow["threshold_study"]["points"])
+    assert page.grades["Threshold"] == ("caution" if worst > 0.1 else "good")
+    assert page.grades["Grid"] == ("caution" if abs(flow["extrapolation"]["grid_error"]) > 0.1 else "good")
     assert flow["size_study"]["reason"] in page.text
     chart = page.chart("k against the threshold")
     thresholds, k = chart.values(chart.line(BLUE))
@@ -136,13 +167,14 @@ def test_a_batch_has_its_table_and_its_plot(permea):
     for name, porosity in (("a.tif", 0.6), ("b.tif", 0.7)):
         _, *options = permea.save(blobs(porosity=porosity), name)
     (permea.folder / "list.csv").write_text("name,input\n<i>,a.tif\nlost,none.tif\nB,b.tif\n")
-    first, _, last = permea.json("batch", "list.csv", *options, "--out", "out", status=2)["samples"]
+    first, lost, last = permea.json("batch", "list.csv", *options, "--out", "out", status=2)["samples"]
     page, k = Page(permea.folder / "out"), [s["axes"]["z"]["permeability_mD"] for s in (first, last)]
-    assert "2 of 3 have an answer" in page.text and "lost: cannot read none.tif" in page.text
-    assert f"<i> 1 µm 60 % z {k[0]:.4g}" in page.text
+    assert page.grades["Samples"] == "bad" and numbers(page.finding("Samples")) == [2, 3]
+    assert page.grades["Failed"] == "bad" and lost["error"] in page.finding("Failed")
+    assert page.row("<i>")[:3] == [1, 60, shown(k[0])]
     chart = page.chart("k against porosity")
     assert np.array(chart.values(chart.symbols(BLUE))) == near(np.array([[60, 70], k]), 0.005)
-    assert f"{k[1]:.4g} mD" in Page(permea.folder / "out/samples/B").text
+    assert headline_figures(Page(permea.folder / "out/samples/B"), "mD") == [shown(k[1])]
 
 
 def test_checksums_are_those_of_the_files(permea):
@@ -193,28 +225,13 @@ def test_a_name_stays_text(permea, parts):
     _, plain = report(permea, *permea.save(duct()))
     name = "a" + "".join(parts) + ".tif"
     _, page = report(permea, *permea.save(duct(), name))
-    assert f"Permeability of {name}" in page.text and f"The scan {name} (" in page.text
+    assert page.text.count(name) == plain.text.count("sample.tif") - ("'" in name) >= 3  # a shell quotes it
     assert [tag for tag, _ in page.tags] == [tag for tag, _ in plain.tags]
 
 
 def test_a_name_that_is_not_utf8_leaves_a_valid_page(permea):
     _, page = report(permea, *permea.save(duct(), os.fsdecode(b"gr\xe8s.tif")))
-    assert "Permeability of gr\ufffds.tif" in page.text
-
-
-def test_charts_need_nothing_of_an_installed_plplot(permea):
-    nowhere = dict.fromkeys(("PLPLOT_DRV_DIR", "PLPLOT_LIB", "PLPLOT_HOME", "TMPDIR"), "/nonexistent")
-    done = permea.run("permeability", *permea.save(duct()), "--out", "out", env=os.environ | nowhere)
-    assert done.returncode == 0 and "PLplot" not in done.stderr and "PLPLOT" not in done.stderr
-    assert all(chart.shapes for chart in Page(permea.folder / "out").charts)
-
-
-def test_the_page_outlives_a_failure_of_plplot(permea):
-    no_driver = limited(resource.RLIMIT_FSIZE, 24000)  # it takes 26 kB
-    small = (*permea.save(duct()[:4]), "--streamlines", 0, "--solid-triangles", 0, "--backend", "cpu")
-    done = permea.run("permeability", *small, "--out", "out", **no_driver)
-    assert done.returncode == 0 and "report.html has no charts" in done.stderr
-    assert "Converged in" in Page(permea.folder / "out").text
+    assert "gr\ufffds.tif" in page.text
 
 
 @pytest.mark.parametrize(
@@ -227,12 +244,12 @@ def test_ranks_draw_the_same_page(permea, line):
     permea.on_ranks(2).json(*arguments, "--out", "shared")
     permea.json(*arguments, "--out", "alone")
     shared, alone = Page(permea.folder / "shared"), Page(permea.folder / "alone")
-    assert "with 2 ranks" in shared.text and re.search("[0-9a-f]{64}", alone.text)[0] in shared.text
+    assert "2 ranks" in shared.text and re.search("[0-9a-f]{64}", alone.text)[0] in shared.text
     assert [chart.title for chart in shared.charts] == [chart.title for chart in alone.charts]
     for ours, theirs in zip(shared.charts, alone.charts, strict=True):
         if ours.images:
             channels = [chart.picture()[..., None] >> [0, 8, 16] & 255 for chart in (ours, theirs)]
             assert np.abs(channels[0] - channels[1]).max() <= 6  # one shade
         elif ours.title in ("Porosity", "Pressure"):
-            lines = [[s["points"] for s in chart.shapes if len(s["points"]) > 7] for chart in (ours, theirs)]
+            lines = [[points for _, points in chart.lines] for chart in (ours, theirs)]
             assert np.concatenate(lines[0]) == pytest.approx(np.concatenate(lines[1]), abs=0.5)

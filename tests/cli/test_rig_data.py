@@ -5,7 +5,7 @@ import pytest
 from drop_runs import DENSITY, PERIODIC, VISCOSITY, command, foam, sweep
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pages import Page
+from pages import Page, numbers
 from samples import near
 
 LENGTH, AREA = 12e-4, 12e-4**2
@@ -32,7 +32,9 @@ def test_the_chart_draws_the_points_the_fit_and_the_rig(permea):
     result = sweep(permea, foam(), **with_rig(permea, text, velocity="0.01,0.0001,0.002m/s", out="out"))
     page = Page(permea.folder / "out")
     assert result.rig_data["fit"] == {"permeability_m2": near(2e-8), "beta_per_m": near(900)}
-    assert "“U <b>#u</b> (m/s)”" in page.text and "3 of 3 points converged" in page.text
+    assert "U <b>#u</b> (m/s)" in page.text
+    assert page.grades["Solver"] == "good" and numbers(page.finding("Solver"))[:2] == [3, 3]
+    assert page.row("Fit")[:2] == near([result.fit["permeability_m2"], result.fit["beta_per_m"]], 5e-4)
 
     def fit(velocity):
         return (
@@ -53,11 +55,14 @@ def test_the_chart_draws_the_points_the_fit_and_the_rig(permea):
 
 def test_sweeps_without_an_answer_have_a_page(permea):
     sweep(permea, foam(), status=3, velocity="0.01,0.02m/s", max_steps=5, out="out", **PERIODIC)
-    assert "2 of 2 points have no converged answer" in Page(permea.folder / "out").text
+    page = Page(permea.folder / "out")
+    assert [numbers(alarm) for (alarm,) in page.alarms] == [[2, 2]] and page.grades["Solver"] == "bad"
     blocked = foam()
     blocked[3] = False
     sweep(permea, blocked, **with_rig(permea, CLEAN, out="out"))
-    assert "No path of pores crosses the sample" in Page(permea.folder / "out").text
+    page = Page(permea.folder / "out")
+    assert page.grades["Solver"] == "good" and not page.alarms and "Fit" not in page.grades
+    assert [figure for _, figure, _ in page.headlines] == ["0"]
 
 
 @pytest.mark.parametrize(
