@@ -55,15 +55,3 @@ Status folder_create(const char *path, Error *err) {
   g_autofree char *place = ledger_place(path);
   return folder_make(place, err);
 }
-
-Status scratch_create(const char *folder, const char *name, char path[PATH_MAX], Error *err) {
-  g_autofree char *wanted = path_in(folder, name), *place = ledger_place(wanted);
-  if (snprintf(path, PATH_MAX, "%s.%ld.part", place, (long)getpid()) >= PATH_MAX)
-    return write_error(folder, ENAMETOOLONG, err);
-  scratch_remove(path);
-  return folder_make(path, err);
-}
-
-void scratch_remove(const char *path) {
-  tree_delete(path);
-}

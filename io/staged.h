@@ -31,8 +31,4 @@ Status staged_write_text(const char *path, const char *text, Error *err);
 /* Creates a folder for staged files, and its parents, if they are missing. */
 Status folder_create(const char *path, Error *err);
 
-/* Makes an empty temporary folder in `folder`. The caller calls scratch_remove. */
-Status scratch_create(const char *folder, const char *name, char path[PATH_MAX], Error *err);
-void scratch_remove(const char *path);
-
 #endif

@@ -160,7 +160,7 @@ def test_the_methods_give_the_lambda_that_was_used(permea, line, gap, expected):
     options += "--voxel-size 1um --walls interpolated --out out".split()
     result = permea.json(command, *source, *options)
     assert (result["axes"]["z"] if "axes" in result else result)["lambda"] == expected
-    assert f"with Λ = {expected}. " in Page(permea.folder / "out").text
+    assert re.findall(r"Λ = (\d\.\d+)", Page(permea.folder / "out").text) == [str(expected)]
 
 
 def test_a_batch_has_its_table_and_its_plot(permea):
