@@ -12,8 +12,8 @@
 
 static void describe_grid(Job *job, const Sample *sample, int axis, GridEstimate grid) {
   Report *report = &job->report;
-  report_put(report, report_axis(report, axis), "{so so so}", "grid_error", json_figure(grid.error),
-             "throat_voxels", json_figure(grid.throat), "throat_m",
+  report_put(report, report_axis(report, axis), "{so so so}", KEY(grid_error), json_figure(grid.error),
+             KEY(throat_voxels), json_figure(grid.throat), KEY(throat_m),
              json_figure(grid.throat * sample->voxel_m));
   if (!isfinite(grid.error)) return;
   report_row(report, "Grid error", "about %+.*f %%, with controlling throats %.1f voxels (%s) wide",
@@ -32,9 +32,10 @@ static Status describe_diffusion(Report *report, const Sample *sample, int axis,
     report_row(report, "Formation factor",
                "%.4g, a diffusive tortuosity of %.4g (%s after %" PRId64 " steps, %.2f s)",
                p->formation_factor, tortuosity, stop_name(solve->stop), solve->steps, p->diffusion_s);
-  report_put(report, report_axis(report, axis), "{so so s{sI ss sf}}", "formation_factor",
-             json_figure(p->formation_factor), "tortuosity", json_figure(tortuosity), "diffusion", "steps",
-             (json_int_t)solve->steps, "stop_reason", stop_name(solve->stop), "time_s", p->diffusion_s);
+  report_put(report, report_axis(report, axis), "{so so s{sI ss sf}}", KEY(formation_factor),
+             json_figure(p->formation_factor), KEY(tortuosity), json_figure(tortuosity), KEY(diffusion),
+             KEY(steps), (json_int_t)solve->steps, KEY(stop_reason), stop_name(solve->stop), KEY(time_s),
+             p->diffusion_s);
   return stop_check(solve->stop, "diffusion", axis, err);
 }
 
@@ -54,12 +55,12 @@ static void describe_extrapolation(Report *report, const Sample *sample, int axi
     report_row(report, "Voxels halved", "%.4g m2 = %.4g mD (%s after %" PRId64 " steps, %.2f s)",
                e->refined_m2, e->refined_m2 / MILLIDARCY_M2, stop_name(e->stop), e->steps, e->seconds);
   json_t *object = report_axis(report, axis);
-  report_put(report, object, "{so so}", "extrapolated_permeability_m2", json_figure(e->limit_m2),
-             "extrapolated_permeability_mD", json_figure(e->limit_m2 / MILLIDARCY_M2));
-  report_put(report, report_object(report, object, "extrapolation"), "{ss si so so sI ss sf}", "limit_of",
-             limit_of, "order", e->order, "refined_permeability_m2", json_figure(e->refined_m2), "grid_error",
-             json_figure(error), "steps", (json_int_t)e->steps, "stop_reason", stop_name(e->stop), "time_s",
-             e->seconds);
+  report_put(report, object, "{so so}", KEY(extrapolated_permeability_m2), json_figure(e->limit_m2),
+             KEY(extrapolated_permeability_mD), json_figure(e->limit_m2 / MILLIDARCY_M2));
+  report_put(report, report_object(report, object, KEY(extrapolation)), "{ss si so so sI ss sf}",
+             KEY(limit_of), limit_of, KEY(order), e->order, KEY(refined_permeability_m2),
+             json_figure(e->refined_m2), KEY(grid_error), json_figure(error), KEY(steps),
+             (json_int_t)e->steps, KEY(stop_reason), stop_name(e->stop), KEY(time_s), e->seconds);
 }
 
 /* A true surface is voxelized afresh. What that has to remark on was said the first time. */

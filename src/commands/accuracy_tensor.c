@@ -38,10 +38,10 @@ static json_t *json_rows(const double rows[3][3], int count) {
 static void put_tensor(Report *report, const PermeabilityTensor *t) {
   double millidarcies[3];
   for (int n = 0; n < 3; n++) millidarcies[n] = t->principal[n] / MILLIDARCY_M2;
-  report_put(report, report->root, "{so s{ss so so so so}}", "tensor_m2", json_rows(t->k, 3), "tensor",
-             "method", METHODS[t->method], "principal_m2", json_figures(t->principal, t->order),
-             "principal_mD", json_figures(millidarcies, t->order), "principal_directions",
-             json_rows(t->directions, t->order), "asymmetry", json_figure(t->asymmetry));
+  report_put(report, report->root, "{so s{ss so so so so}}", KEY(tensor_m2), json_rows(t->k, 3), KEY(tensor),
+             KEY(method), METHODS[t->method], KEY(principal_m2), json_figures(t->principal, t->order),
+             KEY(principal_mD), json_figures(millidarcies, t->order), KEY(principal_directions),
+             json_rows(t->directions, t->order), KEY(asymmetry), json_figure(t->asymmetry));
 }
 
 static Status save_tensor(const char *path, const PermeabilityTensor *t, Error *err) {

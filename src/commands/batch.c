@@ -110,9 +110,9 @@ static Status sum_up(const Batch *batch, Error *err) {
   for (Status status = STATUS_MACHINE; status <= STATUS_UNCONVERGED; status++)
     for (size_t i = 0; i < json_array_size(batch->records); i++) {
       const json_t *record = json_array_get(batch->records, i);
-      if (json_integer_value(json_object_get(record, "exit_status")) != status) continue;
+      if (json_integer_value(json_object_get(record, KEY(exit_status))) != status) continue;
       return error_set(err, status, "%d of %d samples gave no answer; %s: %s", left, batch->list.count,
-                       text_at(record, "name"), text_at(record, "error"));
+                       text_at(record, KEY(name)), text_at(record, KEY(error)));
     }
   return STATUS_OK;
 }
@@ -130,8 +130,8 @@ static Status open_folder(Job *job, Error *err) {
 static Status run_list(Batch *batch, Error *err) {
   Job *job = batch->job;
   Report *report = &job->report;
-  report_put(report, report->root, "{so}", "input", json_text(job->settings.input));
-  batch->records = report_array(report, report->root, "samples");
+  report_put(report, report->root, "{so}", KEY(input), json_text(job->settings.input));
+  batch->records = report_array(report, report->root, KEY(samples));
   TRY(open_folder(job, err));
   for (int i = 0; i < batch->list.count; i++) {
     report_append(report, batch->records);

@@ -63,7 +63,7 @@ static Status set_up(Job *batch, const BatchList *list, int index, Settings *set
 /* The stamped result in the sample's folder, for the caller to release; or NULL. */
 static json_t *load_answer(const Settings *settings) {
   json_t *saved = *settings->out ? json_load_file(out_path(settings, RESULT_NAME).text, 0, NULL) : NULL;
-  if (json_object_get(saved, "batch")) return saved;
+  if (json_object_get(saved, KEY(batch))) return saved;
   json_decref(saved);
   return NULL;
 }
@@ -82,7 +82,7 @@ SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) 
   outcome.status = set_up(batch, list, index, &settings, &stamp, &outcome.error);
   if (outcome.status == STATUS_OK) {
     json_t *saved = load_answer(&settings);
-    if (json_equal(json_object_get(saved, "batch"), stamp) && exists_in(settings.out, "report.html"))
+    if (json_equal(json_object_get(saved, KEY(batch)), stamp) && exists_in(settings.out, "report.html"))
       outcome.result = json_incref(saved);
     json_decref(saved);
   } else {
@@ -121,7 +121,7 @@ static Status take_result(const Job *job, void *result, Error *err) {
 static Status solve(Job *job, json_t *stamp, json_t **result, Error *err) {
   TRY(report_begin(&job->report, PERMEABILITY_COMMAND.name, err));
   const Status status = PERMEABILITY_COMMAND.run(job, err);
-  if (status == STATUS_OK) report_put(&job->report, job->report.root, "{sO}", "batch", stamp);
+  if (status == STATUS_OK) report_put(&job->report, job->report.root, "{sO}", KEY(batch), stamp);
   return job_conclude(job, status, take_result, result, err);
 }
 

@@ -2,16 +2,16 @@
 
 #include "src/job/records.h"
 
-static const char *const SAMPLE_KEYS[] = {"shape", "voxel_size_m", "threshold", "porosity", NULL};
-static const char *const AXIS_KEYS[] = {"connected_porosity",
-                                        "permeability_m2",
-                                        "permeability_mD",
-                                        "stop_reason",
-                                        "grid_error",
-                                        "extrapolated_permeability_m2",
-                                        "extrapolated_permeability_mD",
-                                        "formation_factor",
-                                        "tortuosity",
+static const char *const SAMPLE_KEYS[] = {KEY(shape), KEY(voxel_size_m), KEY(threshold), KEY(porosity), NULL};
+static const char *const AXIS_KEYS[] = {KEY(connected_porosity),
+                                        KEY(permeability_m2),
+                                        KEY(permeability_mD),
+                                        KEY(stop_reason),
+                                        KEY(grid_error),
+                                        KEY(extrapolated_permeability_m2),
+                                        KEY(extrapolated_permeability_mD),
+                                        KEY(formation_factor),
+                                        KEY(tortuosity),
                                         NULL};
 
 static void copy(Report *report, json_t *to, const char *key, json_t *value) {
@@ -20,23 +20,23 @@ static void copy(Report *report, json_t *to, const char *key, json_t *value) {
 
 static void copy_axis(Report *report, json_t *to, const json_t *axis) {
   for (const char *const *key = AXIS_KEYS; *key; key++) copy(report, to, *key, json_object_get(axis, *key));
-  const json_t *trials = member_at(axis, "threshold_study.points");
-  copy(report, to, "lower_threshold_mD", member_at(json_array_get(trials, 0), "permeability_mD"));
-  copy(report, to, "higher_threshold_mD", member_at(json_array_get(trials, 2), "permeability_mD"));
-  copy(report, to, "size_verdict", member_at(axis, "size_study.verdict"));
+  const json_t *trials = member_at(axis, KEY(threshold_study.points));
+  copy(report, to, KEY(lower_threshold_mD), member_at(json_array_get(trials, 0), KEY(permeability_mD)));
+  copy(report, to, KEY(higher_threshold_mD), member_at(json_array_get(trials, 2), KEY(permeability_mD)));
+  copy(report, to, KEY(size_verdict), member_at(axis, KEY(size_study.verdict)));
 }
 
 static void copy_result(Report *report, json_t *record, const json_t *result) {
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
     copy(report, record, *key, json_object_get(result, *key));
-  copy(report, record, "pore_d50_m", member_at(result, "pore_sizes.d50_m"));
+  copy(report, record, KEY(pore_d50_m), member_at(result, KEY(pore_sizes.d50_m)));
   const char *name = NULL;
   const json_t *axis = NULL;
-  json_object_foreach(json_object_get(result, "axes"), name, axis) {
-    copy_axis(report, report_object(report, report_object(report, record, "axes"), name), axis);
+  json_object_foreach(json_object_get(result, KEY(axes)), name, axis) {
+    copy_axis(report, report_object(report, report_object(report, record, KEY(axes)), name), axis);
   }
-  copy(report, record, "warnings", json_object_get(result, "warnings"));
-  copy(report, record, "messages", json_object_get(result, "messages"));
+  copy(report, record, KEY(warnings), json_object_get(result, KEY(warnings)));
+  copy(report, record, KEY(messages), json_object_get(result, KEY(messages)));
 }
 
 static void copy_notes(Report *report, json_t *record, const BatchList *list, const SheetRow *row) {
@@ -44,7 +44,7 @@ static void copy_notes(Report *report, json_t *record, const BatchList *list, co
     const BatchColumn *column = &list->columns[i];
     if (!column->note_heading || (column->option && (!*sheet_cell(row, i) || batch_list_sets(list, row, i))))
       continue;
-    report_put(report, report_object(report, record, "notes"), "{so}", column->note_heading,
+    report_put(report, report_object(report, record, KEY(notes)), "{so}", column->note_heading,
                json_text(sheet_cell(row, i)));
   }
 }
@@ -54,24 +54,25 @@ void batch_record(Report *report, json_t *record, const BatchList *list, int ind
   const BatchEntry *entry = &list->entries[index];
   const char *status = outcome->result ? done : "pending";
   if (outcome->status != STATUS_OK) status = outcome->status == STATUS_UNCONVERGED ? "unconverged" : "failed";
-  report_put(report, record, "{so so so ss si}", "name", json_text(batch_list_label(list, index)), "folder",
-             json_text(entry->name), "input", json_text(sheet_cell(entry->row, list->input_column)), "status",
-             status, "exit_status", (int)outcome->status);
+  report_put(report, record, "{so so so ss si}", KEY(name), json_text(batch_list_label(list, index)),
+             KEY(folder), json_text(entry->name), KEY(input),
+             json_text(sheet_cell(entry->row, list->input_column)), KEY(status), status, KEY(exit_status),
+             (int)outcome->status);
   if (outcome->status != STATUS_OK)
-    report_put(report, record, "{so}", "error", json_text(outcome->error.message));
+    report_put(report, record, "{so}", KEY(error), json_text(outcome->error.message));
   copy_result(report, record, outcome->result);
   copy_notes(report, record, list, entry->row);
 }
 
 bool batch_record_is(const json_t *record, const char *status) {
-  return text_is(record, "status", status);
+  return text_is(record, KEY(status), status);
 }
 
 /* The user's own columns come last, and apart from ours, whatever they are called. */
 static void add_notes(Report *table, json_t *row, const json_t *record) {
   const char *heading = NULL;
   json_t *note = NULL;
-  json_object_foreach(json_object_get(record, "notes"), heading, note) {
+  json_object_foreach(json_object_get(record, KEY(notes)), heading, note) {
     json_t *key = json_sprintf("note: %s", heading);
     report_put(table, row, "{sO}", json_string_value(key), note);
     json_decref(key);
@@ -80,16 +81,17 @@ static void add_notes(Report *table, json_t *row, const json_t *record) {
 
 /* Every row starts with the same columns, so that their order does not depend on which samples failed. */
 static void add_row(Report *table, const json_t *record, const char *name, json_t *axis) {
-  json_t *row = report_append(table, table->root), *warnings = json_object_get(record, "warnings");
-  report_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI ss}", "name",
-             text_at(record, "name"), "input", text_at(record, "input"), "status", text_at(record, "status"),
-             "axis", name, "porosity", "connected_porosity", "permeability_m2", "permeability_mD",
-             "stop_reason", "shape", "voxel_size_m", "threshold", "error", text_at(record, "error"),
-             "warnings", (json_int_t)json_array_size(warnings), "folder", text_at(record, "folder"));
+  json_t *row = report_append(table, table->root), *warnings = json_object_get(record, KEY(warnings));
+  report_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI ss}", KEY(name),
+             text_at(record, KEY(name)), KEY(input), text_at(record, KEY(input)), KEY(status),
+             text_at(record, KEY(status)), KEY(axis), name, KEY(porosity), KEY(connected_porosity),
+             KEY(permeability_m2), KEY(permeability_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m),
+             KEY(threshold), KEY(error), text_at(record, KEY(error)), KEY(warnings),
+             (json_int_t)json_array_size(warnings), KEY(folder), text_at(record, KEY(folder)));
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
     copy(table, row, *key, json_object_get(record, *key));
   if (axis) table->failed |= json_object_update(row, axis) != 0;
-  copy(table, row, "pore_d50_m", json_object_get(record, "pore_d50_m"));
+  copy(table, row, KEY(pore_d50_m), json_object_get(record, KEY(pore_d50_m)));
   add_notes(table, row, record);
 }
 
@@ -98,7 +100,7 @@ Status batch_table_save(const char *path, const json_t *records, Error *err) {
   for (size_t i = 0; i < json_array_size(records); i++) {
     const json_t *record = json_array_get(records, i);
     const char *name = NULL;
-    json_t *axes = json_object_get(record, "axes"), *axis = NULL;
+    json_t *axes = json_object_get(record, KEY(axes)), *axis = NULL;
     if (!axes) add_row(&table, record, "", NULL);
     json_object_foreach(axes, name, axis) add_row(&table, record, name, axis);
   }
@@ -110,14 +112,14 @@ Status batch_table_save(const char *path, const json_t *records, Error *err) {
 void batch_table_print(Report *report, const json_t *records) {
   for (size_t i = 0; i < json_array_size(records); i++) {
     const json_t *record = json_array_get(records, i), *axis = NULL,
-                 *warnings = json_object_get(record, "warnings");
-    const char *label = text_at(record, "name"), *status = text_at(record, "status"),
-               *error = text_at(record, "error"), *name = NULL;
-    json_t *axes = json_object_get(record, "axes");
+                 *warnings = json_object_get(record, KEY(warnings));
+    const char *label = text_at(record, KEY(name)), *status = text_at(record, KEY(status)),
+               *error = text_at(record, KEY(error)), *name = NULL;
+    json_t *axes = json_object_get(record, KEY(axes));
     json_object_foreach(axes, name, axis) {
       report_row(report, label, "porosity %5.2f %%, k along %s %.4g m2 = %.4g mD%s",
-                 100 * number_at(record, "porosity"), name, number_at(axis, "permeability_m2"),
-                 number_at(axis, "permeability_mD"),
+                 100 * number_at(record, KEY(porosity)), name, number_at(axis, KEY(permeability_m2)),
+                 number_at(axis, KEY(permeability_mD)),
                  batch_record_is(record, "skipped") ? " (from an earlier run)" : "");
     }
     if (!axes || *error) report_row(report, label, "%s%s%s", status, *error ? ": " : "", error);

@@ -24,14 +24,14 @@ static void describe(Report *report, Precision precision, Collision collision, c
   report_row(report, "Traffic", "%.0f bytes an update", bench->bytes_per_update);
   report_row(report, "Copy bandwidth", "%.4g GB/s, which would allow %.0f million", bench->copy_gb_s, limit);
   report_row(report, "Share of that", "%.1f %%", 100 * bench->mflups / limit);
-  report_put(report, report->root, "{ss ss sI sf sf sf sf}", "collision", kernel, "precision",
-             precision_name(precision), "fluid_nodes", (json_int_t)bench->nodes, "mflups", bench->mflups,
-             "bytes_per_update", bench->bytes_per_update, "copy_gb_s", bench->copy_gb_s, "bandwidth_share",
-             bench->mflups / limit);
+  report_put(report, report->root, "{ss ss sI sf sf sf sf}", KEY(collision), kernel, KEY(precision),
+             precision_name(precision), KEY(fluid_nodes), (json_int_t)bench->nodes, KEY(mflups),
+             bench->mflups, KEY(bytes_per_update), bench->bytes_per_update, KEY(copy_gb_s), bench->copy_gb_s,
+             KEY(bandwidth_share), bench->mflups / limit);
   if (bench->rank_nodes < bench->nodes)
     report_row(report, "Busiest rank", "%" PRId64 " nodes; sends %s a step", bench->rank_nodes,
                TEXT((double)bench->halo_bytes, BYTES));
-  report_put(report, report->root, "{sI sI}", "rank_nodes", (json_int_t)bench->rank_nodes, "halo_bytes",
+  report_put(report, report->root, "{sI sI}", KEY(rank_nodes), (json_int_t)bench->rank_nodes, KEY(halo_bytes),
              (json_int_t)bench->halo_bytes);
 }
 

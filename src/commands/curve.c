@@ -28,11 +28,11 @@ void describe_rig(Report *report, const Sweep *sweep) {
                run_out_m = (double)rig->plan.run_out * h;
   const char *axis = axis_name(rig->plan.faces.axis);
   describe_fluid(report, &sweep->fluid);
-  report_put(report, report->root, "{sf sf}", "tolerance", options->targets.steady_tolerance,
-             "unsteady_tolerance", options->targets.unsteady_tolerance);
+  report_put(report, report->root, "{sf sf}", KEY(tolerance), options->targets.steady_tolerance,
+             KEY(unsteady_tolerance), options->targets.unsteady_tolerance);
   report_row(report, "Duct", "%s, along %s, with an area of %.4g m2", DUCTS[options->duct], axis,
              sweep_area_m2(sweep));
-  report_put(report, report->root, "{ss ss ss}", "axis", axis, "duct", DUCTS[options->duct], "ends",
+  report_put(report, report->root, "{ss ss ss}", KEY(axis), axis, KEY(duct), DUCTS[options->duct], KEY(ends),
              options->ends == ENDS_PERIODIC ? "periodic" : "open");
   if (options->ends == ENDS_PERIODIC) {
     report_row(report, "Ends", "periodic, driven by a force");
@@ -40,7 +40,7 @@ void describe_rig(Report *report, const Sweep *sweep) {
     report_row(report, "Ends", "%s inlet after %s of run-in, %s outlet after %s of run-out",
                INLETS[options->inlet], TEXT(run_in_m, LENGTH), OUTLETS[options->outlet],
                TEXT(run_out_m, LENGTH));
-    report_put(report, report->root, "{ss ss}", "inlet", INLETS[options->inlet], "outlet",
+    report_put(report, report->root, "{ss ss}", KEY(inlet), INLETS[options->inlet], KEY(outlet),
                OUTLETS[options->outlet]);
   }
   report_row(report, "Sample in the duct", "%s long; porosity %.2f %%, of which %.2f %% is open",
@@ -48,38 +48,39 @@ void describe_rig(Report *report, const Sweep *sweep) {
   if (rig->whole_nodes > 0)
     report_row(report, "Reynolds number", "on the pore velocity and the hydraulic diameter, %s",
                TEXT(sweep_diameter_m(sweep), LENGTH));
-  report_put(report, report->root, "{sf sf sf sf sI}", "length_m", (double)rig->length * h, "area_m2",
-             sweep_area_m2(sweep), "run_in_m", run_in_m, "run_out_m", run_out_m, "fluid_nodes",
+  report_put(report, report->root, "{sf sf sf sf sI}", KEY(length_m), (double)rig->length * h, KEY(area_m2),
+             sweep_area_m2(sweep), KEY(run_in_m), run_in_m, KEY(run_out_m), run_out_m, KEY(fluid_nodes),
              (json_int_t)rig->whole_nodes);
-  report_put(report, report->root, "{sf sf so so}", "porosity", rig->porosity, "connected_porosity",
-             rig->open_porosity, "specific_surface_per_m", json_figure(rig->surface / h),
-             "hydraulic_diameter_m", json_figure(sweep_diameter_m(sweep)));
+  report_put(report, report->root, "{sf sf so so}", KEY(porosity), rig->porosity, KEY(connected_porosity),
+             rig->open_porosity, KEY(specific_surface_per_m), json_figure(rig->surface / h),
+             KEY(hydraulic_diameter_m), json_figure(sweep_diameter_m(sweep)));
 }
 
 static void put_point(Report *report, json_t *object, const Sweep *sweep, const Curve *curve, int i) {
   const Point *p = &curve->points[i];
   const double velocity = curve_velocity(sweep, curve, i), area = sweep_area_m2(sweep);
-  report_put(report, object, "{so so so so}", "velocity_m_s", json_figure(velocity), "flow_rate_m3_s",
-             json_figure(velocity * area), "reynolds", json_figure(curve_reynolds(sweep, velocity)),
-             "reynolds_length_m", json_figure(sweep_diameter_m(sweep)));
-  report_put(report, object, "{so so so ss sI}", "pressure_drop_pa", json_figure(p->drop_pa), "gradient_pa_m",
-             json_figure(p->gradient_pa_m), "relative_error", json_figure(p->outcome.error), "stop_reason",
-             stop_name(p->outcome.stop), "steps", (json_int_t)p->outcome.steps);
+  report_put(report, object, "{so so so so}", KEY(velocity_m_s), json_figure(velocity), KEY(flow_rate_m3_s),
+             json_figure(velocity * area), KEY(reynolds), json_figure(curve_reynolds(sweep, velocity)),
+             KEY(reynolds_length_m), json_figure(sweep_diameter_m(sweep)));
+  report_put(report, object, "{so so so ss sI}", KEY(pressure_drop_pa), json_figure(p->drop_pa),
+             KEY(gradient_pa_m), json_figure(p->gradient_pa_m), KEY(relative_error),
+             json_figure(p->outcome.error), KEY(stop_reason), stop_name(p->outcome.stop), KEY(steps),
+             (json_int_t)p->outcome.steps);
   if (p->outcome.steps == 0) return;
   const Scaling *scaling = &p->scaling;
-  report_put(report, object, "{sb sI so so}", "steady", p->outcome.steady, "averaged_steps",
-             (json_int_t)p->outcome.averaged_steps, "inflow_m3_s", json_figure(p->inflow_m_s * area),
-             "outflow_m3_s", json_figure(p->outflow_m_s * area));
-  report_put(report, object, "{so so}", "force_n", json_figures(p->force_n, 3), "probes_pa",
+  report_put(report, object, "{sb sI so so}", KEY(steady), p->outcome.steady, KEY(averaged_steps),
+             (json_int_t)p->outcome.averaged_steps, KEY(inflow_m3_s), json_figure(p->inflow_m_s * area),
+             KEY(outflow_m3_s), json_figure(p->outflow_m_s * area));
+  report_put(report, object, "{so so}", KEY(force_n), json_figures(p->force_n, 3), KEY(probes_pa),
              json_figures(p->probes_pa, sweep->options.probe_count));
-  report_put(report, object, "{ss sf sf ss sf so si sf}", "collision",
-             collision_name(scaling->regime.model.collision), "smagorinsky",
-             scaling->regime.model.smagorinsky, "time_step_s", scaling->step_s, "time_step_limit",
-             scaling->limit, "lattice_viscosity", scaling->regime.viscosity, "peak_mach",
-             json_figure(sqrt(3) * p->peak_m_s / scaling->velocity_m_s), "retries", p->retries, "time_s",
-             p->seconds);
+  report_put(report, object, "{ss sf sf ss sf so si sf}", KEY(collision),
+             collision_name(scaling->regime.model.collision), KEY(smagorinsky),
+             scaling->regime.model.smagorinsky, KEY(time_step_s), scaling->step_s, KEY(time_step_limit),
+             scaling->limit, KEY(lattice_viscosity), scaling->regime.viscosity, KEY(peak_mach),
+             json_figure(sqrt(3) * p->peak_m_s / scaling->velocity_m_s), KEY(retries), p->retries,
+             KEY(time_s), p->seconds);
   views_put_flow(report, object, &curve->files[i]);
-  if (curve->profiles[i]) report_put(report, object, "{sO}", "pressure_profile_pa", curve->profiles[i]);
+  if (curve->profiles[i]) report_put(report, object, "{sO}", KEY(pressure_profile_pa), curve->profiles[i]);
 }
 
 static void describe_points(Report *report, const Sweep *sweep, const Curve *curve) {
@@ -87,8 +88,8 @@ static void describe_points(Report *report, const Sweep *sweep, const Curve *cur
   report_row(report, "Velocity, m/s", "%-10s %-9s %-11s %-15s %-8s %-9s %-16s %s", "L/min", "Re", "Drop, Pa",
              "Gradient, Pa/m", "Error", "Flow", "Collision", "Stopped");
   if (sweep->channel.lattice)
-    report_put(report, report->root, "{sf}", "lambda", lattice_lambda(sweep->channel.lattice));
-  json_t *points = report_array(report, report->root, "points");
+    report_put(report, report->root, "{sf}", KEY(lambda), lattice_lambda(sweep->channel.lattice));
+  json_t *points = report_array(report, report->root, KEY(points));
   for (int i = 0; i < curve->count; i++) {
     const Point *p = &curve->points[i];
     const Regime *regime = &p->scaling.regime;
@@ -111,13 +112,13 @@ static void describe_points(Report *report, const Sweep *sweep, const Curve *cur
     put_point(report, report_append(report, points), sweep, curve, i);
   }
   const double h = sweep->sample->voxel_m;
-  report_put(report, report->root, "{s{sf sf}}", "pressure_profile", "first_m",
-             (0.5 - (double)sweep->rig.plan.run_in) * h, "spacing_m", h);
+  report_put(report, report->root, "{s{sf sf}}", KEY(pressure_profile), KEY(first_m),
+             (0.5 - (double)sweep->rig.plan.run_in) * h, KEY(spacing_m), h);
 }
 
 static void describe_repeat(Report *report, const Sweep *sweep, const Curve *curve, int i) {
   const Point *first = &curve->points[i], *second = &curve->repeats[i];
-  json_t *changes = report_array(report, report->root, "collision_changes");
+  json_t *changes = report_array(report, report->root, KEY(collision_changes));
   if (second->outcome.steps == 0 || second->outcome.stop != STOP_CONVERGED) return;
   const char *from = collision_name(first->scaling.regime.model.collision),
              *to = collision_name(second->scaling.regime.model.collision);
@@ -127,12 +128,12 @@ static void describe_repeat(Report *report, const Sweep *sweep, const Curve *cur
   report_row(report, "Change of collision",
              "at %.4g m/s, the next point's gives %+.2g %% in the gradient: grid error, not inertia",
              velocity, 100 * jump);
-  report_put(report, report_append(report, changes), "{sf ss ss so}", "velocity_m_s", velocity, "from", from,
-             "to", to, "relative_jump", json_figure(jump));
+  report_put(report, report_append(report, changes), "{sf ss ss so}", KEY(velocity_m_s), velocity, KEY(from),
+             from, KEY(to), to, KEY(relative_jump), json_figure(jump));
 }
 
 json_t *json_law(Forchheimer law) {
-  return json_pack("{so so}", "permeability_m2", json_figure(law.permeability_m2), "beta_per_m",
+  return json_pack("{so so}", KEY(permeability_m2), json_figure(law.permeability_m2), KEY(beta_per_m),
                    json_figure(law.beta_per_m));
 }
 
@@ -148,11 +149,11 @@ static void describe_fit(Report *report, const Sweep *sweep, const Curve *curve)
     worst = fmax(worst, fabs(residuals[i]));
   }
   const double k = law.permeability_m2, beta = law.beta_per_m;
-  json_t *fit = report_object(report, report->root, "fit");
+  json_t *fit = report_object(report, report->root, KEY(fit));
   report->failed |= json_object_update_new(fit, json_law(law)) != 0;
-  report_put(report, fit, "{so so so so so}", "c_f", json_figure(beta * sqrt(k)), "openfoam_d_per_m2",
-             json_figure(1 / k), "openfoam_f_per_m", json_figure(2 * beta), "velocity_range_m_s",
-             json_figures(range, 2), "residuals", json_figures(residuals, curve->count));
+  report_put(report, fit, "{so so so so so}", KEY(c_f), json_figure(beta * sqrt(k)), KEY(openfoam_d_per_m2),
+             json_figure(1 / k), KEY(openfoam_f_per_m), json_figure(2 * beta), KEY(velocity_range_m_s),
+             json_figures(range, 2), KEY(residuals), json_figures(residuals, curve->count));
   report_heading(report, "Gradient = mu U / k + beta rho U^2");
   if (isnan(k)) {
     report_row(report, "Fit", "none: it needs converged points at two velocities");
@@ -168,8 +169,8 @@ static void describe_comparisons(Report *report, const Sweep *sweep) {
   const Rig *rig = &sweep->rig;
   const double k = sweep_creeping_m2(sweep);
   report_row(report, "Creeping flow", "k = %.4g m2 = %.4g mD", k, k / MILLIDARCY_M2);
-  report_put(report, report->root, "{s{so so ss}}", "creeping", "permeability_m2", json_figure(k),
-             "permeability_mD", json_figure(k / MILLIDARCY_M2), "stop_reason",
+  report_put(report, report->root, "{s{so so ss}}", KEY(creeping), KEY(permeability_m2), json_figure(k),
+             KEY(permeability_mD), json_figure(k / MILLIDARCY_M2), KEY(stop_reason),
              stop_name(sweep->creeping.stop));
   if (!sweep_is_porous(sweep)) return;
   const double diameter_m = sweep_diameter_m(sweep);
@@ -179,7 +180,7 @@ static void describe_comparisons(Report *report, const Sweep *sweep) {
   report_row(report, "Inayat et al. (2016)", "k = %.4g m2, beta = %.4g /m%s", inayat.permeability_m2,
              inayat.beta_per_m,
              rig->open_porosity < INAYAT_LEAST_POROSITY ? " (made for foams more open than this)" : "");
-  report_put(report, report->root, "{s{so so}}", "correlations", "ergun", json_law(ergun), "inayat",
+  report_put(report, report->root, "{s{so so}}", KEY(correlations), KEY(ergun), json_law(ergun), KEY(inayat),
              json_law(inayat));
 }
 

@@ -32,15 +32,15 @@ static Status run(Job *job, Error *err) {
   report_row(report, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64 " of %s", recipe.size[0],
              recipe.size[1], recipe.size[2], TEXT(recipe.voxel_m, LENGTH));
   report_row(report, "Porosity", "%.2f %%", 100 * made.porosity);
-  report_put(report, report->root, "{ss sI so sf sf}", "kind", settings->input, "seed",
-             (json_int_t)recipe.seed, "shape", json_shape(recipe.size), "voxel_size_m", recipe.voxel_m,
-             "porosity", made.porosity);
+  report_put(report, report->root, "{ss sI so sf sf}", KEY(kind), settings->input, KEY(seed),
+             (json_int_t)recipe.seed, KEY(shape), json_shape(recipe.size), KEY(voxel_size_m), recipe.voxel_m,
+             KEY(porosity), made.porosity);
   describe_generated(report, &made);
   char content[96] = "pore is 0 and solid is 255";
   if (stl) {
     snprintf(content, sizeof content, "%" PRId64 " triangles, in units of %s", made.triangles,
              TEXT(unit_m, LENGTH));
-    report_put(report, report->root, "{sI sf}", "triangles", (json_int_t)made.triangles, "stl_unit_m",
+    report_put(report, report->root, "{sI sf}", KEY(triangles), (json_int_t)made.triangles, KEY(stl_unit_m),
                unit_m);
   }
   describe_output(report, path, content);

@@ -33,12 +33,12 @@ static void describe_values(Report *report, const Histogram *histogram) {
   report_row(report, "Range", "%g to %g", histogram->min, histogram->max);
   report_row(report, "Otsu threshold", "%g", histogram->otsu);
   draw_histogram(report, histogram);
-  report_put(report, report->root, "{sf sf so}", "min", histogram->min, "max", histogram->max,
-             "otsu_threshold", json_figure(histogram->otsu));
-  json_t *object = report_object(report, report->root, "histogram"),
-         *counts = report_array(report, object, "counts");
-  report_put(report, object, "{so so}", "values", json_figures(histogram->values, histogram->entries),
-             "bin_width", json_figure(histogram->exact ? 0 : histogram->bin_width));
+  report_put(report, report->root, "{sf sf so}", KEY(min), histogram->min, KEY(max), histogram->max,
+             KEY(otsu_threshold), json_figure(histogram->otsu));
+  json_t *object = report_object(report, report->root, KEY(histogram)),
+         *counts = report_array(report, object, KEY(counts));
+  report_put(report, object, "{so so}", KEY(values), json_figures(histogram->values, histogram->entries),
+             KEY(bin_width), json_figure(histogram->exact ? 0 : histogram->bin_width));
   for (int i = 0; i < histogram->entries; i++)
     report->failed |= json_array_append_new(counts, json_integer(histogram->counts[i])) != 0;
 }
@@ -50,8 +50,8 @@ static void describe_surface(Report *report, const Sample *sample, double faces)
   else
     report_row(report, "Surface area", "%.4g m2, or %.4g m2 in each m3 of sample", faces * h * h,
                per_voxel / h);
-  report_put(report, report->root, "{so so}", "surface_area_m2", json_figure(faces * h * h),
-             "specific_surface_per_m", json_figure(per_voxel / h));
+  report_put(report, report->root, "{so so}", KEY(surface_area_m2), json_figure(faces * h * h),
+             KEY(specific_surface_per_m), json_figure(per_voxel / h));
 }
 
 /* Adds the nodes along this axis to *most_nodes, if they are more. */
@@ -65,8 +65,8 @@ static Status describe_axis(Job *job, const Sample *sample, int axis, int64_t *m
   snprintf(label, sizeof label, "Connected along %s", axis_name(axis));
   report_row(report, label, "%.2f %%, %" PRId64 " fluid voxels%s", 100 * sample_share(sample, nodes), nodes,
              nodes > 0 ? "" : ": no flow path");
-  report_put(report, report_axis(report, axis), "{sf sI}", "connected_porosity", sample_share(sample, nodes),
-             "fluid_nodes", (json_int_t)nodes);
+  report_put(report, report_axis(report, axis), "{sf sI}", KEY(connected_porosity),
+             sample_share(sample, nodes), KEY(fluid_nodes), (json_int_t)nodes);
   if (nodes > *most_nodes) *most_nodes = nodes;
   return STATUS_OK;
 }
@@ -82,8 +82,9 @@ static void describe_needs(Report *report, const Sample *sample, double nodes) {
              TEXT(single, BYTES), TEXT(twice, BYTES));
   report_row(report, "With --out", "%s of host memory, and about %s of disk for each axis",
              TEXT(output, BYTES), TEXT(disk, BYTES));
-  report_put(report, report->root, "{s{sI sI sI sI}}", "needs_bytes", "solver_single", (json_int_t)single,
-             "solver_double", (json_int_t)twice, "host_output", (json_int_t)output, "disk", (json_int_t)disk);
+  report_put(report, report->root, "{s{sI sI sI sI}}", KEY(needs_bytes), KEY(solver_single),
+             (json_int_t)single, KEY(solver_double), (json_int_t)twice, KEY(host_output), (json_int_t)output,
+             KEY(disk), (json_int_t)disk);
 }
 
 static Status describe_pores(Job *job, const Sample *sample, Error *err) {

@@ -30,7 +30,7 @@ static void describe_setup(Report *report, const PermeabilityRequest *request) {
   static const char *const FACES[] = {"sealed", "periodic", "mirror", "pressure"};
   const char *sides = FACES[request->faces.sides], *ends = FACES[request->faces.ends];
   report_row(report, "Boundaries", "%s sides, %s ends", sides, ends);
-  report_put(report, report->root, "{ss ss sf}", "sides", sides, "ends", ends, "tolerance",
+  report_put(report, report->root, "{ss ss sf}", KEY(sides), sides, KEY(ends), ends, KEY(tolerance),
              request->solver.tolerance);
   describe_fluid(report, &request->fluid);
 }
@@ -71,21 +71,22 @@ static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequ
   views_describe_flow(job, files);
 
   json_t *object = report_axis(report, axis);
-  report_put(report, object, "{so so sf sI}", "permeability_m2", json_figure(p->permeability_m2),
-             "permeability_mD", json_figure(p->permeability_m2 / MILLIDARCY_M2), "connected_porosity",
-             p->connected_porosity, "fluid_nodes", (json_int_t)p->nodes);
-  report_put(report, object, "{sI ss so}", "steps", (json_int_t)p->solve.steps, "stop_reason",
-             stop_name(p->solve.stop), "iteration_error", json_figure(p->solve.error));
-  report_put(report, object, "{sf sf so so}", "length_m", length_m, "area_m2", area_m2, "pressure_drop_pa",
-             json_figure(p->pressure_drop_pa), "gradient_pa_m", json_figure(p->pressure_drop_pa / length_m));
-  report_put(report, object, "{so so so so}", "flow_rate_m3_s", json_figure(p->velocity_m_s * area_m2),
-             "velocity_m_s", json_figure(p->velocity_m_s), "pore_velocity_m_s",
-             json_figure(p->velocity_m_s / p->connected_porosity), "reynolds", json_figure(p->reynolds));
-  report_put(report, object, "{ss sf si}", "precision", precision_name(p->solve.precision),
-             "lattice_viscosity", p->solve.viscosity, "retreats", p->solve.retreats);
-  if (p->lambda > 0) report_put(report, object, "{sf}", "lambda", p->lambda);
-  report_put(report, object, "{s{sf sf sf sf}}", "time_s", "clusters", p->clusters_s, "node_list",
-             p->lattice_s, "solve", p->solve_s, "write", write_s);
+  report_put(report, object, "{so so sf sI}", KEY(permeability_m2), json_figure(p->permeability_m2),
+             KEY(permeability_mD), json_figure(p->permeability_m2 / MILLIDARCY_M2), KEY(connected_porosity),
+             p->connected_porosity, KEY(fluid_nodes), (json_int_t)p->nodes);
+  report_put(report, object, "{sI ss so}", KEY(steps), (json_int_t)p->solve.steps, KEY(stop_reason),
+             stop_name(p->solve.stop), KEY(iteration_error), json_figure(p->solve.error));
+  report_put(report, object, "{sf sf so so}", KEY(length_m), length_m, KEY(area_m2), area_m2,
+             KEY(pressure_drop_pa), json_figure(p->pressure_drop_pa), KEY(gradient_pa_m),
+             json_figure(p->pressure_drop_pa / length_m));
+  report_put(report, object, "{so so so so}", KEY(flow_rate_m3_s), json_figure(p->velocity_m_s * area_m2),
+             KEY(velocity_m_s), json_figure(p->velocity_m_s), KEY(pore_velocity_m_s),
+             json_figure(p->velocity_m_s / p->connected_porosity), KEY(reynolds), json_figure(p->reynolds));
+  report_put(report, object, "{ss sf si}", KEY(precision), precision_name(p->solve.precision),
+             KEY(lattice_viscosity), p->solve.viscosity, KEY(retreats), p->solve.retreats);
+  if (p->lambda > 0) report_put(report, object, "{sf}", KEY(lambda), p->lambda);
+  report_put(report, object, "{s{sf sf sf sf}}", KEY(time_s), KEY(clusters), p->clusters_s, KEY(node_list),
+             p->lattice_s, KEY(solve), p->solve_s, KEY(write), write_s);
   views_put_flow(report, object, files);
 }
 

@@ -16,17 +16,17 @@ static void describe_pore_sizes(Report *report, json_t *object, const Sample *sa
                d10 = pore_sizes_quantile(sizes, 0.1), d50 = pore_sizes_quantile(sizes, 0.5),
                d90 = pore_sizes_quantile(sizes, 0.9),
                widest = sizes->classes ? (double)sizes->edges[sizes->classes] : NAN;
-  report_put(report, object, "{so so so so so}", "mean_m", json_figure(mean * h), "d10_m",
-             json_figure(d10 * h), "d50_m", json_figure(d50 * h), "d90_m", json_figure(d90 * h), "max_m",
-             json_figure(widest * h));
-  json_t *classes = report_array(report, object, "classes");
+  report_put(report, object, "{so so so so so}", KEY(mean_m), json_figure(mean * h), KEY(d10_m),
+             json_figure(d10 * h), KEY(d50_m), json_figure(d50 * h), KEY(d90_m), json_figure(d90 * h),
+             KEY(max_m), json_figure(widest * h));
+  json_t *classes = report_array(report, object, KEY(classes));
   int64_t below = 0;
   for (int i = 0; i < sizes->classes; i++) {
     const int from = sizes->edges[i], to = sizes->edges[i + 1];
     below += sizes->voxels[i];
-    report_put(report, report_append(report, classes), "{so so si si sf sf}", "from_m", json_figure(from * h),
-               "to_m", json_figure(to * h), "from_voxels", from, "to_voxels", to, "share",
-               (double)sizes->voxels[i] / (double)sizes->total, "cumulative_share",
+    report_put(report, report_append(report, classes), "{so so si si sf sf}", KEY(from_m),
+               json_figure(from * h), KEY(to_m), json_figure(to * h), KEY(from_voxels), from, KEY(to_voxels),
+               to, KEY(share), (double)sizes->voxels[i] / (double)sizes->total, KEY(cumulative_share),
                (double)below / (double)sizes->total);
   }
   report_heading(report, "Pore sizes");
@@ -48,9 +48,9 @@ Status study_pore_sizes(Job *job, const Sample *sample, Error *err) {
   const int axis = settings->axis == AXIS_ALL ? AXIS_DEFAULT : settings->axis;
   TRY(pore_sizes_measure(sample->pore, settings_faces(settings, axis), &sizes, err));
   if (!team_leads(job->team)) return STATUS_OK;
-  json_t *object = report_object(&job->report, job->report.root, "pore_sizes");
+  json_t *object = report_object(&job->report, job->report.root, KEY(pore_sizes));
   describe_pore_sizes(&job->report, object, sample, &sizes);
   return sizes.classes == 0 ? STATUS_OK
                             : records_save_for(job, out_path(settings, "pore_sizes.csv"),
-                                               json_object_get(object, "classes"), err);
+                                               json_object_get(object, KEY(classes)), err);
 }

@@ -111,22 +111,22 @@ void describe_rig_data(Job *job, const RigData *data, const Sweep *sweep, const 
   double range[2], velocities[RIG_POINT_LIMIT], gradients[RIG_POINT_LIMIT];
   const Forchheimer simulated = curve_fit(sweep, curve, range);
   Report *report = &job->report;
-  json_t *object = report_object(report, report->root, "rig_data");
-  report_put(report, object, "{so so so sf sf}", "file", json_text(options->path), "flow_column",
-             json_text(data->flow_heading), "pressure_column", json_text(data->pressure_heading), "length_m",
-             length_m, "area_m2", area_m2);
+  json_t *object = report_object(report, report->root, KEY(rig_data));
+  report_put(report, object, "{so so so sf sf}", KEY(file), json_text(options->path), KEY(flow_column),
+             json_text(data->flow_heading), KEY(pressure_column), json_text(data->pressure_heading),
+             KEY(length_m), length_m, KEY(area_m2), area_m2);
   for (int i = 0; i < data->count; i++) {
     const double u = velocities[i] = data->flows[i] / (data->has_flow_rates ? area_m2 : 1);
     gradients[i] = data->pressures[i] / (data->has_gradients ? 1 : length_m);
     const bool in_range = u >= 0.999 * range[0] && u <= 1.001 * range[1];
     report_put(
-        report, report_append(report, report_array(report, object, "points")), "{so so so so}",
-        "velocity_m_s", json_figure(u), "pressure_drop_pa", json_figure(gradients[i] * length_m),
-        "gradient_pa_m", json_figure(gradients[i]), "fit_deviation",
+        report, report_append(report, report_array(report, object, KEY(points))), "{so so so so}",
+        KEY(velocity_m_s), json_figure(u), KEY(pressure_drop_pa), json_figure(gradients[i] * length_m),
+        KEY(gradient_pa_m), json_figure(gradients[i]), KEY(fit_deviation),
         json_figure(in_range ? forchheimer_gradient(simulated, &sweep->fluid, u) / gradients[i] - 1 : NAN));
   }
   const Forchheimer law = forchheimer_fit(velocities, gradients, data->count, &sweep->fluid);
-  report_put(report, object, "{so}", "fit", json_law(law));
+  report_put(report, object, "{so}", KEY(fit), json_law(law));
   report_row(report, "Rig", "%d point%s from '%s' and '%s'", data->count, data->count > 1 ? "s" : "",
              data->flow_heading, data->pressure_heading);
   if (isfinite(law.permeability_m2))

@@ -5,9 +5,9 @@
 
 /* Keeps in *worst the reason why a trial gave no answer. */
 static void put_trial(Report *report, json_t *record, Trial trial, StopReason *worst) {
-  report_put(report, record, "{sf so so so ss}", "porosity", trial.porosity, "connected_porosity",
-             json_figure(trial.connected_porosity), "permeability_m2", json_figure(trial.permeability_m2),
-             "permeability_mD", json_figure(trial.permeability_m2 / MILLIDARCY_M2), "stop_reason",
+  report_put(report, record, "{sf so so so ss}", KEY(porosity), trial.porosity, KEY(connected_porosity),
+             json_figure(trial.connected_porosity), KEY(permeability_m2), json_figure(trial.permeability_m2),
+             KEY(permeability_mD), json_figure(trial.permeability_m2 / MILLIDARCY_M2), KEY(stop_reason),
              stop_name(trial.stop));
   if (!stop_is_answer(trial.stop) && trial.stop > *worst) *worst = trial.stop;
 }
@@ -25,17 +25,17 @@ static Status study_thresholds(Job *job, const Baseline *baseline, StopReason *w
   const int axis = baseline->request->faces.axis;
   Trial trials[3];
   TRY(trial_thresholds(baseline, &job->settings.sample, trials, err));
-  json_t *object = report_object(report, report_axis(report, axis), "threshold_study");
-  report_put(report, object, "{so}", "step", json_figure(scan->threshold_step));
-  json_t *points = report_array(report, object, "points");
+  json_t *object = report_object(report, report_axis(report, axis), KEY(threshold_study));
+  report_put(report, object, "{so}", KEY(step), json_figure(scan->threshold_step));
+  json_t *points = report_array(report, object, KEY(points));
   report_heading(report, "k along %c against the threshold", "xyz"[axis]);
   for (int i = 0; i < 3; i++) {
     const double threshold = scan->threshold + (i - 1) * scan->threshold_step,
                  change = trials[i].permeability_m2 / trials[1].permeability_m2 - 1;
     json_t *record = report_append(report, points);
-    report_put(report, record, "{so}", "threshold", json_figure(threshold));
+    report_put(report, record, "{so}", KEY(threshold), json_figure(threshold));
     put_trial(report, record, trials[i], worst);
-    report_put(report, record, "{so}", "change", json_figure(change));
+    report_put(report, record, "{so}", KEY(change), json_figure(change));
     char remark[48] = "";
     if (!stop_is_answer(trials[i].stop)) snprintf(remark, sizeof remark, " (NOT CONVERGED)");
     else if (i != 1 && isfinite(change)) snprintf(remark, sizeof remark, " (%+.1f %%)", 100 * change);
@@ -48,9 +48,10 @@ static Status study_thresholds(Job *job, const Baseline *baseline, StopReason *w
 
 static void describe_sizes(Report *report, json_t *sizes, const SizeStudy *study) {
   for (const SizeClass *size = study->sizes; size < study->sizes + study->size_count; size++) {
-    report_put(report, report_append(report, sizes), "{sf si sf so so so}", "size_m", size->size_m, "count",
-               size->count, "porosity", size->porosity, "permeability_m2", json_figure(size->permeability_m2),
-               "permeability_mD", json_figure(size->permeability_m2 / MILLIDARCY_M2), "variation",
+    report_put(report, report_append(report, sizes), "{sf si sf so so so}", KEY(size_m), size->size_m,
+               KEY(count), size->count, KEY(porosity), size->porosity, KEY(permeability_m2),
+               json_figure(size->permeability_m2), KEY(permeability_mD),
+               json_figure(size->permeability_m2 / MILLIDARCY_M2), KEY(variation),
                json_figure(size->variation));
     char remark[80] = "";
     if (isfinite(size->variation))
@@ -64,8 +65,8 @@ static void describe_sizes(Report *report, json_t *sizes, const SizeStudy *study
 static void describe_verdict(Job *job, json_t *object, const SizeStudy *study) {
   static const char *const KEYS[] = {"representative", "not_representative", "inconclusive"};
   static const char *const WORDS[] = {"representative", "not representative", "inconclusive"};
-  report_put(&job->report, object, "{ss ss so so}", "verdict", KEYS[study->verdict], "reason", study->reason,
-             "drift", json_figure(study->drift), "scatter", json_figure(study->scatter));
+  report_put(&job->report, object, "{ss ss so so}", KEY(verdict), KEYS[study->verdict], KEY(reason),
+             study->reason, KEY(drift), json_figure(study->drift), KEY(scatter), json_figure(study->scatter));
   report_row(&job->report, "Verdict", "%s: %s", WORDS[study->verdict], study->reason);
 }
 
@@ -76,19 +77,19 @@ static Status study_sizes(Job *job, const Baseline *baseline, StopReason *worst,
   TRY(size_study_run(baseline, job->settings.size_study, &study, err));
   const char *mode = study.options.mode == SIZE_STUDY_TILED ? "tiled" : "nested",
              *sides = study.faces.sides == FACE_SEALED ? "sealed" : "mirror";
-  json_t *object = report_object(report, report_axis(report, axis), "size_study");
+  json_t *object = report_object(report, report_axis(report, axis), KEY(size_study));
   report_heading(report, "k along %c against size: %s, with %s sides and pressure ends", "xyz"[axis], mode,
                  sides);
-  report_put(report, object, "{ss ss ss sf}", "mode", mode, "sides", sides, "ends", "pressure", "tolerance",
-             study.options.tolerance);
-  describe_sizes(report, report_array(report, object, "sizes"), &study);
+  report_put(report, object, "{ss ss ss sf}", KEY(mode), mode, KEY(sides), sides, KEY(ends), "pressure",
+             KEY(tolerance), study.options.tolerance);
+  describe_sizes(report, report_array(report, object, KEY(sizes)), &study);
   describe_verdict(job, object, &study);
-  json_t *points = report_array(report, object, "points");
+  json_t *points = report_array(report, object, KEY(points));
   for (const Subvolume *point = study.points; point < study.points + study.count; point++) {
     const int64_t *begin = point->box.begin, *end = point->box.end;
     json_t *record = report_append(report, points);
-    report_put(report, record, "{sf so so}", "size_m", point->size_m, "begin", json_shape(begin), "shape",
-               json_shape((int64_t[]){end[0] - begin[0], end[1] - begin[1], end[2] - begin[2]}));
+    report_put(report, record, "{sf so so}", KEY(size_m), point->size_m, KEY(begin), json_shape(begin),
+               KEY(shape), json_shape((int64_t[]){end[0] - begin[0], end[1] - begin[1], end[2] - begin[2]}));
     put_trial(report, record, point->trial, worst);
   }
   return records_save_for(job, out_path(&job->settings, "size_study_%c.csv", "xyz"[axis]), points, err);

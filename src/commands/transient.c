@@ -19,11 +19,12 @@ static void describe_setup(Job *job, const Run *run) {
   report_row(report, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64, size[0], size[1], size[2]);
   report_row(report, "Scheme", "%s, %s, %s, in %s precision", lattice, collision_name(c->collision),
              equilibrium, precision);
-  report_put(report, report->root, "{ss sf sf si so sI ss ss sf ss ss sf}", "flow", scene->problem->name,
-             "reynolds", c->reynolds, "mach", c->mach, "resolution", c->resolution, "shape", json_shape(size),
-             "fluid_nodes", (json_int_t)run_whole_nodes(run), "lattice", lattice, "collision",
-             collision_name(c->collision), "smagorinsky", c->smagorinsky, "equilibrium", equilibrium,
-             "precision", precision, "lattice_viscosity", scene->flow->relaxation.shear / 3);
+  report_put(report, report->root, "{ss sf sf si so sI ss ss sf ss ss sf}", KEY(flow), scene->problem->name,
+             KEY(reynolds), c->reynolds, KEY(mach), c->mach, KEY(resolution), c->resolution, KEY(shape),
+             json_shape(size), KEY(fluid_nodes), (json_int_t)run_whole_nodes(run), KEY(lattice), lattice,
+             KEY(collision), collision_name(c->collision), KEY(smagorinsky), c->smagorinsky, KEY(equilibrium),
+             equilibrium, KEY(precision), precision, KEY(lattice_viscosity),
+             scene->flow->relaxation.shear / 3);
 }
 
 static void describe_timeline(Report *report, const Run *run) {
@@ -36,9 +37,9 @@ static void describe_timeline(Report *report, const Run *run) {
              timeline->steps, rate);
   report_row(report, "Energy", "%.6g", timeline_last(timeline, COLUMN_ENERGY));
   report_row(report, "Enstrophy", "%.6g", timeline_last(timeline, COLUMN_ENSTROPHY));
-  report_put(report, report->root, "{ss sf sI so si}", "stop_reason", stop, "time", time, "steps",
-             (json_int_t)timeline->steps, "mflups", json_figure(rate), "frames", timeline->frames);
-  json_t *series = report_object(report, report->root, "series");
+  report_put(report, report->root, "{ss sf sI so si}", KEY(stop_reason), stop, KEY(time), time, KEY(steps),
+             (json_int_t)timeline->steps, KEY(mflups), json_figure(rate), KEY(frames), timeline->frames);
+  json_t *series = report_object(report, report->root, KEY(series));
   for (int column = 0; column < run_columns(run); column++)
     report_put(report, series, "{so}", COLUMN_NAMES[column],
                json_figures(timeline->columns[column], timeline->rows));

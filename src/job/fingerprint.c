@@ -102,7 +102,7 @@ static bool add_details(json_t *print, const Sample *sample) {
 }
 
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
-  const char *name = text_at(job->report.root, "command");
+  const char *name = text_at(job->report.root, KEY(command));
   json_t *print = json_pack("{ss}", "the command", name);
   if (add_options(print, command_find(name), &job->settings) &&
       json_object_update_new(print, sample ? geometry_of(sample)

@@ -22,9 +22,9 @@ static bool is_batch(const RunName *run) {
 }
 
 static RunEnd end_of_solve(const json_t *solve) {
-  if (text_is(solve, "stop_reason", stop_name(STOP_INTERRUPTED))) return RUN_UNFINISHED;
-  const bool gave_up = text_is(solve, "stop_reason", stop_name(STOP_STEP_LIMIT)) ||
-                       text_is(solve, "stop_reason", stop_name(STOP_DIVERGED));
+  if (text_is(solve, KEY(stop_reason), stop_name(STOP_INTERRUPTED))) return RUN_UNFINISHED;
+  const bool gave_up = text_is(solve, KEY(stop_reason), stop_name(STOP_STEP_LIMIT)) ||
+                       text_is(solve, KEY(stop_reason), stop_name(STOP_DIVERGED));
   return gave_up ? RUN_UNCONVERGED : RUN_ANSWERED;
 }
 
@@ -33,14 +33,14 @@ static void learn_from_result(const Job *job, FileList *list) {
   json_t *result = json_load_file(out_path(&job->settings, RESULT_NAME).text, 0, NULL), *solve = NULL;
   if (exists_in(job->settings.out, RESULT_NAME)) list->end = end_of_solve(result);
   if (result)
-    list->run = name_run(text_at(result, "command"),
-                         text_at(result, json_object_get(result, "input") ? "input" : "flow"));
+    list->run = name_run(text_at(result, KEY(command)),
+                         text_at(result, json_object_get(result, KEY(input)) ? KEY(input) : KEY(flow)));
   const char *axis = NULL;
   size_t i = 0;
-  json_object_foreach(json_object_get(result, "axes"), axis, solve) {
+  json_object_foreach(json_object_get(result, KEY(axes)), axis, solve) {
     list->end = MIN(list->end, end_of_solve(solve));
   }
-  json_array_foreach(json_object_get(result, "points"), i, solve) {
+  json_array_foreach(json_object_get(result, KEY(points)), i, solve) {
     list->end = MIN(list->end, end_of_solve(solve));
   }
   json_decref(result);
@@ -83,7 +83,7 @@ static Status check_checkpoint(const Job *job, const RunName *run, Error *err) {
 
 static Status take_folder(Job *job, Error *err) {
   FileList *list = &job->ledger.list;
-  const RunName run = name_run(text_at(job->report.root, "command"), job->settings.input);
+  const RunName run = name_run(text_at(job->report.root, KEY(command)), job->settings.input);
   TRY(ledger_open(&job->ledger, job->settings.out, &job->messages, err));
   if (list->format == 1) learn_from_result(job, list);
   /* A batch solves an answered sample only if its options or files have changed since that checkpoint. */

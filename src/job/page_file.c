@@ -3,7 +3,7 @@
 #include "io/checksum.h"
 
 static bool wanted(const Job *job) {
-  return *job->settings.out && page_exists(text_at(job->report.root, "command"));
+  return *job->settings.out && page_exists(text_at(job->report.root, KEY(command)));
 }
 
 Status page_begin(Job *job, Error *err) {
@@ -16,8 +16,8 @@ Status page_begin(Job *job, Error *err) {
   Checksum checksum;
   TRY(checksum_input(settings->input, source == SOURCE_SCAN ? &settings->sample.scan.raw : NULL,
                      job->watch.interrupt, &checksum, err));
-  report_put(&job->report, job->report.root, "{ss? sI}", "input_sha256", *checksum.hex ? checksum.hex : NULL,
-             "input_files", (json_int_t)checksum.files);
+  report_put(&job->report, job->report.root, "{ss? sI}", KEY(input_sha256),
+             *checksum.hex ? checksum.hex : NULL, KEY(input_files), (json_int_t)checksum.files);
   return STATUS_OK;
 }
 

@@ -83,7 +83,7 @@ void describe_cost(Job *job, const Workbench *workbench) {
              workbench->read_s, workbench->backend_s);
   report_row(report, "Peak memory", "%s for the solver, %s on the host", TEXT(solver, BYTES),
              TEXT(host, BYTES));
-  report_put(report, report->root, "{s{sf sf sf} s{sI sI}}", "time_s", "total", total_s, "read",
-             workbench->read_s, "backend", workbench->backend_s, "peak_memory_bytes", "solver",
-             (json_int_t)solver, "host", (json_int_t)host);
+  report_put(report, report->root, "{s{sf sf sf} s{sI sI}}", KEY(time_s), KEY(total), total_s, KEY(read),
+             workbench->read_s, KEY(backend), workbench->backend_s, KEY(peak_memory_bytes), KEY(solver),
+             (json_int_t)solver, KEY(host), (json_int_t)host);
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 Status report_begin(Report *report, const char *command, Error *err) {
-  *report = (Report){.root = json_pack("{si ss ss}", "format", RESULT_FORMAT, "version", PERMEA_VERSION,
-                                       "command", command)};
+  *report = (Report){.root = json_pack("{si ss ss}", KEY(format), RESULT_FORMAT, KEY(version), PERMEA_VERSION,
+                                       KEY(command), command)};
   report->rows = open_memstream(&report->text, &report->text_length);
   return report->root && report->rows ? STATUS_OK : error_memory(err, "the result");
 }
@@ -58,7 +58,7 @@ json_t *report_array(Report *report, json_t *parent, const char *key) {
 }
 
 json_t *report_axis(Report *report, int axis) {
-  return report_object(report, report_object(report, report->root, "axes"), axis_name(axis));
+  return report_object(report, report_object(report, report->root, KEY(axes)), axis_name(axis));
 }
 
 json_t *report_append(Report *report, json_t *array) {
@@ -69,14 +69,14 @@ json_t *report_append(Report *report, json_t *array) {
 }
 
 Status report_finish(Report *report, const Messages *messages, Error *err) {
-  json_t *lists[] = {[LEVEL_NOTICE] = report_array(report, report->root, "notices"),
-                     [LEVEL_WARNING] = report_array(report, report->root, "warnings")};
-  json_t *coded = report_array(report, report->root, "messages");
+  json_t *lists[] = {[LEVEL_NOTICE] = report_array(report, report->root, KEY(notices)),
+                     [LEVEL_WARNING] = report_array(report, report->root, KEY(warnings))};
+  json_t *coded = report_array(report, report->root, KEY(messages));
   for (int64_t i = 0; i < messages->count; i++) {
     const Message *message = &messages->items[i];
     json_t *text = json_text(message->text);
-    report_put(report, report_append(report, coded), "{ss ss sO}", "level",
-               message_level_name(message->level), "code", message->code, "text", text);
+    report_put(report, report_append(report, coded), "{ss ss sO}", KEY(level),
+               message_level_name(message->level), KEY(code), message->code, KEY(text), text);
     report->failed |= json_array_append_new(lists[message->level], text) != 0;
   }
   report->failed |= messages->failed;

@@ -122,9 +122,9 @@ static Status finish(Resumable *work, Status status, Error *err) {
   if (!keeper->stopped && !work->chapter.leg.was_loaded && (checkpoint->exists || job->settings.resume))
     checkpoint_save(checkpoint);
   if (checkpoint->exists)
-    report_put(&job->report, job->report.root, "{s{sb si sI sf}}", "checkpoint", "resumed", work->resumed,
-               "writes", checkpoint->writes, "largest_bytes", (json_int_t)checkpoint->most_bytes,
-               "longest_write_s", checkpoint->longest_s);
+    report_put(&job->report, job->report.root, "{s{sb si sI sf}}", KEY(checkpoint), KEY(resumed),
+               work->resumed, KEY(writes), checkpoint->writes, KEY(largest_bytes),
+               (json_int_t)checkpoint->most_bytes, KEY(longest_write_s), checkpoint->longest_s);
   return keeper->stopped ? tell_interrupt(work, status, err) : status;
 }
 

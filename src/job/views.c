@@ -72,25 +72,25 @@ Status views_write_lines(Job *job, const Field *field, Error *err) {
 }
 
 void views_put_flow(Report *report, json_t *object, const FlowFiles *files) {
-  if (*files->field.text) report_put(report, object, "{ss}", "field", files->field.text);
+  if (*files->field.text) report_put(report, object, "{ss}", KEY(field), files->field.text);
   if (!*files->lines.text) return;
   const Transit *transit = &files->transit;
-  json_t *lines = report_object(report, object, "streamlines");
-  report_put(report, lines, "{ss si si si so}", "file", files->lines.text, "count", transit->count, "arrived",
-             transit->arrived, "returned", transit->returned, "arrived_share",
+  json_t *lines = report_object(report, object, KEY(streamlines));
+  report_put(report, lines, "{ss si si si so}", KEY(file), files->lines.text, KEY(count), transit->count,
+             KEY(arrived), transit->arrived, KEY(returned), transit->returned, KEY(arrived_share),
              json_figure((double)transit->arrived / transit->count));
-  report_put(report, lines, "{so so}", "tortuosity", json_figure(transit->tortuosity), "tortuosity_error",
-             json_figure(transit->tortuosity_error));
-  json_t *times = report_object(report, lines, "travel_time_s");
+  report_put(report, lines, "{so so}", KEY(tortuosity), json_figure(transit->tortuosity),
+             KEY(tortuosity_error), json_figure(transit->tortuosity_error));
+  json_t *times = report_object(report, lines, KEY(travel_time_s));
   static const struct {
     const char *key;
     int percent;
-  } NAMED[] = {{"min", 0}, {"p10", 10}, {"median", 50}, {"p90", 90}, {"max", 100}};
+  } NAMED[] = {{KEY(min), 0}, {KEY(p10), 10}, {KEY(median), 50}, {KEY(p90), 90}, {KEY(max), 100}};
   for (size_t i = 0; i < sizeof NAMED / sizeof *NAMED; i++)
     report_put(report, times, "{so}", NAMED[i].key,
                json_figure(transit_percentile_s(transit, NAMED[i].percent)));
-  report_put(report, times, "{so so so}", "mean", json_figure(transit->mean_s), "pore_volume",
-             json_figure(transit->pore_volume_s), "percentiles",
+  report_put(report, times, "{so so so}", KEY(mean), json_figure(transit->mean_s), KEY(pore_volume),
+             json_figure(transit->pore_volume_s), KEY(percentiles),
              json_figures(transit->percentiles_s, PERCENTILE_COUNT));
 }
 

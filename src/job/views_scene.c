@@ -23,28 +23,28 @@ static Status write_solid(Job *job, const Sample *sample, const Mask *duct, Erro
   const double voxel_m = surface.bin * sample->voxel_m;
   report_row(&job->report, "Solid", "%s: %" PRId64 " triangles, from voxels of %s", path.text,
              surface.triangles, TEXT(voxel_m, LENGTH));
-  report_put(&job->report, job->report.root, "{s{ss sI sf}}", "solid", "file", SOLID_NAME, "triangles",
-             (json_int_t)surface.triangles, "voxel_size_m", voxel_m);
+  report_put(&job->report, job->report.root, "{s{ss sI sf}}", KEY(solid), KEY(file), SOLID_NAME,
+             KEY(triangles), (json_int_t)surface.triangles, KEY(voxel_size_m), voxel_m);
   return STATUS_OK;
 }
 
 /* `result` is that of an axis, or of a sweep's point. */
 static void list_flow(Report *report, json_t *flows, const char *name, const char *axis,
                       const json_t *result) {
-  json_t *field = json_object_get(result, "field"), *lines = member_at(result, "streamlines.file");
+  json_t *field = json_object_get(result, KEY(field)), *lines = member_at(result, KEY(streamlines.file));
   if (field || lines)
     report_put(report, flows, "{s{ss sf sO* sO*}}", name, "axis", axis, "velocity_m_s",
-               json_number_value(json_object_get(result, "velocity_m_s")), "field", field, "lines", lines);
+               json_number_value(json_object_get(result, KEY(velocity_m_s))), "field", field, "lines", lines);
 }
 
 static void list_flows(Report *report, json_t *flows) {
   const char *axis = NULL;
   json_t *result = NULL;
-  json_object_foreach(json_object_get(report->root, "axes"), axis, result)
+  json_object_foreach(json_object_get(report->root, KEY(axes)), axis, result)
       list_flow(report, flows, axis, axis, result);
-  axis = json_string_value(json_object_get(report->root, "axis"));
+  axis = json_string_value(json_object_get(report->root, KEY(axis)));
   size_t index = 0;
-  json_array_foreach(json_object_get(report->root, "points"), index, result) {
+  json_array_foreach(json_object_get(report->root, KEY(points)), index, result) {
     char name[32];
     snprintf(name, sizeof name, "%zu", index + 1);
     list_flow(report, flows, name, axis, result);
@@ -59,7 +59,7 @@ static char *describe_scene(Job *job, const Sample *sample) {
   for (int d = 0; d < 3; d++) size_m[d] = sample_length_m(sample, d);
   report_put(report, scene, "{so so sf si sO*}", "corner_m", json_figures(sample->corner_m, 3), "size_m",
              json_figures(size_m, 3), "voxel_m", sample->voxel_m, "dimensions", sample_axes(sample), "solid",
-             member_at(report->root, "solid.file"));
+             member_at(report->root, KEY(solid.file)));
   list_flows(report, report_object(report, scene, "flows"));
   char *text = json_print(scene, JSON_INDENT(4) | JSON_REAL_PRECISION(12));
   json_decref(scene);
@@ -79,6 +79,6 @@ Status views_write_scene(Job *job, const Sample *sample, const Mask *duct, Error
   TRY(status);
   g_autofree char *word = shell_word(path.text);
   report_row(&job->report, "Open with", "paraview --script=%s", word);
-  report_put(&job->report, job->report.root, "{ss}", "view_script", SCRIPT_NAME);
+  report_put(&job->report, job->report.root, "{ss}", KEY(view_script), SCRIPT_NAME);
   return STATUS_OK;
 }

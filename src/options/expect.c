@@ -89,9 +89,9 @@ void expectations_judge(const Expectations *expectations, Report *report, Messag
     const bool met = fabs(found - e->value) <= e->tolerance;
     missed += !met;
     print_row(report, e, found, met);
-    report_put(report, report_append(report, report_array(report, report->root, "expected")),
-               "{so so so sf sf sb}", "key", json_text(e->key), "at", json_figure(e->at), "result",
-               json_figure(found), "value", e->value, "tolerance", e->tolerance, "met", met);
+    report_put(report, report_append(report, report_array(report, report->root, KEY(expected))),
+               "{so so so sf sf sb}", KEY(key), json_text(e->key), KEY(at), json_figure(e->at), KEY(result),
+               json_figure(found), KEY(value), e->value, KEY(tolerance), e->tolerance, KEY(met), met);
   }
   if (missed > 0) messages_add(messages, MESSAGE_EXPECTATIONS_MISSED, missed, expectations->count);
 }

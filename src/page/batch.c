@@ -5,16 +5,16 @@
 static const struct {
   const char *heading, *key;
   bool is_change;
-} COLUMNS[] = {{"k (mD)", "permeability_mD", false},
-               {"Grid error", "grid_error", true},
-               {"Extrapolated (mD)", "extrapolated_permeability_mD", false},
-               {"Lower threshold (mD)", "lower_threshold_mD", false},
-               {"Higher threshold (mD)", "higher_threshold_mD", false},
-               {"Formation factor", "formation_factor", false}};
+} COLUMNS[] = {{"k (mD)", KEY(permeability_mD), false},
+               {"Grid error", KEY(grid_error), true},
+               {"Extrapolated (mD)", KEY(extrapolated_permeability_mD), false},
+               {"Lower threshold (mD)", KEY(lower_threshold_mD), false},
+               {"Higher threshold (mD)", KEY(higher_threshold_mD), false},
+               {"Formation factor", KEY(formation_factor), false}};
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS), LEADING_COLUMNS = 4 };
 
 static bool is_done(const json_t *sample) {
-  return text_is(sample, "status", "done") || text_is(sample, "status", "skipped");
+  return text_is(sample, KEY(status), "done") || text_is(sample, KEY(status), "skipped");
 }
 
 static void print_standing(Html *html, const Page *page, const json_t *samples) {
@@ -23,7 +23,7 @@ static void print_standing(Html *html, const Page *page, const json_t *samples) 
   Extent errors = EXTENT_EMPTY;
   FOR_ITEMS(sample, samples) {
     done += is_done(sample);
-    FOR_AXES(axis, error, sample, "grid_error")
+    FOR_AXES(axis, error, sample, KEY(grid_error))
     extent_add(&errors, number_of(error));
   }
   html_print(html, "<dl class=\"first\">");
@@ -34,30 +34,30 @@ static void print_standing(Html *html, const Page *page, const json_t *samples) 
                  "Grid", "k differs from its value on a fine grid by an estimated %s to %s.",
                  CHANGE(errors.least), CHANGE(errors.most));
   FOR_ITEMS(sample, samples) {
-    if (member_at(sample, "error"))
-      html_finding(html, GRADE_BAD, text_is(sample, "status", "failed") ? "Failed" : "Not converged",
-                   "%s: %s.", text_at(sample, "name"), text_at(sample, "error"));
-    FOR_ITEMS(warning, member_at(sample, "warnings"))
-    html_finding(html, GRADE_CAUTION, "Warning", "%s: %s.", text_at(sample, "name"),
+    if (member_at(sample, KEY(error)))
+      html_finding(html, GRADE_BAD, text_is(sample, KEY(status), "failed") ? "Failed" : "Not converged",
+                   "%s: %s.", text_at(sample, KEY(name)), text_at(sample, KEY(error)));
+    FOR_ITEMS(warning, member_at(sample, KEY(warnings)))
+    html_finding(html, GRADE_CAUTION, "Warning", "%s: %s.", text_at(sample, KEY(name)),
                  json_string_value(warning));
   }
   standing_end(html, page);
 }
 
 static const char *state_of(const json_t *sample, const json_t *flow) {
-  if (!flow) return text_at(sample, "status");
-  if (text_is(flow, "size_verdict", "not_representative")) return "not representative";
-  return text_is(flow, "size_verdict", "representative") ? "representative" : stop_words(flow);
+  if (!flow) return text_at(sample, KEY(status));
+  if (text_is(flow, KEY(size_verdict), "not_representative")) return "not representative";
+  return text_is(flow, KEY(size_verdict), "representative") ? "representative" : stop_words(flow);
 }
 
 /* `flow` is NULL for a sample with no result. */
 static void print_row(Html *html, const json_t *sample, const json_t *flow, const char *axis,
                       const bool shown[COLUMN_COUNT]) {
-  const Words voxel = words_quantity(number_at(sample, "voxel_size_m"), "m"),
-              porosity = words_percent(number_at(sample, "porosity"), 4);
+  const Words voxel = words_quantity(number_at(sample, KEY(voxel_size_m)), "m"),
+              porosity = words_percent(number_at(sample, KEY(porosity)), 4);
   Words figures[COLUMN_COUNT];
-  const char *cells[LEADING_COLUMNS + COLUMN_COUNT + 2] = {text_at(sample, "name"), voxel.text, porosity.text,
-                                                           axis};
+  const char *cells[LEADING_COLUMNS + COLUMN_COUNT + 2] = {text_at(sample, KEY(name)), voxel.text,
+                                                           porosity.text, axis};
   int count = LEADING_COLUMNS;
   for (int i = 0; i < COLUMN_COUNT; i++) {
     const double value = number_at(flow, COLUMNS[i].key);
@@ -80,8 +80,8 @@ static void print_table(Html *html, const json_t *samples) {
   headings[count] = "State";
   html_table_begin(html, headings);
   FOR_ITEMS(sample, samples) {
-    if (!member_at(sample, "axes")) print_row(html, sample, NULL, "", shown);
-    FOR_AXES(axis, stop, sample, "stop_reason")
+    if (!member_at(sample, KEY(axes))) print_row(html, sample, NULL, "", shown);
+    FOR_AXES(axis, stop, sample, KEY(stop_reason))
     print_row(html, sample, axis_result(sample, axis), axis_name(axis), shown);
   }
   html_table_end(html);
@@ -101,7 +101,8 @@ static void print_chart(Html *html, const json_t *samples) {
       if (!flow || !is_answer(flow)) continue;
       if (count++ == 0)
         chart_series(&chart, FORMAT("Along %s", axis_name(axis)), STYLES[axis], axis_colour(axis));
-      chart_add(&chart, (Mark){100 * number_at(sample, "porosity"), number_at(flow, "permeability_mD"), 0});
+      chart_add(&chart,
+                (Mark){100 * number_at(sample, KEY(porosity)), number_at(flow, KEY(permeability_mD)), 0});
     }
   }
   if (!chart.series) return;
@@ -113,7 +114,7 @@ static void print_chart(Html *html, const json_t *samples) {
 }
 
 void section_batch(Html *html, const Page *page) {
-  const json_t *samples = member_at(page->result, "samples");
+  const json_t *samples = member_at(page->result, KEY(samples));
   print_standing(html, page, samples);
   html_print(html, "<h2>Results</h2>\n");
   print_chart(html, samples);
@@ -123,6 +124,6 @@ void section_batch(Html *html, const Page *page) {
       "<h2>Methods</h2>\n<p>Stokes flow was solved with permea %s. Each sample has a report of its own, with "
       "its settings and checksum, in the folder <code>samples</code>. <code>batch.csv</code> names the "
       "folder of each.</p>\n",
-      text_at(page->result, "version"));
+      text_at(page->result, KEY(version)));
   print_command(html, page);
 }

@@ -12,7 +12,7 @@ typedef struct {
 } Run;
 
 static size_t run_count(const Page *page) {
-  return is_sweep(page) ? json_array_size(member_at(page->result, "points")) : 3;
+  return is_sweep(page) ? json_array_size(member_at(page->result, KEY(points))) : 3;
 }
 
 static Run run_at(const Page *page, size_t index) {
@@ -21,12 +21,12 @@ static Run run_at(const Page *page, size_t index) {
     return (Run){axis_result(page->result, (int)index), words_format("Along %s", axis),
                  words_format("flow along %s", axis), axis_colour((int)index)};
   }
-  const json_t *points = member_at(page->result, "points"), *point = json_array_get(points, index);
+  const json_t *points = member_at(page->result, KEY(points)), *point = json_array_get(points, index);
   const size_t count = json_array_size(points);
   const bool named = count <= LEGEND_LIMIT || index == 0 || index + 1 == count;
   return (Run){
       point,
-      named ? words_format("%s m/s", words_number(number_at(point, "velocity_m_s"), 3).text) : (Words){""},
+      named ? words_format("%s m/s", words_number(number_at(point, KEY(velocity_m_s)), 3).text) : (Words){""},
       words_format("point %zu of %zu", index + 1, count), point_colour(points, index)};
 }
 
@@ -47,7 +47,7 @@ static void add_porosity(Chart *chart, const Glimpse *glimpse, double area_m2, c
 }
 
 static void add_axes(Chart *porosity, Chart *pressure, const Page *page) {
-  FOR_AXES(axis, area, page->result, "area_m2") {
+  FOR_AXES(axis, area, page->result, KEY(area_m2)) {
     const Glimpse *glimpse = &page->exhibits->glimpses[axis];
     const Run run = run_at(page, (size_t)axis);
     if (!glimpse->planes) continue;
@@ -63,22 +63,22 @@ static void add_axes(Chart *porosity, Chart *pressure, const Page *page) {
 /* Each point's pressure is divided by its drop, so that all share one chart. */
 static void add_points(Chart *porosity, Chart *pressure, const Page *page) {
   const json_t *result = page->result, *value = NULL;
-  const double first_m = number_at(result, "pressure_profile.first_m"),
-               spacing_m = number_at(result, "pressure_profile.spacing_m");
+  const double first_m = number_at(result, KEY(pressure_profile.first_m)),
+               spacing_m = number_at(result, KEY(pressure_profile.spacing_m));
   if (page->exhibits->glimpses[0].planes)
-    add_porosity(porosity, &page->exhibits->glimpses[0], number_at(result, "area_m2"), "", BLUE);
+    add_porosity(porosity, &page->exhibits->glimpses[0], number_at(result, KEY(area_m2)), "", BLUE);
   for (size_t i = 0; i < run_count(page); i++) {
     const Run run = run_at(page, i);
-    if (!text_is(run.result, "stop_reason", "converged")) continue;
+    if (!text_is(run.result, KEY(stop_reason), "converged")) continue;
     chart_series(pressure, run.label.text, STYLE_LINE, run.colour);
-    FOR_ITEMS(value, member_at(run.result, "pressure_profile_pa"))
+    FOR_ITEMS(value, member_at(run.result, KEY(pressure_profile_pa)))
     chart_add(pressure, (Mark){first_m + (double)value_index * spacing_m,
-                               number_of(value) / number_at(run.result, "pressure_drop_pa"), 0});
+                               number_of(value) / number_at(run.result, KEY(pressure_drop_pa)), 0});
   }
   pressure->y = (Axis){"Pressure / drop", .unit = NULL};
-  if (!pressure->series || text_is(result, "ends", "periodic")) return;
+  if (!pressure->series || text_is(result, KEY(ends), "periodic")) return;
   chart_upright(pressure, "Sample’s faces", 0);
-  chart_upright(pressure, "", number_at(result, "length_m"));
+  chart_upright(pressure, "", number_at(result, KEY(length_m)));
 }
 
 void section_profiles(Html *html, const Page *page) {
@@ -104,7 +104,7 @@ static void add_history(Chart *chart, const Page *page, const Run *run) {
   const History *history = &page->exhibits->history;
   const Trace *trace = history_find(history, run->task.text, NULL);
   if (!trace || !run->result ||
-      isnan(number_at(run->result, is_sweep(page) ? "relative_error" : "iteration_error")))
+      isnan(number_at(run->result, is_sweep(page) ? KEY(relative_error) : KEY(iteration_error))))
     return;
   chart_series(chart, run->label.text, is_sweep(page) ? STYLE_LINE : STYLE_JOINED, run->colour);
   for (double before = 0; trace;
@@ -126,8 +126,8 @@ void section_convergence(Html *html, const Page *page) {
     add_history(&chart, page, &run);
   }
   if (!chart.series) return;
-  if (member_at(page->result, "tolerance"))
-    chart_level(&chart, "Tolerance", number_at(page->result, "tolerance"));
+  if (member_at(page->result, KEY(tolerance)))
+    chart_level(&chart, "Tolerance", number_at(page->result, KEY(tolerance)));
   html_print(html, "<h2>Convergence</h2>\n");
   html_figure_begin(html);
   chart_print(html, &chart);
@@ -146,24 +146,25 @@ void section_travel_times(Html *html, const Page *page) {
   const json_t *time = NULL;
   for (size_t i = 0; i < run_count(page); i++) {
     const Run run = run_at(page, i);
-    const json_t *times = member_at(run.result, "streamlines.travel_time_s"),
-                 *percentiles = member_at(times, "percentiles");
-    if (isnan(number_at(times, "median"))) continue;
+    const json_t *times = member_at(run.result, KEY(streamlines.travel_time_s)),
+                 *percentiles = member_at(times, KEY(percentiles));
+    if (isnan(number_at(times, KEY(median)))) continue;
     if (!chart.series) {
       html_print(html, "<h2>Streamlines</h2>\n");
       HTML_TABLE(html, "Flow", "Lines", "Arrive", "Tortuosity", "Travel time: 10 %", "Median", "90 %",
                  "Pore volume / flow");
     }
-    HTML_ROW(html, is_sweep(page) ? QUANTITY(number_at(run.result, "velocity_m_s"), "m/s") : run.label.text,
-             COUNT(number_at(run.result, "streamlines.count")),
-             PERCENT(number_at(run.result, "streamlines.arrived_share"), 3),
-             NUMBER(number_at(run.result, "streamlines.tortuosity")), DURATION(number_at(times, "p10")),
-             DURATION(number_at(times, "median")), DURATION(number_at(times, "p90")),
-             DURATION(number_at(times, "pore_volume")));
+    HTML_ROW(html,
+             is_sweep(page) ? QUANTITY(number_at(run.result, KEY(velocity_m_s)), "m/s") : run.label.text,
+             COUNT(number_at(run.result, KEY(streamlines.count))),
+             PERCENT(number_at(run.result, KEY(streamlines.arrived_share)), 3),
+             NUMBER(number_at(run.result, KEY(streamlines.tortuosity))), DURATION(number_at(times, KEY(p10))),
+             DURATION(number_at(times, KEY(median))), DURATION(number_at(times, KEY(p90))),
+             DURATION(number_at(times, KEY(pore_volume))));
     chart_series(&chart, run.label.text, STYLE_LINE, run.colour);
     FOR_ITEMS(time, percentiles) /* without the slowest line, which may be slower by any factor */
     if (time_index + 1 < json_array_size(percentiles))
-      chart_add(&chart, (Mark){json_number_value(time) / number_at(times, "pore_volume"),
+      chart_add(&chart, (Mark){json_number_value(time) / number_at(times, KEY(pore_volume)),
                                100 * (double)time_index / ((double)json_array_size(percentiles) - 1), 0});
   }
   if (!chart.series) return;

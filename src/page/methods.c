@@ -5,13 +5,13 @@
 #include "src/study/scaling.h"
 
 static void describe_scan(Html *html, const json_t *result, const ScanOptions *scan) {
-  if (scan->array) html_print(html, "The scan (an array of %s) ", text_at(result, "file.type"));
+  if (scan->array) html_print(html, "The scan (an array of %s) ", text_at(result, KEY(file.type)));
   else
-    html_print(html, "The scan %s (%s; %s) ", text_at(result, "input"), text_at(result, "file.kind"),
-               text_at(result, "file.type"));
-  if (member_at(result, "threshold"))
+    html_print(html, "The scan %s (%s; %s) ", text_at(result, KEY(input)), text_at(result, KEY(file.kind)),
+               text_at(result, KEY(file.type)));
+  if (member_at(result, KEY(threshold)))
     html_print(html, "was segmented at a threshold of %s%s, with the %s values as pore",
-               words_number(number_at(result, "threshold"), 6).text,
+               words_number(number_at(result, KEY(threshold)), 6).text,
                scan->threshold_mode == THRESHOLD_OTSU ? " (Otsu’s method)" : "",
                scan->invert ? "higher" : "lower");
   else html_print(html, "was read with the value%s", scan->label_count > 1 ? "s" : "");
@@ -22,9 +22,9 @@ static void describe_scan(Html *html, const json_t *result, const ScanOptions *s
   if (scan->bin > 1) html_print(html, "Its voxels were binned by %d along each axis. ", scan->bin);
   if (scan->median) html_print(html, "A 3 × 3 × 3 median filter removed speckle. ");
   if (scan->resample) html_print(html, "Its voxels were resampled to cubes. ");
-  if (member_at(result, "core"))
+  if (member_at(result, KEY(core)))
     html_print(html, "Only a cylinder with a radius of %s voxels was kept. ",
-               NUMBER(number_at(result, "core.radius_voxels")));
+               NUMBER(number_at(result, KEY(core.radius_voxels))));
 }
 
 static void describe_crop(Html *html, const Box *crop) {
@@ -40,36 +40,36 @@ static void describe_crop(Html *html, const Box *crop) {
 }
 
 static void describe_sample(Html *html, const Page *page) {
-  const json_t *result = page->result, *shape = member_at(result, "shape");
+  const json_t *result = page->result, *shape = member_at(result, KEY(shape));
   const SampleOptions *options = page->sample;
-  if (member_at(result, "mesh"))
-    html_print(html, "The mesh %s (%s triangles) was voxelized. ", text_at(result, "input"),
-               COUNT(number_at(result, "mesh.triangles")));
-  else if (member_at(result, "generated"))
+  if (member_at(result, KEY(mesh)))
+    html_print(html, "The mesh %s (%s triangles) was voxelized. ", text_at(result, KEY(input)),
+               COUNT(number_at(result, KEY(mesh.triangles))));
+  else if (member_at(result, KEY(generated)))
     html_print(html, "The sample was generated (%s, seed %lld). ",
-               text_at(result, "input") + strlen(GENERATED_PREFIX), (long long)options->generate.seed);
+               text_at(result, KEY(input)) + strlen(GENERATED_PREFIX), (long long)options->generate.seed);
   else describe_scan(html, result, &options->scan);
   describe_crop(html, &options->scan.crop);
   if (options->fill_cavities) html_print(html, "Enclosed pores were counted as solid. ");
   if (options->refine > 1) html_print(html, "The grid was refined by %d along each axis. ", options->refine);
   if (options->depth == DEPTH_WALLED)
     html_print(html, "The image was extruded to a depth of %s between two walls. ",
-               QUANTITY(number_in(shape, 2) * number_at(result, "voxel_size_m"), "m"));
+               QUANTITY(number_in(shape, 2) * number_at(result, KEY(voxel_size_m)), "m"));
   html_print(
       html,
       "The grid has %s × %s × %s voxels of %s, and the porosity is %s. Pores connect through voxel faces. ",
       COUNT(number_in(shape, 0)), COUNT(number_in(shape, 1)), COUNT(number_in(shape, 2)),
-      QUANTITY(number_at(result, "voxel_size_m"), "m"), PERCENT(number_at(result, "porosity"), 4));
+      QUANTITY(number_at(result, KEY(voxel_size_m)), "m"), PERCENT(number_at(result, KEY(porosity)), 4));
 }
 
 static bool has_true_walls(const json_t *result) {
-  return text_is(result, "walls", "interpolated");
+  return text_is(result, KEY(walls), "interpolated");
 }
 
 static void describe_scheme(Html *html, const Page *page) {
   html_print(html, "%s was solved with permea %s, by a %s lattice Boltzmann scheme with %s. ",
              is_sweep(page) ? "Incompressible flow with inertia" : "Stokes flow",
-             text_at(page->result, "version"),
+             text_at(page->result, KEY(version)),
              page->sample->depth == DEPTH_INFINITE ? "two-dimensional D2Q9" : "D3Q19",
              has_true_walls(page->result) ? "interpolated bounce-back on sub-voxel walls"
                                           : "half-way bounce-back on the voxel faces");
@@ -77,11 +77,11 @@ static void describe_scheme(Html *html, const Page *page) {
 
 static void describe_creeping(Html *html, const json_t *result) {
   bool is_double = false;
-  FOR_AXES(axis, precision, result, "precision")
-  is_double |= text_is(axis_result(result, axis), "precision", "double");
+  FOR_AXES(axis, precision, result, KEY(precision))
+  is_double |= text_is(axis_result(result, axis), KEY(precision), "double");
   html_print(html, "The collision has two relaxation times");
   double named = 0;
-  FOR_AXES(axis, lambda, result, "lambda") {
+  FOR_AXES(axis, lambda, result, KEY(lambda)) {
     if (number_of(lambda) == named) continue;
     if (named > 0) html_print(html, ", but %g along %s", number_of(lambda), axis_name(axis));
     else html_print(html, ", with Λ = %g", named = number_of(lambda));
@@ -89,12 +89,12 @@ static void describe_creeping(Html *html, const json_t *result) {
   html_print(html,
              ". The ends were %s, and the sides %s. The tolerance for k was %s, in %s precision. The "
              "permeability is k = μ q L / Δp, where q is the flow rate over the whole cross-section. ",
-             text_is(result, "ends", "periodic") ? "periodic" : "held at uniform pressures",
-             text_is(result, "sides", "mirror") ? "free-slip" : text_at(result, "sides"),
-             PERCENT(number_at(result, "tolerance"), 3), is_double ? "double" : "single");
-  if (any_axis_has(result, "extrapolation"))
+             text_is(result, KEY(ends), "periodic") ? "periodic" : "held at uniform pressures",
+             text_is(result, KEY(sides), "mirror") ? "free-slip" : text_at(result, KEY(sides)),
+             PERCENT(number_at(result, KEY(tolerance)), 3), is_double ? "double" : "single");
+  if (any_axis_has(result, KEY(extrapolation)))
     html_print(html, "The extrapolated value is from this grid and one twice as fine. ");
-  if (any_axis_has(result, "formation_factor"))
+  if (any_axis_has(result, KEY(formation_factor)))
     html_print(
         html,
         "The formation factor is from steady diffusion through the same pores, by finite differences. ");
@@ -110,14 +110,14 @@ static void describe_collisions(Html *html, const json_t *result) {
     const json_t *point = NULL;
     int count = 0;
     double smagorinsky = 0;
-    FOR_ITEMS(point, member_at(result, "points"))
-    if (text_is(point, "collision", collision_name(i)))
-      count++, smagorinsky = fmax(smagorinsky, number_at(point, "smagorinsky"));
+    FOR_ITEMS(point, member_at(result, KEY(points)))
+    if (text_is(point, KEY(collision), collision_name(i)))
+      count++, smagorinsky = fmax(smagorinsky, number_at(point, KEY(smagorinsky)));
     if (count > 0)
       html_print(
           html, "At %d point%s the collision %s%s%s. ", count, count > 1 ? "s" : "", WORDS[i][0],
-          WORDS[i][1] && member_at(result, "lambda")
-              ? FORMAT("%s %g", WORDS[i][1], number_at(result, "lambda"))
+          WORDS[i][1] && member_at(result, KEY(lambda))
+              ? FORMAT("%s %g", WORDS[i][1], number_at(result, KEY(lambda)))
               : "",
           smagorinsky > 0 ? FORMAT(", and had a Smagorinsky constant of up to %s", NUMBER(smagorinsky)) : "");
   }
@@ -125,42 +125,45 @@ static void describe_collisions(Html *html, const json_t *result) {
 
 static void describe_rig(Html *html, const json_t *result) {
   describe_collisions(html, result);
-  html_print(html, "The flow was along %s, %s, ", text_at(result, "axis"),
-             text_is(result, "duct", "periodic") ? "with periodic sides"
-                                                 : FORMAT("in a %s duct", text_at(result, "duct")));
-  if (text_is(result, "ends", "periodic")) html_print(html, "and driven by a force between periodic ends. ");
+  html_print(html, "The flow was along %s, %s, ", text_at(result, KEY(axis)),
+             text_is(result, KEY(duct), "periodic") ? "with periodic sides"
+                                                    : FORMAT("in a %s duct", text_at(result, KEY(duct))));
+  if (text_is(result, KEY(ends), "periodic"))
+    html_print(html, "and driven by a force between periodic ends. ");
   else
     html_print(html, "with a %s inlet %s before the sample and the outlet %s behind it. ",
-               text_at(result, "inlet"), QUANTITY(number_at(result, "run_in_m"), "m"),
-               QUANTITY(number_at(result, "run_out_m"), "m"));
+               text_at(result, KEY(inlet)), QUANTITY(number_at(result, KEY(run_in_m)), "m"),
+               QUANTITY(number_at(result, KEY(run_out_m)), "m"));
   html_print(html,
              "The tolerance was %s for steady points, and %s at 95 %% confidence for unsteady ones. The fit "
              "has the least squared relative errors. ",
-             PERCENT(number_at(result, "tolerance"), 3), PERCENT(number_at(result, "unsteady_tolerance"), 3));
+             PERCENT(number_at(result, KEY(tolerance)), 3),
+             PERCENT(number_at(result, KEY(unsteady_tolerance)), 3));
 }
 
 void print_command(Html *html, const Page *page) {
   g_autofree char *input =
-      page->sample->scan.array ? g_strdup("SCAN") : shell_word(text_at(page->result, "input"));
-  html_print(html, "<pre><code>permea %s %s%s</code></pre>\n", text_at(page->result, "command"), input,
+      page->sample->scan.array ? g_strdup("SCAN") : shell_word(text_at(page->result, KEY(input)));
+  html_print(html, "<pre><code>permea %s %s%s</code></pre>\n", text_at(page->result, KEY(command)), input,
              page->flags);
 }
 
 static void print_provenance(Html *html, const Page *page) {
   const json_t *result = page->result, *note = NULL;
-  const double files = number_at(result, "input_files");
+  const double files = number_at(result, KEY(input_files));
   print_command(html, page);
-  if (json_is_string(member_at(result, "input_sha256")))
+  if (json_is_string(member_at(result, KEY(input_sha256))))
     html_print(html, "<p>SHA-256 of the input%s: <code>%s</code></p>\n",
                files > 1 ? FORMAT("’s %s files, joined in order", COUNT(files)) : "",
-               text_at(result, "input_sha256"));
-  html_print(
-      html, "<p>Computed on %s%s in %s s. ",
-      text_is(result, "backend", "cpu") ? "the CPU" : text_at(result, "device"),
-      number_at(result, "ranks") > 1 ? FORMAT(", with %s ranks,", COUNT(number_at(result, "ranks"))) : "",
-      words_number(number_at(result, "time_s.total"), 2).text);
-  FOR_ITEMS(note, member_at(result, "messages"))
-  if (needs_telling(note, LEVEL_NOTICE)) html_sentence(html, text_at(note, "text"));
+               text_at(result, KEY(input_sha256)));
+  html_print(html, "<p>Computed on %s%s in %s s. ",
+             text_is(result, KEY(backend), "cpu") ? "the CPU" : text_at(result, KEY(device)),
+             number_at(result, KEY(ranks)) > 1
+                 ? FORMAT(", with %s ranks,", COUNT(number_at(result, KEY(ranks))))
+                 : "",
+             words_number(number_at(result, KEY(time_s.total)), 2).text);
+  FOR_ITEMS(note, member_at(result, KEY(messages)))
+  if (needs_telling(note, LEVEL_NOTICE)) html_sentence(html, text_at(note, KEY(text)));
   html_print(html, "The figures stand in full in result.json.</p>\n");
 }
 
@@ -171,7 +174,7 @@ void section_methods(Html *html, const Page *page) {
   describe_scheme(html, page);
   (is_sweep(page) ? describe_rig : describe_creeping)(html, result);
   html_print(html, "The fluid is %s, with a viscosity of %s and a density of %s kg/m³.</p>\n",
-             text_at(result, "fluid.name"), QUANTITY(number_at(result, "fluid.viscosity_pa_s"), "Pa·s"),
-             NUMBER(number_at(result, "fluid.density_kg_m3")));
+             text_at(result, KEY(fluid.name)), QUANTITY(number_at(result, KEY(fluid.viscosity_pa_s)), "Pa·s"),
+             NUMBER(number_at(result, KEY(fluid.density_kg_m3))));
   print_provenance(html, page);
 }

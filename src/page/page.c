@@ -35,7 +35,7 @@ bool page_exists(const char *command) {
 }
 
 static void print_head(Html *html, const json_t *result, const char *title) {
-  const char *input = text_at(result, "input");
+  const char *input = text_at(result, KEY(input));
   g_autofree char *name = source_of(input) == SOURCE_GENERATED
                               ? g_strdup_printf("a generated sample (%s)", input + strlen(GENERATED_PREFIX))
                               : g_path_get_basename(input);
@@ -43,12 +43,12 @@ static void print_head(Html *html, const json_t *result, const char *title) {
              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
              "<meta name=\"generator\" content=\"permea %s\">\n<title>%s of %s</title>\n<style>\n",
-             text_at(result, "version"), title, name);
+             text_at(result, KEY(version)), title, name);
   fputs(STYLE, html->file);
   html_print(html, "</style>\n</head>\n<body>\n<h1>%s of %s</h1>\n", title, name);
-  const json_t *shape = member_at(result, "shape");
+  const json_t *shape = member_at(result, KEY(shape));
   if (!shape) return;
-  const double h = number_at(result, "voxel_size_m"), nx = number_in(shape, 0), ny = number_in(shape, 1),
+  const double h = number_at(result, KEY(voxel_size_m)), nx = number_in(shape, 0), ny = number_in(shape, 1),
                nz = number_in(shape, 2);
   html_print(html, "<p class=\"lead\">%s × %s × %s voxels of %s, or %s × %s × %s</p>\n", COUNT(nx), COUNT(ny),
              COUNT(nz), QUANTITY(h, "m"), QUANTITY(nx * h, "m"), QUANTITY(ny * h, "m"),
@@ -56,24 +56,24 @@ static void print_head(Html *html, const json_t *result, const char *title) {
 }
 
 bool needs_telling(const json_t *message, MessageLevel level) {
-  return text_is(message, "level", message_level_name(level)) &&
-         !text_is(message, "code", MESSAGE_CODE(MESSAGE_GRID_ERROR)) &&
-         !text_is(message, "code", MESSAGE_CODE(MESSAGE_NO_PATH)) &&
-         !text_is(message, "code", MESSAGE_CODE(MESSAGE_CPU_FALLBACK));
+  return text_is(message, KEY(level), message_level_name(level)) &&
+         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_GRID_ERROR)) &&
+         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_NO_PATH)) &&
+         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_CPU_FALLBACK));
 }
 
 void standing_end(Html *html, const Page *page) {
   const json_t *message = NULL;
-  FOR_ITEMS(message, member_at(page->result, "messages")) {
+  FOR_ITEMS(message, member_at(page->result, KEY(messages))) {
     if (!needs_telling(message, LEVEL_WARNING)) continue;
     html_finding(html, GRADE_CAUTION, "Warning", "%s", "");
-    html_sentence(html, text_at(message, "text"));
+    html_sentence(html, text_at(message, KEY(text)));
   }
   html_print(html, "\n</dl>\n");
 }
 
 static Status print_page(Html *html, const Page *page, Error *err) {
-  const Outline *outline = outline_of(text_at(page->result, "command"));
+  const Outline *outline = outline_of(text_at(page->result, KEY(command)));
   print_head(html, page->result, outline->title);
   for (Section *const *section = outline->sections; *section; section++) (*section)(html, page);
   html_print(html, "</body>\n</html>\n");

@@ -31,7 +31,7 @@ bool needs_telling(const json_t *message, MessageLevel level);
 
 /* NULL for an axis that was not solved. */
 static inline const json_t *axis_result(const json_t *result, int axis) {
-  return json_object_get(json_object_get(result, "axes"), axis_name(axis));
+  return json_object_get(json_object_get(result, KEY(axes)), axis_name(axis));
 }
 
 /* Runs over the axes whose result has a member at `path`; `item` is that member. */
@@ -48,12 +48,13 @@ static inline bool any_axis_has(const json_t *result, const char *path) {
 
 /* "Along x: " if there are several axes, and otherwise nothing. */
 static inline Words axis_lead(const json_t *result, int axis) {
-  return json_object_size(json_object_get(result, "axes")) > 1 ? words_format("Along %s: ", axis_name(axis))
-                                                               : (Words){""};
+  return json_object_size(json_object_get(result, KEY(axes))) > 1
+             ? words_format("Along %s: ", axis_name(axis))
+             : (Words){""};
 }
 
 static inline bool is_sweep(const Page *page) {
-  return json_object_get(page->result, "points") != NULL;
+  return json_object_get(page->result, KEY(points)) != NULL;
 }
 
 /* A colour for each of a sweep's points, from dark to light as the velocity rises. */

@@ -129,9 +129,9 @@ static void print_flow(Html *html, const Glimpse *glimpse, const json_t *flow) {
                   "%s%s. Solid is grey, and pores with no flow are white.",
                   is_answer(flow) ? "" : "Not converged. ", axis_name(glimpse->axis),
                   plane_words(glimpse, &glimpse->along).text,
-                  QUANTITY(number_at(flow, "velocity_m_s"), "m/s"),
-                  QUANTITY(number_at(flow, "pressure_drop_pa"), "Pa"),
-                  json_is_false(member_at(flow, "steady")) ? ", as a mean over time" : "");
+                  QUANTITY(number_at(flow, KEY(velocity_m_s)), "m/s"),
+                  QUANTITY(number_at(flow, KEY(pressure_drop_pa)), "Pa"),
+                  json_is_false(member_at(flow, KEY(steady))) ? ", as a mean over time" : "");
 }
 
 void section_slices(Html *html, const Page *page) {
@@ -139,7 +139,7 @@ void section_slices(Html *html, const Page *page) {
   for (int i = 0; i < 3; i++) {
     const Glimpse *glimpse = &page->exhibits->glimpses[i];
     if (!glimpse->planes) continue;
-    const json_t *flow = is_sweep(page) ? json_array_get(member_at(page->result, "points"),
+    const json_t *flow = is_sweep(page) ? json_array_get(member_at(page->result, KEY(points)),
                                                          (size_t)page->exhibits->points[i] - 1)
                                         : axis_result(page->result, i);
     if (first) html_print(html, "<h2>Slices</h2>\n");

@@ -7,11 +7,12 @@ static void add_porosities(Chart *chart, const json_t *points) {
   const json_t *point = NULL;
   FOR_ITEMS(point, points)
   if (is_answer(point))
-    chart_add(chart, (Mark){100 * number_at(point, "porosity"), number_at(point, "permeability_mD"), 0});
+    chart_add(chart,
+              (Mark){100 * number_at(point, KEY(porosity)), number_at(point, KEY(permeability_mD)), 0});
 }
 
 void section_size_study(Html *html, const Page *page) {
-  if (!any_axis_has(page->result, "size_study")) return;
+  if (!any_axis_has(page->result, KEY(size_study))) return;
   Chart by_size = {"k against size",
                    {"Side of the sub-volume", "m", .prefixed = true, .from_zero = true},
                    PERMEABILITY,
@@ -21,19 +22,19 @@ void section_size_study(Html *html, const Page *page) {
   int blocked = 0;
   html_print(html, "<h2>Sample size</h2>\n");
   HTML_TABLE(html, "Flow along", "Side", "Sub-volumes", "Mean porosity", "Mean k (mD)", "Variation of k");
-  FOR_AXES(axis, study, page->result, "size_study") {
+  FOR_AXES(axis, study, page->result, KEY(size_study)) {
     const Words label = words_format("Along %s", axis_name(axis));
-    FOR_ITEMS(size, member_at(study, "sizes"))
-    HTML_ROW(html, axis_name(axis), QUANTITY(number_at(size, "size_m"), "m"), COUNT(number_at(size, "count")),
-             PERCENT(number_at(size, "porosity"), 4), NUMBER(number_at(size, "permeability_mD")),
-             PERCENT(number_at(size, "variation"), 2));
-    FOR_ITEMS(size, member_at(study, "points")) blocked += text_is(size, "stop_reason", "no_flow_path");
+    FOR_ITEMS(size, member_at(study, KEY(sizes)))
+    HTML_ROW(html, axis_name(axis), QUANTITY(number_at(size, KEY(size_m)), "m"),
+             COUNT(number_at(size, KEY(count))), PERCENT(number_at(size, KEY(porosity)), 4),
+             NUMBER(number_at(size, KEY(permeability_mD))), PERCENT(number_at(size, KEY(variation)), 2));
+    FOR_ITEMS(size, member_at(study, KEY(points))) blocked += text_is(size, KEY(stop_reason), "no_flow_path");
     chart_series(&by_size, "", STYLE_RINGS, axis_colour(axis));
-    chart_items(&by_size, member_at(study, "points"), "size_m", "permeability_mD");
+    chart_items(&by_size, member_at(study, KEY(points)), KEY(size_m), KEY(permeability_mD));
     chart_series(&by_size, label.text, STYLE_JOINED, axis_colour(axis));
-    chart_items(&by_size, member_at(study, "sizes"), "size_m", "permeability_mD");
+    chart_items(&by_size, member_at(study, KEY(sizes)), KEY(size_m), KEY(permeability_mD));
     chart_series(&by_porosity, label.text, STYLE_RINGS, axis_colour(axis));
-    add_porosities(&by_porosity, member_at(study, "points"));
+    add_porosities(&by_porosity, member_at(study, KEY(points)));
     last = study;
   }
   html_table_end(html);
@@ -44,27 +45,28 @@ void section_size_study(Html *html, const Page *page) {
       html,
       "Each ring is one of the %s sub-volumes, solved with %s sides, and the line joins the means. The "
       "largest is the whole sample.%s",
-      text_at(last, "mode"), text_at(last, "sides"),
+      text_at(last, KEY(mode)), text_at(last, KEY(sides)),
       blocked ? FORMAT(" With no flow path, %d have k = 0, which a logarithmic axis does not show.", blocked)
               : "");
 }
 
 void section_threshold_study(Html *html, const Page *page) {
-  if (!any_axis_has(page->result, "threshold_study")) return;
+  if (!any_axis_has(page->result, KEY(threshold_study))) return;
   Chart by_threshold = {"k against the threshold", {"Threshold", .unit = NULL}, PERMEABILITY, .wide = false},
         by_porosity = {"k against porosity", {"Porosity", .unit = "%"}, PERMEABILITY, .wide = false};
   const json_t *point = NULL;
   html_print(html, "<h2>Threshold</h2>\n");
   HTML_TABLE(html, "Flow along", "Threshold", "Porosity", "Connected", "k (mD)", "Change of k", "State");
-  FOR_AXES(axis, points, page->result, "threshold_study.points") {
+  FOR_AXES(axis, points, page->result, KEY(threshold_study.points)) {
     const Words label = words_format("Along %s", axis_name(axis));
     FOR_ITEMS(point, points)
-    HTML_ROW(html, axis_name(axis), words_number(number_at(point, "threshold"), 6).text,
-             PERCENT(number_at(point, "porosity"), 4), PERCENT(number_at(point, "connected_porosity"), 4),
-             NUMBER(number_at(point, "permeability_mD")), CHANGE(number_at(point, "change")),
+    HTML_ROW(html, axis_name(axis), words_number(number_at(point, KEY(threshold)), 6).text,
+             PERCENT(number_at(point, KEY(porosity)), 4),
+             PERCENT(number_at(point, KEY(connected_porosity)), 4),
+             NUMBER(number_at(point, KEY(permeability_mD))), CHANGE(number_at(point, KEY(change))),
              stop_words(point));
     chart_series(&by_threshold, label.text, STYLE_JOINED, axis_colour(axis));
-    chart_items(&by_threshold, points, "threshold", "permeability_mD");
+    chart_items(&by_threshold, points, KEY(threshold), KEY(permeability_mD));
     chart_series(&by_porosity, label.text, STYLE_JOINED, axis_colour(axis));
     add_porosities(&by_porosity, points);
   }
@@ -78,7 +80,7 @@ void section_threshold_study(Html *html, const Page *page) {
 }
 
 void section_pore_sizes(Html *html, const Page *page) {
-  const json_t *sizes = member_at(page->result, "pore_sizes"), *classes = member_at(sizes, "classes"),
+  const json_t *sizes = member_at(page->result, KEY(pore_sizes)), *classes = member_at(sizes, KEY(classes)),
                *class = NULL;
   if (json_array_size(classes) == 0) return;
   const Axis diameter = {"Diameter", "m", .prefixed = true, .from_zero = true};
@@ -90,14 +92,14 @@ void section_pore_sizes(Html *html, const Page *page) {
             "Cumulative", diameter, {"Pore volume in smaller pores", "%", .from_zero = true}, .wide = false};
   chart_series(&shares, "", STYLE_LINE, BLUE);
   chart_series(&sums, "", STYLE_LINE, BLUE);
-  chart_add(&sums, (Mark){number_at(json_array_get(classes, 0), "from_m"), 0, 0});
+  chart_add(&sums, (Mark){number_at(json_array_get(classes, 0), KEY(from_m)), 0, 0});
   FOR_ITEMS(class, classes) {
-    const double from = number_at(class, "from_m"), to = number_at(class, "to_m"),
-                 height = 100 * number_at(class, "share") /
-                          (number_at(class, "to_voxels") - number_at(class, "from_voxels"));
+    const double from = number_at(class, KEY(from_m)), to = number_at(class, KEY(to_m)),
+                 height = 100 * number_at(class, KEY(share)) /
+                          (number_at(class, KEY(to_voxels)) - number_at(class, KEY(from_voxels)));
     for (int corner = 0; corner < 4; corner++)
       chart_add(&shares, (Mark){corner < 2 ? from : to, corner % 3 ? height : 0, 0});
-    chart_add(&sums, (Mark){to, 100 * number_at(class, "cumulative_share"), 0});
+    chart_add(&sums, (Mark){to, 100 * number_at(class, KEY(cumulative_share)), 0});
   }
   html_print(html, "<h2>Pore sizes</h2>\n");
   html_figure_begin(html);
@@ -107,6 +109,6 @@ void section_pore_sizes(Html *html, const Page *page) {
       html,
       "Each pore voxel counts with the diameter of the largest ball that covers it and fits in the pores. By "
       "volume the median is %s and the mean %s; four fifths lie between %s and %s.",
-      QUANTITY(number_at(sizes, "d50_m"), "m"), QUANTITY(number_at(sizes, "mean_m"), "m"),
-      QUANTITY(number_at(sizes, "d10_m"), "m"), QUANTITY(number_at(sizes, "d90_m"), "m"));
+      QUANTITY(number_at(sizes, KEY(d50_m)), "m"), QUANTITY(number_at(sizes, KEY(mean_m)), "m"),
+      QUANTITY(number_at(sizes, KEY(d10_m)), "m"), QUANTITY(number_at(sizes, KEY(d90_m)), "m"));
 }

@@ -8,10 +8,10 @@
 #define RIG_GAP_LIMIT 0.2
 
 unsigned point_colour(const json_t *points, size_t index) {
-  const double velocity = number_at(json_array_get(points, index), "velocity_m_s");
+  const double velocity = number_at(json_array_get(points, index), KEY(velocity_m_s));
   const json_t *point = NULL;
   double slower = 0;
-  FOR_ITEMS(point, points) slower += number_at(point, "velocity_m_s") < velocity;
+  FOR_ITEMS(point, points) slower += number_at(point, KEY(velocity_m_s)) < velocity;
   return palette_colour(PALETTE_PRESSURE, 0.8 * slower / fmax((double)json_array_size(points) - 1, 1));
 }
 
@@ -24,21 +24,22 @@ typedef struct {
 static Tally tally_points(const json_t *result) {
   Tally tally = {.worst_error = NAN};
   const json_t *point = NULL;
-  FOR_ITEMS(point, member_at(result, "points")) {
+  FOR_ITEMS(point, member_at(result, KEY(points))) {
     tally.count++;
     tally.answered += is_answer(point);
-    if (!text_is(point, "stop_reason", "converged")) continue;
+    if (!text_is(point, KEY(stop_reason), "converged")) continue;
     tally.converged++;
-    tally.unsteady += json_is_false(member_at(point, "steady"));
-    tally.worst_error = fmax(tally.worst_error, number_at(point, "relative_error"));
-    if (!(number_at(point, "velocity_m_s") < number_at(tally.fastest, "velocity_m_s"))) tally.fastest = point;
+    tally.unsteady += json_is_false(member_at(point, KEY(steady)));
+    tally.worst_error = fmax(tally.worst_error, number_at(point, KEY(relative_error)));
+    if (!(number_at(point, KEY(velocity_m_s)) < number_at(tally.fastest, KEY(velocity_m_s))))
+      tally.fastest = point;
   }
   return tally;
 }
 
 static void print_headlines(Html *html, const json_t *result, const Tally *tally) {
-  const double k = number_at(result, "fit.permeability_m2"),
-               creeping = number_at(result, "creeping.permeability_m2");
+  const double k = number_at(result, KEY(fit.permeability_m2)),
+               creeping = number_at(result, KEY(creeping.permeability_m2));
   if (tally->answered < tally->count)
     html_print(html,
                "<p class=\"alarm\">%d of %d points have no converged answer. The curve and the fit leave "
@@ -46,13 +47,13 @@ static void print_headlines(Html *html, const json_t *result, const Tally *tally
                tally->count - tally->answered, tally->count);
   html_print(html, "<div class=\"answer\">\n");
   if (tally->fastest)
-    html_headline(html, FORMAT("Drop at %s", QUANTITY(number_at(tally->fastest, "velocity_m_s"), "m/s")),
-                  NUMBER(number_at(tally->fastest, "pressure_drop_pa")), "Pa",
-                  FORMAT("%s Pa/m inside", NUMBER(number_at(tally->fastest, "gradient_pa_m"))));
+    html_headline(html, FORMAT("Drop at %s", QUANTITY(number_at(tally->fastest, KEY(velocity_m_s)), "m/s")),
+                  NUMBER(number_at(tally->fastest, KEY(pressure_drop_pa))), "Pa",
+                  FORMAT("%s Pa/m inside", NUMBER(number_at(tally->fastest, KEY(gradient_pa_m)))));
   if (isfinite(k)) {
     html_headline(html, "Fitted permeability k", NUMBER(k), "m²", FORMAT("%s mD", NUMBER(k / MILLIDARCY_M2)));
-    html_headline(html, "Inertial coefficient β", NUMBER(number_at(result, "fit.beta_per_m")), "1/m",
-                  FORMAT("cF = %s", NUMBER(number_at(result, "fit.c_f"))));
+    html_headline(html, "Inertial coefficient β", NUMBER(number_at(result, KEY(fit.beta_per_m))), "1/m",
+                  FORMAT("cF = %s", NUMBER(number_at(result, KEY(fit.c_f)))));
   }
   html_headline(html, "Permeability in creeping flow", NUMBER(creeping), "m²",
                 FORMAT("%s mD", NUMBER(creeping / MILLIDARCY_M2)));
@@ -60,7 +61,7 @@ static void print_headlines(Html *html, const json_t *result, const Tally *tally
 }
 
 static void judge_solver(Html *html, const json_t *result, const Tally *tally) {
-  if (text_is(result, "creeping.stop_reason", "no_flow_path")) {
+  if (text_is(result, KEY(creeping.stop_reason), "no_flow_path")) {
     html_finding(html, GRADE_GOOD, "Solver",
                  "No path of pores crosses the sample, so nothing flows at this resolution. Pores connect "
                  "only through voxel faces.");
@@ -75,15 +76,15 @@ static void judge_solver(Html *html, const json_t *result, const Tally *tally) {
 }
 
 static void judge_fit(Html *html, const json_t *fit, int points) {
-  const json_t *range = member_at(fit, "velocity_range_m_s"), *residual = NULL;
+  const json_t *range = member_at(fit, KEY(velocity_range_m_s)), *residual = NULL;
   double worst = 0;
-  FOR_ITEMS(residual, member_at(fit, "residuals")) worst = fmax(worst, fabs(json_number_value(residual)));
-  if (isnan(number_at(fit, "permeability_m2")))
+  FOR_ITEMS(residual, member_at(fit, KEY(residuals))) worst = fmax(worst, fabs(json_number_value(residual)));
+  if (isnan(number_at(fit, KEY(permeability_m2))))
     html_finding(html, GRADE_OPEN, "Fit", "None: it needs converged points at two velocities.");
   else if (points == 2)
     html_finding(html, GRADE_CAUTION, "Fit",
                  "Gradient = μ U / k + β ρ U² passes through any two points. A third would test it.");
-  else if (number_at(fit, "beta_per_m") <= 0 || number_at(fit, "permeability_m2") <= 0)
+  else if (number_at(fit, KEY(beta_per_m)) <= 0 || number_at(fit, KEY(permeability_m2)) <= 0)
     html_finding(html, GRADE_CAUTION, "Fit", "These points do not settle both coefficients.");
   else
     html_finding(
@@ -97,22 +98,25 @@ static void judge_fit(Html *html, const json_t *fit, int points) {
 static void judge_grid(Html *html, const json_t *result) {
   const json_t *change = NULL;
   Grade grade = GRADE_OPEN;
-  FOR_ITEMS(change, member_at(result, "collision_changes"))
-  if (fabs(number_at(change, "relative_jump")) > RESIDUAL_LIMIT) grade = GRADE_CAUTION;
+  FOR_ITEMS(change, member_at(result, KEY(collision_changes)))
+  if (fabs(number_at(change, KEY(relative_jump))) > RESIDUAL_LIMIT) grade = GRADE_CAUTION;
   html_finding(
       html, grade, "Grid",
       "The hydraulic diameter is %s voxels. The error bars leave out the grid’s error, which grows with the "
       "Reynolds number; check a curve that matters on a finer grid.",
-      words_number(number_at(result, "hydraulic_diameter_m") / number_at(result, "voxel_size_m"), 3).text);
-  FOR_ITEMS(change, member_at(result, "collision_changes"))
+      words_number(number_at(result, KEY(hydraulic_diameter_m)) / number_at(result, KEY(voxel_size_m)), 3)
+          .text);
+  FOR_ITEMS(change, member_at(result, KEY(collision_changes)))
   html_print(html, " Above %s the collision changes, which alone moves the gradient by %s.",
-             QUANTITY(number_at(change, "velocity_m_s"), "m/s"), CHANGE(number_at(change, "relative_jump")));
+             QUANTITY(number_at(change, KEY(velocity_m_s)), "m/s"),
+             CHANGE(number_at(change, KEY(relative_jump))));
 }
 
 static void judge_rig(Html *html, const json_t *result) {
   Extent gaps = EXTENT_EMPTY;
   const json_t *point = NULL;
-  FOR_ITEMS(point, member_at(result, "rig_data.points")) extent_add(&gaps, number_at(point, "fit_deviation"));
+  FOR_ITEMS(point, member_at(result, KEY(rig_data.points)))
+  extent_add(&gaps, number_at(point, KEY(fit_deviation)));
   if (gaps.least <= gaps.most)
     html_finding(html, fmax(-gaps.least, gaps.most) > RIG_GAP_LIMIT ? GRADE_CAUTION : GRADE_GOOD, "Rig",
                  "Within its range, the fit differs from the rig’s data by %s to %s. ", CHANGE(gaps.least),
@@ -120,7 +124,7 @@ static void judge_rig(Html *html, const json_t *result) {
   else
     html_finding(
         html, GRADE_OPEN, "Rig", "%s",
-        member_at(result, "rig_data") ? "None of the rig’s points lies within the range of a fit. " : "");
+        member_at(result, KEY(rig_data)) ? "None of the rig’s points lies within the range of a fit. " : "");
   html_print(
       html,
       "Once the grid is allowed for, a gap to a measured curve is mostly not numerics. Look first at the "
@@ -135,7 +139,7 @@ void section_sweep(Html *html, const Page *page) {
   html_print(html, "<dl>");
   judge_solver(html, result, &tally);
   if (tally.converged > 0) {
-    judge_fit(html, member_at(result, "fit"), tally.converged);
+    judge_fit(html, member_at(result, KEY(fit)), tally.converged);
     judge_grid(html, result);
     judge_rig(html, result);
   }

@@ -12,13 +12,13 @@
 #define TIE "\u00a0"
 
 bool is_answer(const json_t *object) {
-  return text_is(object, "stop_reason", "") || text_is(object, "stop_reason", "converged") ||
-         text_is(object, "stop_reason", "no_flow_path");
+  return text_is(object, KEY(stop_reason), "") || text_is(object, KEY(stop_reason), "converged") ||
+         text_is(object, KEY(stop_reason), "no_flow_path");
 }
 
 const char *stop_words(const json_t *object) {
-  if (text_is(object, "stop_reason", "no_flow_path")) return "no flow path";
-  return text_is(object, "stop_reason", "step_limit") ? "step limit" : text_at(object, "stop_reason");
+  if (text_is(object, KEY(stop_reason), "no_flow_path")) return "no flow path";
+  return text_is(object, KEY(stop_reason), "step_limit") ? "step limit" : text_at(object, KEY(stop_reason));
 }
 
 Words words_format(const char *format, ...) {
