@@ -1,6 +1,6 @@
 # Masks and what is done to them. It links without any file format, so the solver does too.
 permea_library(permea_geometry .)
-target_link_libraries(permea_geometry PUBLIC permea_kernels)
+target_link_libraries(permea_geometry PUBLIC permea_base)
 
 # Where masks come from.
 permea_library(permea_sources scan mesh generate)

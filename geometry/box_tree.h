@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
+#include "base/error.h"
 #include "geometry/vector.h"
-#include "src/base/error.h"
 
 /* It includes its faces. */
 typedef struct {

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
+#include "base/machine.h"
 #include "geometry/seams.h"
 #include "geometry/slabs.h"
-#include "src/base/machine.h"
 
 static void labels_release(Labels *labels) {
   free(labels->first);
@@ -48,15 +48,15 @@ static void join_rows(Labels *labels, int64_t from_line, int64_t to_line, int32_
   }
 }
 
-/* Joins page z to the next, or, for the last page, to the first if z is periodic. */
-static void join_pages(Labels *labels, int64_t z, const bool periodic[3], int axis) {
+/* Joins slice z to the next, or, for the last slice, to the first if z is periodic. */
+static void join_slices(Labels *labels, int64_t z, const bool periodic[3], int axis) {
   const int64_t *size = labels->pore->size;
   const bool wraps = z + 1 == size[2];
   for (int64_t y = 0; y < size[1] && (!wraps || periodic[2]); y++)
     join_rows(labels, z * size[1] + y, (wraps ? 0 : z + 1) * size[1] + y, wraps && axis == 2);
 }
 
-static void join_within_page(Labels *labels, int64_t z, const bool periodic[3], int axis) {
+static void join_within_slice(Labels *labels, int64_t z, const bool periodic[3], int axis) {
   const int64_t *size = labels->pore->size, top = z * size[1], bottom = top + size[1] - 1;
   for (int64_t line = top; line <= bottom; line++) {
     const int64_t first = labels->first[line], last = labels->first[line + 1] - 1;
@@ -67,18 +67,18 @@ static void join_within_page(Labels *labels, int64_t z, const bool periodic[3], 
   if (periodic[1]) join_rows(labels, bottom, top, axis == 1);
 }
 
-/* Threads label slabs of pages, whose runs are theirs alone; the slabs are then joined in turn. */
+/* Threads label slabs of slices, whose runs are theirs alone; the slabs are then joined in turn. */
 static void join_all(Labels *labels, const bool periodic[3], int axis) {
   enum { SLAB = 32 };
-  const int64_t pages = labels->pore->size[2];
+  const int64_t slices = labels->pore->size[2];
 #pragma omp parallel for schedule(dynamic)
-  for (int64_t begin = 0; begin < pages; begin += SLAB)
-    for (int64_t z = begin; z < begin + SLAB && z < pages; z++) {
-      join_within_page(labels, z, periodic, axis);
-      if (z > begin) join_pages(labels, z - 1, periodic, axis);
+  for (int64_t begin = 0; begin < slices; begin += SLAB)
+    for (int64_t z = begin; z < begin + SLAB && z < slices; z++) {
+      join_within_slice(labels, z, periodic, axis);
+      if (z > begin) join_slices(labels, z - 1, periodic, axis);
     }
-  for (int64_t z = SLAB - 1; z < pages - 1; z += SLAB) join_pages(labels, z, periodic, axis);
-  join_pages(labels, pages - 1, periodic, axis);
+  for (int64_t z = SLAB - 1; z < slices - 1; z += SLAB) join_slices(labels, z, periodic, axis);
+  join_slices(labels, slices - 1, periodic, axis);
 }
 
 /* Leaves every run with the marks of its cluster. The caller releases `labels` even on failure. */
@@ -101,7 +101,7 @@ static Status label(const Mask *pore, Faces faces, Labels *labels, Error *err) {
   for (int64_t line = 0; line < lines; line++) list_runs(labels, line, faces.axis);
   bool periodic[3];
   for (int d = 0; d < 3; d++) periodic[d] = faces_across(faces, d) == FACE_PERIODIC;
-  const bool shared = team_size(pore->slab.team) > 1, wraps = periodic[2];
+  const bool shared = comm_size(pore->slab.comm) > 1, wraps = periodic[2];
   periodic[2] &= !shared;
   join_all(labels, periodic, faces.axis);
   if (shared) TRY(seams_join(labels, wraps, faces.axis, err));
@@ -140,7 +140,7 @@ Status clusters_spanning(const Mask *pore, Faces faces, Mask **out, Error *err) 
 Status clusters_fill_enclosed(Mask *pore, int64_t *filled, Error *err) {
   Labels labels;
   const Status status = label(pore, (Faces){.ends = FACE_PRESSURE}, &labels, err);
-  if (status == STATUS_OK) *filled = team_total(pore->slab.team, keep_marked(&labels, TOUCHES_BOX, pore));
+  if (status == STATUS_OK) *filled = comm_total(pore->slab.comm, keep_marked(&labels, TOUCHES_BOX, pore));
   labels_release(&labels);
   return status;
 }

@@ -2,8 +2,8 @@
 #ifndef PERMEA_GEOMETRY_CLUSTERS_H
 #define PERMEA_GEOMETRY_CLUSTERS_H
 
+#include "base/faces.h"
 #include "geometry/mask.h"
-#include "src/base/faces.h"
 
 /* A new mask of the clusters that carry flow: those that touch both end faces or, with periodic ends, wind
  * along the axis. Connectivity follows periodic faces. Its slabs are cut afresh, to hold equal shares of it.

@@ -1,4 +1,5 @@
-/* The exact Euclidean distance transform of a mask, a page at a time, so that no volume of distances is held.
+/* The exact Euclidean distance transform of a mask, a slice at a time, so that no volume of distances is
+ * held.
  */
 #ifndef PERMEA_GEOMETRY_DISTANCE_H
 #define PERMEA_GEOMETRY_DISTANCE_H
@@ -15,12 +16,12 @@ typedef struct {
   int32_t reach; /* in voxels, up to DISTANCE_REACH_LIMIT; a shorter one is quicker */
 } DistanceQuery;
 
-/* `squares` holds page z, row after row: the squared distances between voxel centres, or reach^2 if that is
- * less. Several threads call at once, for different pages. */
+/* `squares` holds slice z, row after row: the squared distances between voxel centres, or reach^2 if that is
+ * less. Several threads call at once, for different slices. */
 typedef void DistanceVisitor(void *context, int64_t z, const int32_t *squares);
 
-/* Visits each of this rank's pages once. It takes four bytes for each voxel of one page on each thread, and
- * in a team the other ranks' pages that are within reach. Collective. */
+/* Visits each of this rank's slices once. It takes four bytes for each voxel of one slice on each thread, and
+ * on several ranks the other ranks' slices that are within reach. Collective. */
 Status distance_transform(const DistanceQuery *query, DistanceVisitor *visit, void *context, Error *err);
 
 #endif

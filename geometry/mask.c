@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 
-Slab slab_plan(Team *team, int64_t pages, Range *own) {
-  if (pages < team_size(team)) team = NULL;
-  *own = team_share(team, pages);
-  return (Slab){team, own->begin, pages};
+Slab slab_plan(Comm *comm, int64_t slices, Range *own) {
+  if (slices < comm_size(comm)) comm = NULL;
+  *own = comm_share(comm, slices);
+  return (Slab){comm, own->begin, slices};
 }
 
 static Status create(const int64_t size[3], Slab slab, Mask **out, Error *err) {
@@ -38,9 +38,9 @@ Status mask_create(const int64_t size[3], Mask **out, Error *err) {
   return create(size, (Slab){NULL, 0, size[2]}, out, err);
 }
 
-Status mask_create_share(const int64_t size[3], Team *team, Mask **out, Error *err) {
+Status mask_create_share(const int64_t size[3], Comm *comm, Mask **out, Error *err) {
   Range own;
-  const Slab slab = slab_plan(team, size[2], &own);
+  const Slab slab = slab_plan(comm, size[2], &own);
   return create((int64_t[3]){size[0], size[1], range_length(own)}, slab, out, err);
 }
 
@@ -55,7 +55,7 @@ void mask_destroy(Mask *mask) {
 
 Status mask_refine(const Mask *mask, int factor, Mask **out, Error *err) {
   const int64_t size[3] = {mask->size[0] * factor, mask->size[1] * factor, mask->size[2] * factor};
-  TRY(create(size, (Slab){mask->slab.team, mask->slab.first * factor, mask->slab.pages * factor}, out, err));
+  TRY(create(size, (Slab){mask->slab.comm, mask->slab.first * factor, mask->slab.slices * factor}, out, err));
   const Mask *fine = *out;
 #pragma omp parallel for
   for (int64_t line = 0; line < size[1] * size[2]; line++) {
@@ -81,15 +81,15 @@ Status mask_crop(const Mask *mask, Box box, Mask **out, Error *err) {
   return STATUS_OK;
 }
 
-Status mask_extrude(const Mask *mask, int64_t pages, Mask **out, Error *err) {
-  TRY(mask_create((int64_t[3]){mask->size[0], mask->size[1], pages}, out, err));
-  for (int64_t z = 0; z < pages; z++)
+Status mask_extrude(const Mask *mask, int64_t slices, Mask **out, Error *err) {
+  TRY(mask_create((int64_t[3]){mask->size[0], mask->size[1], slices}, out, err));
+  for (int64_t z = 0; z < slices; z++)
     memcpy(mask_row(*out, 0, z), mask->words,
            (size_t)(mask->row_words * mask->size[1]) * sizeof *mask->words);
   return STATUS_OK;
 }
 
-int64_t mask_count_page(const Mask *mask, int64_t z) {
+int64_t mask_count_slice(const Mask *mask, int64_t z) {
   const uint64_t *words = mask_row(mask, 0, z);
   int64_t count = 0;
   for (int64_t i = 0; i < mask->row_words * mask->size[1]; i++) count += __builtin_popcountll(words[i]);
@@ -99,7 +99,7 @@ int64_t mask_count_page(const Mask *mask, int64_t z) {
 int64_t mask_count(const Mask *mask) {
   int64_t count = 0;
 #pragma omp parallel for reduction(+ : count)
-  for (int64_t z = 0; z < mask->size[2]; z++) count += mask_count_page(mask, z);
+  for (int64_t z = 0; z < mask->size[2]; z++) count += mask_count_slice(mask, z);
   return count;
 }
 

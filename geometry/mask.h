@@ -5,19 +5,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "src/base/box.h"
-#include "src/base/error.h"
-#include "src/base/team.h"
+#include "base/box.h"
+#include "base/comm.h"
+#include "base/error.h"
 
-/* Where a mask lies in a volume that a team shares (geometry/slabs.h). One that stands alone has no team. */
+/* Where a mask lies in a volume that ranks share (geometry/slabs.h). One that stands alone has no
+ * communicator. */
 typedef struct {
-  Team *team;
-  int64_t first; /* the page of the whole volume that is this mask's page 0 */
-  int64_t pages; /* of the whole volume */
+  Comm *comm;
+  int64_t first;  /* the slice of the whole volume that is this mask's slice 0 */
+  int64_t slices; /* of the whole volume */
 } Slab;
 
-/* An even share of `pages`, which goes to *own. With fewer pages than ranks, every rank has them all. */
-Slab slab_plan(Team *team, int64_t pages, Range *own);
+/* An even share of `slices`, which goes to *own. With fewer slices than ranks, every rank has them all. */
+Slab slab_plan(Comm *comm, int64_t slices, Range *own);
 
 /* Each row along x starts a new word, so threads may write different rows at once. Voxel x is bit x % 64 of
  * word x / 64. The bits past the end of a row are always zero. */
@@ -32,7 +33,7 @@ typedef struct {
  * 1 ... SIDE_LIMIT, and a mask that free memory cannot hold. */
 Status mask_create(const int64_t size[3], Mask **out, Error *err);
 /* The same for this rank's even share of a volume of this size, and for the voxels that `like` holds. */
-Status mask_create_share(const int64_t size[3], Team *team, Mask **out, Error *err);
+Status mask_create_share(const int64_t size[3], Comm *comm, Mask **out, Error *err);
 Status mask_create_like(const Mask *like, Mask **out, Error *err);
 void mask_destroy(Mask *mask);
 
@@ -42,11 +43,11 @@ Status mask_refine(const Mask *mask, int factor, Mask **out, Error *err);
 /* A new mask of the voxels in `box`, which lies within the mask. */
 Status mask_crop(const Mask *mask, Box box, Mask **out, Error *err);
 
-/* A new mask of `pages` copies of the first page. */
-Status mask_extrude(const Mask *mask, int64_t pages, Mask **out, Error *err);
+/* A new mask of `slices` copies of the first slice. */
+Status mask_extrude(const Mask *mask, int64_t slices, Mask **out, Error *err);
 
 int64_t mask_count(const Mask *mask);
-int64_t mask_count_page(const Mask *mask, int64_t z);
+int64_t mask_count_slice(const Mask *mask, int64_t z);
 
 /* Swaps pore and solid. */
 void mask_invert(Mask *mask);
@@ -70,19 +71,19 @@ static inline int64_t mask_voxels(const Mask *mask) {
 
 /* The next three are of the whole volume. The first is collective. */
 static inline int64_t mask_whole_count(const Mask *mask) {
-  return team_total(mask->slab.team, mask_count(mask));
+  return comm_total(mask->slab.comm, mask_count(mask));
 }
 
 static inline int64_t mask_whole_side(const Mask *mask, int axis) {
-  return axis == 2 ? mask->slab.pages : mask->size[axis];
+  return axis == 2 ? mask->slab.slices : mask->size[axis];
 }
 
 static inline int64_t mask_whole_voxels(const Mask *mask) {
-  return mask->size[0] * mask->size[1] * mask->slab.pages;
+  return mask->size[0] * mask->size[1] * mask->slab.slices;
 }
 
-/* The pages of the whole volume that this rank holds. */
-static inline Range mask_pages(const Mask *mask) {
+/* The slices of the whole volume that this rank holds. */
+static inline Range mask_slices(const Mask *mask) {
   return (Range){mask->slab.first, mask->slab.first + mask->size[2]};
 }
 

@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/machine.h"
+#include "base/order.h"
 #include "geometry/distance.h"
-#include "src/base/machine.h"
-#include "src/base/order.h"
 
 enum { FIRST_CLASS_LIMIT = 44 /* 63 voxels */, CLASSES_IN_DOUBLING = 12 };
 
@@ -15,8 +15,8 @@ typedef struct {
   const Mask *pore;
   Faces faces;
   PoreSizes *sizes;
-  int64_t *page_first; /* the number of each page's first pore voxel */
-  uint8_t *class_of;   /* for each pore voxel, in raster order */
+  int64_t *slice_first; /* the number of each slice's first pore voxel */
+  uint8_t *class_of;    /* for each pore voxel, in raster order */
   Mask *centres, *covered;
   int32_t diameter; /* of the balls that are being grown */
 } Survey;
@@ -29,13 +29,13 @@ static uint8_t class_of_square(const PoreSizes *sizes, int64_t square) {
   return fits;
 }
 
-static void classify_page(void *context, int64_t z, const int32_t *squares) {
+static void classify_slice(void *context, int64_t z, const int32_t *squares) {
   const Survey *survey = context;
   const Slab slab = survey->pore->slab;
   const int64_t *size = survey->pore->size, at = slab.first + z,
-                to_wall = at + 1 < slab.pages - at ? at + 1 : slab.pages - at;
+                to_wall = at + 1 < slab.slices - at ? at + 1 : slab.slices - at;
   const int64_t most = survey->faces.depth == DEPTH_WALLED ? to_wall * to_wall : INT64_MAX;
-  uint8_t *next = survey->class_of + survey->page_first[z];
+  uint8_t *next = survey->class_of + survey->slice_first[z];
   for (int64_t i = 0; i < size[0] * size[1]; i++)
     if (squares[i] > 0) *next++ = class_of_square(survey->sizes, squares[i] < most ? squares[i] : most);
 }
@@ -43,12 +43,12 @@ static void classify_page(void *context, int64_t z, const int32_t *squares) {
 /* Returns how many there are in the whole volume. */
 static int64_t mark_centres(const Survey *survey, int class) {
   const Mask *pore = survey->pore;
-  const int64_t page_words = pore->row_words * pore->size[1];
+  const int64_t slice_words = pore->row_words * pore->size[1];
   int64_t count = 0;
 #pragma omp parallel for reduction(+ : count)
   for (int64_t z = 0; z < pore->size[2]; z++) {
-    const uint8_t *next = survey->class_of + survey->page_first[z];
-    for (int64_t i = z * page_words; i < (z + 1) * page_words; i++) {
+    const uint8_t *next = survey->class_of + survey->slice_first[z];
+    for (int64_t i = z * slice_words; i < (z + 1) * slice_words; i++) {
       uint64_t centres = 0;
       for (uint64_t bits = pore->words[i]; bits; bits &= bits - 1)
         centres |= *next++ == class ? bits & -bits : 0;
@@ -56,10 +56,10 @@ static int64_t mark_centres(const Survey *survey, int class) {
       count += __builtin_popcountll(centres);
     }
   }
-  return team_total(pore->slab.team, count);
+  return comm_total(pore->slab.comm, count);
 }
 
-static void cover_page(void *context, int64_t z, const int32_t *squares) {
+static void cover_slice(void *context, int64_t z, const int32_t *squares) {
   const Survey *survey = context;
   const int64_t *size = survey->pore->size;
   const int32_t most = survey->diameter * survey->diameter / 4;
@@ -78,18 +78,18 @@ static Status transform(Survey *survey, const Mask *mask, bool phase, int32_t di
   return distance_transform(&query, visit, survey, err);
 }
 
-/* A rank needs the pages within a ball's radius, so the search starts short, and goes further while some ball
- * may be wider than it could tell. */
+/* A rank needs the slices within a ball's radius, so the search starts short, and goes further while some
+ * ball may be wider than it could tell. */
 static Status classify(Survey *survey, Error *err) {
   PoreSizes *sizes = survey->sizes;
   const int64_t count = mask_count(survey->pore);
   for (int limit = FIRST_CLASS_LIMIT;;
        limit = (int)clamp_whole(limit + CLASSES_IN_DOUBLING, 0, PORE_CLASS_LIMIT)) {
-    TRY(transform(survey, survey->pore, false, sizes->edges[limit], classify_page, err));
+    TRY(transform(survey, survey->pore, false, sizes->edges[limit], classify_slice, err));
     uint8_t widest = 0;
     for (int64_t i = 0; i < count; i++)
       if (survey->class_of[i] > widest) widest = survey->class_of[i];
-    sizes->classes = 1 + (int)team_max(survey->pore->slab.team, widest);
+    sizes->classes = 1 + (int)comm_max(survey->pore->slab.comm, widest);
     if (sizes->classes <= limit || limit == PORE_CLASS_LIMIT) return STATUS_OK;
   }
 }
@@ -98,14 +98,14 @@ static Status count_classes(Survey *survey, Error *err) {
   const Mask *pore = survey->pore;
   PoreSizes *sizes = survey->sizes;
   for (int64_t z = 1; z < pore->size[2]; z++)
-    survey->page_first[z] = survey->page_first[z - 1] + mask_count_page(pore, z - 1);
+    survey->slice_first[z] = survey->slice_first[z - 1] + mask_count_slice(pore, z - 1);
   TRY(mask_create_like(pore, &survey->centres, err));
   TRY(mask_create_like(pore, &survey->covered, err));
   TRY(classify(survey, err));
   int64_t wider = 0;
   for (int class = sizes->classes - 1; class > 0; class --) {
     if (mark_centres(survey, class) == 0) continue;
-    TRY(transform(survey, survey->centres, true, sizes->edges[class], cover_page, err));
+    TRY(transform(survey, survey->centres, true, sizes->edges[class], cover_slice, err));
     sizes->voxels[class] = mask_whole_count(survey->covered) - wider;
     wider += sizes->voxels[class];
   }
@@ -123,11 +123,11 @@ Status pore_sizes_measure(const Mask *pore, Faces faces, PoreSizes *sizes, Error
   TRY(machine_require((double)count + 16 * (double)mask_word_count(pore), "--pore-sizes",
                       "use --crop or --bin", err));
   Survey survey = {.pore = pore, .faces = faces, .sizes = sizes};
-  survey.page_first = calloc((size_t)pore->size[2], sizeof *survey.page_first);
+  survey.slice_first = calloc((size_t)pore->size[2], sizeof *survey.slice_first);
   survey.class_of = calloc((size_t)count + 1, 1);
-  const Status status = survey.page_first && survey.class_of ? count_classes(&survey, err)
-                                                             : error_memory(err, "the pore sizes");
-  free(survey.page_first);
+  const Status status = survey.slice_first && survey.class_of ? count_classes(&survey, err)
+                                                              : error_memory(err, "the pore sizes");
+  free(survey.slice_first);
   free(survey.class_of);
   mask_destroy(survey.centres);
   mask_destroy(survey.covered);

@@ -3,8 +3,8 @@
 #ifndef PERMEA_GEOMETRY_PORE_SIZES_H
 #define PERMEA_GEOMETRY_PORE_SIZES_H
 
+#include "base/faces.h"
 #include "geometry/mask.h"
-#include "src/base/faces.h"
 
 /* Enough classes for pores 3,000 voxels wide. The last also takes any that are wider. */
 enum { PORE_CLASS_LIMIT = 112 };

@@ -2,8 +2,8 @@
 #ifndef PERMEA_GEOMETRY_PREVIEW_H
 #define PERMEA_GEOMETRY_PREVIEW_H
 
+#include "base/faces.h"
 #include "geometry/mask.h"
-#include "src/base/faces.h"
 
 /* Each is for one voxel of the mask to come. One that cannot be told is 0. */
 typedef struct {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/order.h"
+#include "base/order.h"
 
-/* A run of a slab's first or last page. Its parent is its cluster's number among all that touch a cut. */
+/* A run of a slab's first or last slice. Its parent is its cluster's number among all that touch a cut. */
 typedef struct {
   int64_t y;
   Run run;
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   Labels *labels;
-  EdgeRun *edges[2], *above; /* of the first page, the last, and the first of the next rank */
+  EdgeRun *edges[2], *above; /* of the first slice, the last, and the first of the next rank */
   int64_t counts[2], above_count;
   uint32_t *roots; /* of the clusters that have a run in `edges`, rising */
   int64_t root_count, first_number;
@@ -61,7 +61,7 @@ static Status list_edges(Seams *s, Error *err) {
         s->edges[side][i - first[side][0]] = (EdgeRun){y, run};
       }
   s->root_count = sort_unique(s->roots, s->root_count, sizeof *s->roots, order_uint32);
-  s->first_number = team_before(labels->pore->slab.team, s->root_count);
+  s->first_number = comm_exscan(labels->pore->slab.comm, s->root_count);
   for (int side = 0; side < 2; side++)
     for (EdgeRun *edge = s->edges[side]; edge < s->edges[side] + s->counts[side]; edge++) {
       const uint32_t *root =
@@ -71,14 +71,14 @@ static Status list_edges(Seams *s, Error *err) {
   return STATUS_OK;
 }
 
-static Status fetch_above(Seams *s, Team *team, Error *err) {
-  team_trade(team, (Trade[2]){{.outgoing = s->counts, sizeof *s->counts},
-                              {.incoming = &s->above_count, sizeof s->above_count}});
+static Status fetch_above(Seams *s, Comm *comm, Error *err) {
+  comm_exchange(comm, (Exchange[2]){{.outgoing = s->counts, sizeof *s->counts},
+                                    {.incoming = &s->above_count, sizeof s->above_count}});
   s->above = calloc((size_t)s->above_count + 1, sizeof *s->above);
   s->stitches = calloc((size_t)(s->above_count + s->counts[1]) + 1, sizeof *s->stitches);
   if (!s->above || !s->stitches) return error_memory(err, "the pore clusters");
-  team_trade(team, (Trade[2]){{.outgoing = s->edges[0], (size_t)s->counts[0] * sizeof(EdgeRun)},
-                              {.incoming = s->above, (size_t)s->above_count * sizeof(EdgeRun)}});
+  comm_exchange(comm, (Exchange[2]){{.outgoing = s->edges[0], (size_t)s->counts[0] * sizeof(EdgeRun)},
+                                    {.incoming = s->above, (size_t)s->above_count * sizeof(EdgeRun)}});
   return STATUS_OK;
 }
 
@@ -95,16 +95,16 @@ static void stitch(Seams *s, int32_t turns) {
 }
 
 /* Every rank joins the same forest, whose runs stand for the clusters at the cuts. */
-static Status pool_marks(const Seams *s, Team *team, Error *err) {
+static Status pool_marks(const Seams *s, Comm *comm, Error *err) {
   Labels all = {.pore = NULL};
   Stitch *stitches = NULL;
   int64_t count = 0, stitch_count = 0;
   uint8_t *marks = calloc((size_t)s->root_count + 1, 1);
   if (!marks) return error_memory(err, "the pore clusters");
   for (int64_t i = 0; i < s->root_count; i++) marks[i] = s->labels->marks[s->roots[i]];
-  Status status = team_gather(team, marks, s->root_count, 1, (void **)&all.marks, &count, err);
+  Status status = comm_gather(comm, marks, s->root_count, 1, (void **)&all.marks, &count, err);
   if (status == STATUS_OK)
-    status = team_gather(team, s->stitches, s->stitch_count, sizeof(Stitch), (void **)&stitches,
+    status = comm_gather(comm, s->stitches, s->stitch_count, sizeof(Stitch), (void **)&stitches,
                          &stitch_count, err);
   if (status == STATUS_OK && !(all.runs = calloc((size_t)count + 1, sizeof(Run))))
     status = error_memory(err, "the pore clusters");
@@ -124,13 +124,13 @@ static Status pool_marks(const Seams *s, Team *team, Error *err) {
 }
 
 Status seams_join(Labels *labels, bool wraps, int axis, Error *err) {
-  Team *team = labels->pore->slab.team;
-  const bool last = team->rank + 1 == team->size;
+  Comm *comm = labels->pore->slab.comm;
+  const bool last = comm->rank + 1 == comm->size;
   Seams s = {.labels = labels};
   Status status = list_edges(&s, err);
-  if (status == STATUS_OK) status = fetch_above(&s, team, err);
+  if (status == STATUS_OK) status = fetch_above(&s, comm, err);
   if (status == STATUS_OK && (wraps || !last)) stitch(&s, last && axis == 2);
-  if (status == STATUS_OK) status = pool_marks(&s, team, err);
+  if (status == STATUS_OK) status = pool_marks(&s, comm, err);
   free(s.edges[0]);
   free(s.edges[1]);
   free(s.above);

@@ -5,7 +5,7 @@
 #include "geometry/labels.h"
 
 /* Gives each root of this rank's forest the marks of its cluster in the whole volume. With `wraps`, the last
- * page meets the first. `axis` is that of the flow. Collective. */
+ * slice meets the first. `axis` is that of the flow. Collective. */
 Status seams_join(Labels *labels, bool wraps, int axis, Error *err);
 
 #endif

@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 #define FILE_LIST_NAME ".permea-files"
 #define CHECKPOINT_NAME "checkpoint.h5"

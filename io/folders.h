@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 /* For g_free. */
 static inline char *path_in(const char *folder, const char *name) {

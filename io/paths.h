@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 /* Whether the name ends in `extension`, such as ".tif", in either case. */
 bool has_extension(const char *path, const char *extension);

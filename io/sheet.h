@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 
 enum { SHEET_BYTE_LIMIT = 4 << 20 };
 enum { MARK_POINT = 1, MARK_COMMA = 2 };
@@ -58,7 +58,7 @@ Status sheet_number(const Sheet *sheet, const SheetRow *row, int column, double 
 
 /* Writes cell after cell, with commas and decimal points. Failures show in sheet_finish. */
 typedef struct {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file;
   bool in_row;
 } SheetWriter;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/grow.h"
 #include "io/sheet_number.h"
 #include "io/text_file.h"
-#include "src/base/grow.h"
 
 typedef struct {
   Sheet sheet;

@@ -8,12 +8,12 @@
 
 Status sheet_begin(SheetWriter *writer, const char *path, Error *err) {
   writer->in_row = false;
-  return staged_open(&writer->staged, path, &writer->file, err);
+  return atomic_file_open(&writer->atomic, path, &writer->file, err);
 }
 
 Status sheet_finish(SheetWriter *writer, Error *err) {
   if (writer->in_row) sheet_end_row(writer);
-  return staged_close(&writer->staged, writer->file, STATUS_OK, err);
+  return atomic_file_close(&writer->atomic, writer->file, STATUS_OK, err);
 }
 
 static void begin_cell(SheetWriter *writer) {

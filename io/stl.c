@@ -1,6 +1,6 @@
 #include "io/stl.h"
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 
 bool triangles_append(Triangles *list, const Triangle *triangle) {
   Triangle *items = grow(list->items, &list->capacity, list->count + 1, sizeof *items);

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/error.h"
 #include "io/stl.h"
-#include "src/base/error.h"
 
 /* Fills the empty list `out`, which the caller frees. */
 Status stl_ascii_parse(const char *text, size_t length, const char *name, Triangles *out, Error *err);

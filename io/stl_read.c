@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "io/paths.h"
 #include "io/stl_ascii.h"
-#include "src/base/machine.h"
 
 /* How much of a file's start tells its form, and how many stray bytes may follow a binary file's end. */
 enum { SNIFFED_BYTES = 4096, TRAILING_LIMIT = 1024 };

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/error.h"
 #include "io/stl.h"
-#include "src/base/error.h"
 
 /* On success every coordinate is finite, there may be no triangles, and the caller frees out->items. A file
  * that is cut short, damaged or past STL_TRIANGLE_LIMIT is refused. */

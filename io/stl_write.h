@@ -4,11 +4,11 @@
 
 #include <stdio.h>
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 #include "io/stl.h"
 
 typedef struct {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file;
   int64_t count; /* triangles so far */
 } StlWriter;

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 /* Reads up to `capacity` bytes as they are, for a header that binary data may follow. */
 Status file_read_start(const char *path, char *bytes, size_t capacity, size_t *length, Error *err);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 #include "io/tiff_file.h"
 
 enum { STRIP_BYTES = 1 << 18 };
@@ -46,42 +46,42 @@ static bool set_tags(TIFF *tiff, const Stack *stack, bool first) {
   return set && (!first || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, stack->description));
 }
 
-static bool write_page(TIFF *tiff, const Stack *stack, bool first, uint8_t *page) {
+static bool write_slice(TIFF *tiff, const Stack *stack, bool first, uint8_t *slice) {
   const int64_t width = stack->size[0], height = stack->size[1];
   if (!set_tags(tiff, stack, first)) return false;
   for (int64_t y = 0; y < height; y += stack->strip_rows) {
     const int64_t rows = height - y < stack->strip_rows ? height - y : stack->strip_rows;
-    if (TIFFWriteEncodedStrip(tiff, (uint32_t)(y / stack->strip_rows), page + y * width, rows * width) < 0)
+    if (TIFFWriteEncodedStrip(tiff, (uint32_t)(y / stack->strip_rows), slice + y * width, rows * width) < 0)
       return false;
   }
   return TIFFWriteDirectory(tiff);
 }
 
-static Status write_pages(const Staged *staged, const Stack *stack, PageFiller *fill, const void *context,
-                          Error *err) {
-  const int64_t page_bytes = stack->size[0] * stack->size[1];
-  uint8_t *page = malloc((size_t)page_bytes);
-  if (!page) return error_memory(err, "a page of the TIFF");
+static Status write_slices(const AtomicFile *atomic, const Stack *stack, SliceFiller *fill,
+                           const void *context, Error *err) {
+  const int64_t slice_bytes = stack->size[0] * stack->size[1];
+  uint8_t *slice = malloc((size_t)slice_bytes);
+  if (!slice) return error_memory(err, "a page of the TIFF");
   /* 4e9 leaves 7 % below 2^32 for samples that do not compress; 512 bytes cover a directory. */
-  const bool big = (double)(page_bytes + 512) * (double)stack->size[2] > 4e9;
+  const bool big = (double)(slice_bytes + 512) * (double)stack->size[2] > 4e9;
   TiffFile file;
-  bool written = tiff_file_open(&file, staged->temporary, big ? "w8" : "w");
+  bool written = tiff_file_open(&file, atomic->temporary, big ? "w8" : "w");
   for (int64_t z = 0; written && z < stack->size[2]; z++) {
-    fill(context, z, page);
+    fill(context, z, slice);
     tiff_file_forget(&file);
-    written = write_page(file.tiff, stack, z == 0, page);
+    written = write_slice(file.tiff, stack, z == 0, slice);
   }
   /* TIFFClose reports nothing, so errors that a network disk holds back are collected first. */
   const int code = written ? (fsync(TIFFFileno(file.tiff)) == 0 ? 0 : errno) : file.code;
   tiff_file_close(&file);
-  free(page);
-  return written && code == 0 ? STATUS_OK : write_error(staged->path, code, err);
+  free(slice);
+  return written && code == 0 ? STATUS_OK : write_error(atomic->path, code, err);
 }
 
-Status tiff_write_stack(const char *path, const int64_t size[3], double voxel_m, PageFiller *fill,
+Status tiff_write_stack(const char *path, const int64_t size[3], double voxel_m, SliceFiller *fill,
                         const void *context, Error *err) {
   const Stack stack = describe(size, voxel_m);
-  Staged staged;
-  TRY(staged_begin(&staged, path, err));
-  return staged_finish(&staged, write_pages(&staged, &stack, fill, context, err), err);
+  AtomicFile atomic;
+  TRY(atomic_file_begin(&atomic, path, err));
+  return atomic_file_finish(&atomic, write_slices(&atomic, &stack, fill, context, err), err);
 }

@@ -4,14 +4,14 @@
 
 #include <stdint.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
-/* Fills page z, row after row with no padding. Pages are asked for in order, from the calling thread. */
-typedef void PageFiller(const void *context, int64_t z, uint8_t *page);
+/* Fills slice z, row after row with no padding. Slices are asked for in order, from the calling thread. */
+typedef void SliceFiller(const void *context, int64_t z, uint8_t *slice);
 
 /* The file is compressed with Deflate, is a BigTIFF if its samples could pass 4 GB, and appears whole or not
  * at all. A `voxel_m` of 0 writes no scale. */
-Status tiff_write_stack(const char *path, const int64_t size[3], double voxel_m, PageFiller *fill,
+Status tiff_write_stack(const char *path, const int64_t size[3], double voxel_m, SliceFiller *fill,
                         const void *context, Error *err);
 
 #endif

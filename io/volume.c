@@ -36,15 +36,15 @@ static const struct {
 };
 
 static Status open_raw(Volume *volume, const char *path, const RawLayout *raw, int64_t bytes, Error *err) {
-  if (raw->size[0] == 0 || raw->type == SAMPLE_UNSTATED)
+  if (raw->size[0] == 0 || raw->type == SCALAR_UNSTATED)
     return error_set(err, STATUS_INPUT,
                      "%s (%" PRId64
                      " bytes) is not a TIFF, MetaImage or NRRD file with a header; if it is a raw volume, "
                      "give both --raw-shape X,Y,Z and --raw-type (such as uint8, uint16 or float32)",
                      path, bytes);
-  if (raw->endian == ENDIAN_UNSTATED && sample_bytes(raw->type) > 1)
+  if (raw->endian == ENDIAN_UNSTATED && scalar_bytes(raw->type) > 1)
     return error_set(err, STATUS_INPUT, "--raw-type %s needs --raw-endian little or big",
-                     SAMPLE_NAMES[raw->type]);
+                     SCALAR_NAMES[raw->type]);
   memcpy(volume->info.size, raw->size, sizeof raw->size);
   volume->info.type = raw->type;
   volume->flat.endian = raw->endian;
@@ -66,7 +66,7 @@ static Status open_any(Volume *volume, const char *path, const RawLayout *raw, M
                     !memcmp(start, "MM\0+", 4);
   const bool nrrd = !memcmp(start, "NRRD", 4) || has_extension(path, ".nrrd") || has_extension(path, ".nhdr");
   const bool meta = has_extension(path, ".mhd") || has_extension(path, ".mha");
-  const bool stated = raw->size[0] != 0 || raw->type != SAMPLE_UNSTATED || raw->endian != ENDIAN_UNSTATED;
+  const bool stated = raw->size[0] != 0 || raw->type != SCALAR_UNSTATED || raw->endian != ENDIAN_UNSTATED;
   if (stated && (folder || tiff || nrrd || meta))
     return error_set(err, STATUS_INPUT,
                      "%s is not a raw file; leave out --raw-shape, --raw-type and --raw-endian", path);

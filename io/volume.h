@@ -1,18 +1,18 @@
-/* A stack of grey pages: a TIFF, a folder of TIFF slices, MetaImage, NRRD, a raw file or an array. Samples
+/* A stack of grey slices: a TIFF, a folder of TIFF slices, MetaImage, NRRD, a raw file or an array. Samples
  * are handed over as stored, with no inversion, palette look-up or scaling. */
 #ifndef PERMEA_IO_VOLUME_H
 #define PERMEA_IO_VOLUME_H
 
-#include "io/samples.h"
-#include "src/base/box.h"
-#include "src/base/messages.h"
+#include "base/box.h"
+#include "base/messages.h"
+#include "io/scalars.h"
 
 typedef enum { ENDIAN_UNSTATED, ENDIAN_LITTLE, ENDIAN_BIG } Endian;
 
 /* What a file with no header holds. All zero for a file that describes itself. */
 typedef struct {
   int64_t size[3]; /* --raw-shape */
-  SampleType type; /* --raw-type */
+  ScalarType type; /* --raw-type */
   Endian endian;   /* --raw-endian; required past 8 bits */
 } RawLayout;
 
@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
   const void *first;
   int64_t size[3], strides[3]; /* the second in bytes, of either sign */
-  SampleType type;
-  /* A byte that counts as 1 unless it is 0; a SAMPLE_UINT16 that holds a float. */
+  ScalarType type;
+  /* A byte that counts as 1 unless it is 0; a SCALAR_UINT16 that holds a float. */
   enum { ARRAY_PLAIN, ARRAY_BOOL, ARRAY_HALF } coding;
   bool swapped; /* the byte order is not the host's */
 } VolumeArray;
@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
   int64_t size[3];
-  SampleType type;   /* as handed over: odd widths such as 12 bits are widened */
+  ScalarType type;   /* as handed over: odd widths such as 12 bits are widened */
   char stored[24];   /* the type in the file, such as "uint12" or "float16" */
   char format[96];   /* such as "TIFF, LZW" or "folder of TIFF slices" */
   double voxel_m[3]; /* 0 along an axis for which the file gives no length, or only a placeholder */
@@ -65,7 +65,7 @@ const char *volume_file(const Volume *volume, int64_t index);
 Status volume_reader_create(const Volume *volume, VolumeReader **out, Error *err);
 void volume_reader_destroy(VolumeReader *reader);
 
-/* Reads the x and y ranges of `box`, which lie within the volume, from page z into `samples`, row after row
+/* Reads the x and y ranges of `box`, which lie within the volume, from slice z into `samples`, row after row
  * with no padding. Only the rows, strips or tiles that meet the box are read. */
 Status volume_read(VolumeReader *reader, const Box *box, int64_t z, void *samples, Error *err);
 

@@ -27,30 +27,30 @@ void backend_install(Backend *backend, Precision precision, const Kernels *all, 
 static Status count_sharers(Backend *backend, Error *err) {
   unsigned char(*all)[sizeof backend->identity] = NULL;
   int64_t count = 0;
-  TRY(team_gather(backend->team, backend->identity, 1, sizeof *all, (void **)&all, &count, err));
+  TRY(comm_gather(backend->comm, backend->identity, 1, sizeof *all, (void **)&all, &count, err));
   for (int64_t i = 0; i < count; i++) backend->sharers += memcmp(all[i], backend->identity, sizeof *all) == 0;
-  if (backend->kind == BACKEND_CPU) backend->sharers = team_local_size(backend->team);
+  if (backend->kind == BACKEND_CPU) backend->sharers = comm_local_size(backend->comm);
   free(all);
   return STATUS_OK;
 }
 
 /* The ranks step together, so one on the CPU would hold all the GPUs to its pace. */
 static Status check_same_kind(const Backend *backend, Error *err) {
-  Team *team = backend->team;
+  Comm *comm = backend->comm;
   const bool gpu = backend->kind == BACKEND_CUDA;
-  const double with_gpu = team_sum(team, gpu);
+  const double with_gpu = comm_sum(comm, gpu);
   if (gpu || with_gpu == 0) return STATUS_OK;
   return error_set(err, STATUS_MACHINE,
                    "only %.0f of the %d ranks can use a GPU, and rank %d cannot: %s; give every rank a GPU, "
                    "or use --backend cpu",
-                   with_gpu, team_size(team), team_rank(team), backend->why_not_cuda.message);
+                   with_gpu, comm_size(comm), comm_rank(comm), backend->why_not_cuda.message);
 }
 
-Status backend_create(BackendKind kind, Team *team, Backend **out, Error *err) {
+Status backend_create(BackendKind kind, Comm *comm, Backend **out, Error *err) {
   *out = NULL;
   Backend *backend = calloc(1, sizeof *backend);
   if (!backend) return error_memory(err, "the back end");
-  backend->team = team;
+  backend->comm = comm;
   Status status = kind == BACKEND_CPU ? STATUS_MACHINE : cuda_open(backend, &backend->why_not_cuda);
   if (status != STATUS_OK && kind == BACKEND_CUDA)
     error_format(err, "cannot use a GPU: %s; use --backend cpu", backend->why_not_cuda.message);
@@ -80,8 +80,8 @@ Status backend_status(Backend *backend, Error *err) {
 void backend_fail(Backend *backend, const char *what, const char *why) {
   if (backend->status == STATUS_OK)
     backend->status = error_set(&backend->error, STATUS_MACHINE, "%s: %s", what, why);
-  if (team_size(backend->team) > 1)
-    backend->team->calls->fail(backend->team, backend->status, &backend->error);
+  if (comm_size(backend->comm) > 1)
+    backend->comm->calls->fail(backend->comm, backend->status, &backend->error);
 }
 
 double backend_free_bytes(Backend *backend) {

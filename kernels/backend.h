@@ -1,16 +1,16 @@
 /* A back end: memory and kernels on the CPU or on a GPU, behind one interface.
  *
  * Work is queued, so a failure shows later than its cause. The back end keeps the first one and ignores all
- * work after it; callers ask backend_status wherever they are about to rely on a result. In a team, whose
- * other ranks would wait for this one, a failure ends the run at once. */
+ * work after it; callers ask backend_status wherever they are about to rely on a result. On several ranks,
+ * whose other ranks would wait for this one, a failure ends the run at once. */
 #ifndef PERMEA_KERNELS_BACKEND_H
 #define PERMEA_KERNELS_BACKEND_H
 
 #include <stddef.h>
 
+#include "base/comm.h"
+#include "base/error.h"
 #include "kernels/catalog.h"
-#include "src/base/error.h"
-#include "src/base/team.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,7 +33,7 @@ typedef struct {
   void (*wait)(Backend *backend);
   double (*free_bytes)(Backend *backend);
   void (*close)(Backend *backend);
-  /* For kernels/relay.h; NULL where the back end's memory is the host's. `stage` lends pinned host memory
+  /* For kernels/exchange.h; NULL where the back end's memory is the host's. `stage` lends pinned host memory
    * until it is next called. `copy_aside` waits for what was queued before `mark`, but for nothing later. */
   void *(*stage)(Backend *backend, size_t bytes);
   void (*mark)(Backend *backend);
@@ -46,7 +46,7 @@ struct Backend {
   Error why_not_cuda;         /* when BACKEND_AUTO chose the CPU */
   const Kernels *kernels[2];  /* by Precision; kernels that touch no `real` are the same in both */
   Kernels d2q9[2];            /* the same, with those of LATTICE_CATALOG replaced */
-  Team *team;                 /* over whose ranks SUM kernels add; may be NULL */
+  Comm *comm;                 /* over whose ranks SUM kernels add; may be NULL */
   unsigned char identity[16]; /* of a GPU */
   int sharers;                /* the ranks that draw on the same memory */
   size_t held_bytes, peak_bytes;
@@ -55,12 +55,12 @@ struct Backend {
   const BackendCalls *calls;
   bool backwards;       /* the direction of the last pass over the populations */
   double *partial_sums; /* scratch for SUM kernels */
-  struct Aside *aside;  /* what a GPU needs for trades */
+  struct Aside *aside;  /* what a GPU needs for exchanges */
 };
 
-/* The caller releases *out with backend_destroy, after every pool on it. With no team, it may be called from
- * any thread. The ranks on one machine take its GPUs in turn. */
-Status backend_create(BackendKind kind, Team *team, Backend **out, Error *err);
+/* The caller releases *out with backend_destroy, after every pool on it. With no communicator, it may be
+ * called from any thread. The ranks on one machine take its GPUs in turn. */
+Status backend_create(BackendKind kind, Comm *comm, Backend **out, Error *err);
 void backend_destroy(Backend *backend);
 
 /* Waits for queued work, and reports the first failure since the back end was created. */

@@ -1,11 +1,12 @@
 /* Every kernel, once. A kernel is a function of its arguments and one index, which the launchers run for all
  * indices in any order. MAP(name, arguments) writes results; TILED does so for up to TILE_NODES indices a
  * call; SUM(name, arguments, n) also adds to n sums, which come out the same on every run. They are sums over
- * all ranks of the back end's team, so every rank must launch it. */
+ * all ranks of the back end's communicator, so every rank must launch it. */
 #ifndef PERMEA_KERNELS_CATALOG_H
 #define PERMEA_KERNELS_CATALOG_H
 
 #include "kernels/boundary.h"
+#include "kernels/diagnostics.h"
 #include "kernels/diffusion.h"
 #include "kernels/drag.h"
 #include "kernels/graph.h"
@@ -18,79 +19,78 @@
 #include "kernels/pieces.h"
 #include "kernels/shift.h"
 #include "kernels/step.h"
-#include "kernels/survey.h"
 #include "kernels/table.h"
 #include "kernels/velocity.h"
 #include "kernels/walls.h"
 
 /* These touch populations or use their weights, so they are compiled for each lattice. */
-#define LATTICE_CATALOG(MAP, TILED, SUM)   \
-  TILED(step_start, StepArgs)              \
-  TILED(step_creeping_even, StepArgs)      \
-  TILED(step_creeping_odd, StepArgs)       \
-  TILED(step_two_times_even, StepArgs)     \
-  TILED(step_two_times_odd, StepArgs)      \
-  TILED(step_many_times_even, StepArgs)    \
-  TILED(step_many_times_odd, StepArgs)     \
-  TILED(shift_after_even, ShiftArgs)       \
-  TILED(shift_after_odd, ShiftArgs)        \
-  MAP(moving_wall_push, MovingWallArgs)    \
-  MAP(velocity_strain, StrainArgs)         \
-  MAP(opening_feed, OpeningArgs)           \
-  MAP(opening_mirror, OpeningArgs)         \
-  MAP(opening_stream, OpeningArgs)         \
-  MAP(drag_find_links, DragArgs)           \
-  SUM(drag_sum, DragArgs, 3)               \
-  SUM(survey_losses, LossArgs, LOSS_COUNT) \
-  TILED(mix_after_even, MixArgs)           \
+#define LATTICE_CATALOG(MAP, TILED, SUM)     \
+  TILED(step_start, StepArgs)                \
+  TILED(step_creeping_even, StepArgs)        \
+  TILED(step_creeping_odd, StepArgs)         \
+  TILED(step_trt_even, StepArgs)             \
+  TILED(step_trt_odd, StepArgs)              \
+  TILED(step_mrt_even, StepArgs)             \
+  TILED(step_mrt_odd, StepArgs)              \
+  TILED(shift_after_even, ShiftArgs)         \
+  TILED(shift_after_odd, ShiftArgs)          \
+  MAP(moving_wall_push, MovingWallArgs)      \
+  MAP(velocity_strain, StrainArgs)           \
+  MAP(opening_feed, OpeningArgs)             \
+  MAP(opening_mirror, OpeningArgs)           \
+  MAP(opening_stream, OpeningArgs)           \
+  MAP(drag_find_links, DragArgs)             \
+  SUM(drag_sum, DragArgs, 3)                 \
+  SUM(diagnose_losses, LossArgs, LOSS_COUNT) \
+  TILED(mix_after_even, MixArgs)             \
   TILED(mix_after_odd, MixArgs)
 
-#define KERNEL_CATALOG(MAP, TILED, SUM)            \
-  LATTICE_CATALOG(MAP, TILED, SUM)                 \
-  MAP(table_build, TableArgs)                      \
-  SUM(table_count_walls, Table, 1)                 \
-  MAP(boundary_swap, SwapArgs)                     \
-  MAP(halo_pack, HaloArgs)                         \
-  MAP(halo_unpack, HaloArgs)                       \
-  MAP(wall_conserve, WallArgs)                     \
-  MAP(wall_bounce, WallArgs)                       \
-  MAP(wall_answer, WallArgs)                       \
-  SUM(wall_detour, WallArgs, 1)                    \
-  SUM(wall_drag, WallArgs, 3)                      \
-  MAP(opening_sum_batch, OpeningArgs)              \
-  MAP(opening_sum, OpeningArgs)                    \
-  SUM(measure_distance, BlendArgs, 2)              \
-  SUM(measure_totals, TotalsArgs, TOTAL_COUNT)     \
-  SUM(velocity_survey, VelocityArgs, SURVEY_COUNT) \
-  MAP(measure_line, PlaneArgs)                     \
-  MAP(measure_plane, PlaneArgs)                    \
-  MAP(measure_blend, BlendArgs)                    \
-  SUM(survey_momentum, LeanArgs, 3)                \
-  SUM(survey_layer, LeanArgs, 2)                   \
-  MAP(guess_refine, GuessArgs)                     \
-  SUM(diffusion_drive, DriveArgs, 1)               \
-  MAP(diffusion_step, HeatArgs)                    \
-  MAP(diffusion_cross, CrossArgs)                  \
-  MAP(diffusion_spread, SpreadArgs)                \
-  SUM(diffusion_products, ConjugateArgs, 3)        \
-  MAP(diffusion_advance, ConjugateArgs)            \
-  MAP(mobility_sweep, MobilityArgs)                \
-  MAP(pieces_count, Pieces)                        \
-  MAP(pieces_list, Pieces)                         \
-  MAP(pieces_sum, PieceSumArgs)                    \
-  SUM(pieces_connect, ConnectArgs, 1)              \
-  MAP(level_prepare, LevelArgs)                    \
-  MAP(level_residual, LevelArgs)                   \
-  MAP(level_begin, LevelArgs)                      \
-  MAP(level_restrict, LevelArgs)                   \
-  MAP(level_finish, LevelArgs)                     \
-  MAP(gradient_begin, GradientArgs)                \
-  SUM(gradient_energy, GradientArgs, 1)            \
-  MAP(gradient_turn, GradientArgs)                 \
-  SUM(gradient_curvature, GradientArgs, 1)         \
-  MAP(gradient_advance, GradientArgs)              \
-  MAP(graph_centre, CentreArgs)                    \
-  MAP(mix_seed, MixArgs)                           \
+#define KERNEL_CATALOG(MAP, TILED, SUM)                  \
+  LATTICE_CATALOG(MAP, TILED, SUM)                       \
+  MAP(table_build, TableArgs)                            \
+  SUM(table_count_walls, Table, 1)                       \
+  MAP(boundary_swap, SwapArgs)                           \
+  MAP(halo_pack, HaloArgs)                               \
+  MAP(halo_unpack, HaloArgs)                             \
+  MAP(wall_conserve, WallArgs)                           \
+  MAP(wall_bounce, WallArgs)                             \
+  MAP(wall_answer, WallArgs)                             \
+  SUM(wall_detour, WallArgs, 1)                          \
+  SUM(wall_drag, WallArgs, 3)                            \
+  MAP(opening_sum_batch, OpeningArgs)                    \
+  MAP(opening_sum, OpeningArgs)                          \
+  SUM(measure_distance, BlendArgs, 2)                    \
+  SUM(measure_totals, TotalsArgs, TOTAL_COUNT)           \
+  SUM(velocity_diagnose, VelocityArgs, DIAGNOSTIC_COUNT) \
+  MAP(measure_line, PlaneArgs)                           \
+  MAP(measure_plane, PlaneArgs)                          \
+  MAP(measure_blend, BlendArgs)                          \
+  SUM(diagnose_momentum, AverageArgs, 3)                 \
+  SUM(diagnose_layer, AverageArgs, 2)                    \
+  MAP(guess_refine, GuessArgs)                           \
+  SUM(diffusion_drive, DriveArgs, 1)                     \
+  MAP(diffusion_step, HeatArgs)                          \
+  MAP(diffusion_cross, CrossArgs)                        \
+  MAP(diffusion_spread, SpreadArgs)                      \
+  SUM(diffusion_products, ConjugateArgs, 3)              \
+  MAP(diffusion_advance, ConjugateArgs)                  \
+  MAP(mobility_sweep, MobilityArgs)                      \
+  MAP(pieces_count, Pieces)                              \
+  MAP(pieces_list, Pieces)                               \
+  MAP(pieces_sum, PieceSumArgs)                          \
+  SUM(pieces_connect, ConnectArgs, 1)                    \
+  MAP(level_prepare, LevelArgs)                          \
+  MAP(level_residual, LevelArgs)                         \
+  MAP(level_begin, LevelArgs)                            \
+  MAP(level_restrict, LevelArgs)                         \
+  MAP(level_finish, LevelArgs)                           \
+  MAP(cg_begin, CgArgs)                                  \
+  SUM(cg_energy, CgArgs, 1)                              \
+  MAP(cg_turn, CgArgs)                                   \
+  SUM(cg_curvature, CgArgs, 1)                           \
+  MAP(cg_advance, CgArgs)                                \
+  MAP(graph_centre, CentreArgs)                          \
+  MAP(mix_seed, MixArgs)                                 \
   SUM(mix_compare, MixArgs, MIXING_DEPTH + 1)
 
 /* What one compilation of the launchers holds, and the name of its table. */

@@ -124,7 +124,7 @@ PORTABLE Moments collide_creeping(real f[Q], const Relaxation *r) {
 }
 
 /* The same with inertia. It is BGK where lambda is the square of the shear stress's excess. */
-PORTABLE Moments collide_two_times(real f[Q], const Relaxation *r, real sponge) {
+PORTABLE Moments collide_trt(real f[Q], const Relaxation *r, real sponge) {
   const Moments m = physical_moments(f, r);
   const real excess = (real)r->shear + (real)r->sponge * sponge, rate = rate_of(excess);
   const Tensor gain = tensor_flux(m, r, excess, rate);
@@ -135,7 +135,7 @@ PORTABLE Moments collide_two_times(real f[Q], const Relaxation *r, real sponge) 
 /* Separate times for the shear stress, the bulk stress, the odd moments and the remaining even ones
  * ("ghosts"). With a time of 1 for all but the shear stress, it is the regularised collision (Latt and
  * Chopard 2006). */
-PORTABLE Moments collide_many_times(real f[Q], const Relaxation *r, real sponge) {
+PORTABLE Moments collide_mrt(real f[Q], const Relaxation *r, real sponge) {
   const Moments m = physical_moments(f, r);
   const real laminar = (real)r->shear + (real)r->sponge * sponge;
   const Tensor whole = tensor_of(f, m.density), flux = tensor_flux(m, r, laminar, 1);

@@ -1,5 +1,5 @@
-/* The D3Q19 lattice, and D2Q9 as its shadow on a page. Direction 0 is at rest, and each odd direction is
- * followed by its opposite. D2Q9 keeps the numbers: it lacks the directions that leave the page, and their
+/* The D3Q19 lattice, and D2Q9 as its shadow on a slice. Direction 0 is at rest, and each odd direction is
+ * followed by its opposite. D2Q9 keeps the numbers: it lacks the directions that leave the slice, and their
  * weights go to those that they fall on. */
 #ifndef PERMEA_KERNELS_D3Q19_H
 #define PERMEA_KERNELS_D3Q19_H

@@ -7,14 +7,15 @@
 typedef struct {
   Populations populations;
   Grid grid;
-  Grid section;         /* the inside of the duct, one voxel long; only its bits are used */
-  int axis, first_page; /* the latter is that of the whole duct at which the grid begins */
-  uint32_t *links;      /* of each node; bit i: direction i arrives from the sample's solid */
+  Grid section;          /* the inside of the duct, one voxel long; only its bits are used */
+  int axis, first_slice; /* the latter is that of the whole duct at which the grid begins */
+  uint32_t *links;       /* of each node; bit i: direction i arrives from the sample's solid */
 } DragArgs;
 
-PORTABLE int section_page(const DragArgs *a, int page) {
-  const int pages = a->section.size[2];
-  return a->grid.faces[2] == FACE_PERIODIC ? (a->first_page + page + pages) % pages : a->first_page + page;
+PORTABLE int section_slice(const DragArgs *a, int slice) {
+  const int slices = a->section.size[2];
+  return a->grid.faces[2] == FACE_PERIODIC ? (a->first_slice + slice + slices) % slices
+                                           : a->first_slice + slice;
 }
 
 /* For each word of the grid. */
@@ -31,7 +32,7 @@ PORTABLE void drag_find_links(const DragArgs *a, int64_t word) {
       Voxel origin = link_origin(v, i);
       if (grid_is_beyond(&a->grid, origin, a->axis) && a->grid.faces[a->axis] != FACE_PERIODIC) continue;
       origin = grid_fold(&a->grid, origin);
-      origin.x[2] = section_page(a, origin.x[2]);
+      origin.x[2] = section_slice(a, origin.x[2]);
       origin.x[a->axis] = 0;
       if (grid_has_node(&a->section, origin) && !link_is_open(&a->grid, v, i)) links |= 1U << i;
     }

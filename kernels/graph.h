@@ -82,27 +82,27 @@ typedef struct {
   Level level;
   double *solution, *direction, *outflow;
   double factor;
-} GradientArgs;
+} CgArgs;
 
-PORTABLE void gradient_begin(const GradientArgs *a, int64_t i) {
+PORTABLE void cg_begin(const CgArgs *a, int64_t i) {
   a->solution[i] = a->direction[i] = 0;
   a->level.guess[i] = (double)a->level.relax[i] * a->level.source[i];
 }
 
-PORTABLE void gradient_energy(const GradientArgs *a, int64_t i, double sum[1]) {
+PORTABLE void cg_energy(const CgArgs *a, int64_t i, double sum[1]) {
   sum[0] += a->level.source[i] * a->level.pressure[i];
 }
 
-PORTABLE void gradient_turn(const GradientArgs *a, int64_t i) {
+PORTABLE void cg_turn(const CgArgs *a, int64_t i) {
   a->direction[i] = a->level.pressure[i] + a->factor * a->direction[i];
 }
 
-PORTABLE void gradient_curvature(const GradientArgs *a, int64_t i, double sum[1]) {
+PORTABLE void cg_curvature(const CgArgs *a, int64_t i, double sum[1]) {
   a->outflow[i] = graph_outflow(&a->level.graph, a->direction, i);
   sum[0] += a->direction[i] * a->outflow[i];
 }
 
-PORTABLE void gradient_advance(const GradientArgs *a, int64_t i) {
+PORTABLE void cg_advance(const CgArgs *a, int64_t i) {
   a->solution[i] += a->factor * a->direction[i];
   a->level.source[i] -= a->factor * a->outflow[i];
   a->level.guess[i] = (double)a->level.relax[i] * a->level.source[i];

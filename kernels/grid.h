@@ -2,8 +2,8 @@
 #ifndef PERMEA_KERNELS_GRID_H
 #define PERMEA_KERNELS_GRID_H
 
+#include "base/faces.h"
 #include "kernels/portable.h"
-#include "src/base/faces.h"
 
 typedef struct {
   int x[3];
@@ -15,8 +15,8 @@ typedef struct {
   Face faces[3];          /* across each axis */
   const uint64_t *bits;   /* one bit a voxel, laid out as in a Mask, set at nodes */
   const uint32_t *before; /* for each word of bits, the number of nodes ahead of it */
-  /* Whether another rank's slab lies before the first page, and after the last. Both arrays then reach one
-   * page further. Its nodes, the ghosts, are numbered after this rank's own. */
+  /* Whether another rank's slab lies before the first slice, and after the last. Both arrays then reach one
+   * slice further. Its nodes, the ghosts, are numbered after this rank's own. */
   bool cut[2];
 } Grid;
 

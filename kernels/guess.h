@@ -7,7 +7,7 @@
 
 typedef struct {
   Grid coarse, fine;
-  int lead;           /* the fine pages from the start of the coarse grid to that of the fine one */
+  int lead;           /* the fine slices from the start of the coarse grid to that of the fine one */
   const float *field; /* MOMENT_COUNT arrays on the coarse nodes */
   int64_t coarse_nodes;
   double density_scale, momentum_scale;

@@ -24,8 +24,8 @@ PORTABLE void measure_totals(const TotalsArgs *a, int64_t node, double sum[TOTAL
   sum[TOTAL_DENSITY_SQUARED] += (double)m.density * (double)m.density;
 }
 
-/* Sums of one value over each plane across the axis: first within each sheet, which is a page, or a row of
- * pages where the planes are pages themselves; then over the sheets. */
+/* Sums of one value over each plane across the axis: first within each sheet, which is a slice, or a row of
+ * slices where the planes are slices themselves; then over the sheets. */
 typedef struct {
   Grid grid;
   int axis;
@@ -43,7 +43,7 @@ PORTABLE int64_t plane_line_tasks(const Grid *grid, int axis) {
   return (int64_t)(axis == 0 ? grid->row_words : grid->size[1]) * grid->size[2];
 }
 
-/* For each row or, where the planes lie across x, for each column of words in a page. */
+/* For each row or, where the planes lie across x, for each column of words in a slice. */
 PORTABLE void measure_line(const PlaneArgs *a, int64_t index) {
   const Grid *grid = &a->grid;
   const real *values = (const real *)a->values;

@@ -10,17 +10,17 @@
 enum { MIXING_DEPTH = 4 };
 
 /* The upper half of a float: its whole range, with eight significant bits. */
-typedef uint16_t Brief;
+typedef uint16_t Bfloat16;
 
-PORTABLE Brief brief_pack(real value) {
+PORTABLE Bfloat16 bfloat16_pack(real value) {
   const float single = (float)value;
   uint32_t bits;
   memcpy(&bits, &single, sizeof bits);
-  return (Brief)((bits + 0x8000U) >> 16);
+  return (Bfloat16)((bits + 0x8000U) >> 16);
 }
 
-PORTABLE float brief_unpack(Brief brief) {
-  const uint32_t bits = (uint32_t)brief << 16;
+PORTABLE float bfloat16_unpack(Bfloat16 bfloat16) {
+  const uint32_t bits = (uint32_t)bfloat16 << 16;
   float single;
   memcpy(&single, &bits, sizeof single);
   return single;
@@ -29,15 +29,16 @@ PORTABLE float brief_unpack(Brief brief) {
 /* History arrays hold MOMENT_COUNT arrays each, and are listed from the newest. All are finite. */
 typedef struct {
   Populations populations;
-  void *reached;                  /* the moments that the steps led to */
-  void *start;                    /* those that the cycle began with */
-  const uint32_t *piece_of;       /* each node */
-  const double *pressure;         /* the network's solution */
-  double gain;                    /* from that to density */
-  double momentum_weight;         /* against density, in the norm that mixing minimises */
-  Brief *residuals[MIXING_DEPTH]; /* outcome minus start, of earlier cycles */
-  Brief *advances[MIXING_DEPTH];  /* from each outcome to the next; the newest lacks this cycle's residual */
-  double share[MIXING_DEPTH];     /* of each advance, to take back */
+  void *reached;                     /* the moments that the steps led to */
+  void *start;                       /* those that the cycle began with */
+  const uint32_t *piece_of;          /* each node */
+  const double *pressure;            /* the network's solution */
+  double gain;                       /* from that to density */
+  double momentum_weight;            /* against density, in the norm that mixing minimises */
+  Bfloat16 *residuals[MIXING_DEPTH]; /* outcome minus start, of earlier cycles */
+  Bfloat16
+      *advances[MIXING_DEPTH]; /* from each outcome to the next; the newest lacks this cycle's residual */
+  double share[MIXING_DEPTH];  /* of each advance, to take back */
 } MixArgs;
 
 PORTABLE real mix_correction(const MixArgs *a, int64_t node) {
@@ -48,18 +49,18 @@ PORTABLE real mix_correction(const MixArgs *a, int64_t node) {
  * earlier one. */
 PORTABLE void mix_compare(const MixArgs *a, int64_t node, double sum[MIXING_DEPTH + 1]) {
   real products[MIXING_DEPTH + 1] = {0};
-  Brief residuals[MOMENT_COUNT];
+  Bfloat16 residuals[MOMENT_COUNT];
   UNROLL
   for (int k = 0; k < MOMENT_COUNT; k++) {
     const int64_t at = k * a->populations.table.stride + node;
     const real stepped = ((const real *)a->reached)[at] - ((const real *)a->start)[at];
-    residuals[k] = brief_pack(k == 0 ? stepped + mix_correction(a, node) : stepped);
-    const real residual = brief_unpack(residuals[k]);
+    residuals[k] = bfloat16_pack(k == 0 ? stepped + mix_correction(a, node) : stepped);
+    const real residual = bfloat16_unpack(residuals[k]);
     const real weighted = k == 0 ? residual : (real)a->momentum_weight * residual;
     products[0] += weighted * residual;
     UNROLL
     for (int age = 0; age < MIXING_DEPTH; age++)
-      products[age + 1] += weighted * brief_unpack(a->residuals[age][at]);
+      products[age + 1] += weighted * bfloat16_unpack(a->residuals[age][at]);
   }
   UNROLL
   for (int k = 0; k < MOMENT_COUNT; k++)
@@ -73,17 +74,18 @@ PORTABLE void mix_compare(const MixArgs *a, int64_t node, double sum[MIXING_DEPT
 PORTABLE Moments mix_node(const MixArgs *a, int64_t node) {
   const int64_t stride = a->populations.table.stride;
   real change[MOMENT_COUNT], next[MOMENT_COUNT];
-  Brief newest[MOMENT_COUNT], move[MOMENT_COUNT];
+  Bfloat16 newest[MOMENT_COUNT], move[MOMENT_COUNT];
   UNROLL
   for (int k = 0; k < MOMENT_COUNT; k++) {
     const int64_t at = k * stride + node;
-    const real advance = brief_unpack(a->advances[0][at]) + brief_unpack(a->residuals[MIXING_DEPTH - 1][at]);
+    const real advance =
+        bfloat16_unpack(a->advances[0][at]) + bfloat16_unpack(a->residuals[MIXING_DEPTH - 1][at]);
     change[k] = -(real)a->share[0] * advance;
     UNROLL
     for (int age = 1; age < MIXING_DEPTH; age++)
-      change[k] -= (real)a->share[age] * brief_unpack(a->advances[age][at]);
-    newest[k] = brief_pack(advance);
-    move[k] = brief_pack(change[k]);
+      change[k] -= (real)a->share[age] * bfloat16_unpack(a->advances[age][at]);
+    newest[k] = bfloat16_pack(advance);
+    move[k] = bfloat16_pack(change[k]);
     if (k == 0) change[k] += mix_correction(a, node);
     next[k] = ((const real *)a->reached)[at] + change[k];
   }

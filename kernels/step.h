@@ -12,7 +12,7 @@ static inline double step_bytes(int dimensions, size_t value_bytes) {
   return 2.0 * lattice_populations(dimensions) * (double)value_bytes + words * (double)sizeof(uint32_t) / 2;
 }
 
-typedef enum { STEP_CREEPING, STEP_TWO_TIMES, STEP_MANY_TIMES, STEP_KINDS } StepKind;
+typedef enum { STEP_CREEPING, STEP_TRT, STEP_MRT, STEP_KINDS } StepKind;
 
 typedef struct {
   Populations populations;
@@ -33,8 +33,8 @@ PORTABLE void step_tile(const StepArgs *a, int64_t first, int count, bool odd, S
     tile_receive(tile, lane, f);
     Moments m;
     if (kind == STEP_CREEPING) m = collide_creeping(f, &a->relaxation);
-    else if (kind == STEP_TWO_TIMES) m = collide_two_times(f, &a->relaxation, sponge[lane]);
-    else m = collide_many_times(f, &a->relaxation, sponge[lane]);
+    else if (kind == STEP_TRT) m = collide_trt(f, &a->relaxation, sponge[lane]);
+    else m = collide_mrt(f, &a->relaxation, sponge[lane]);
     tile_send(tile, lane, f);
     moments_store(recorded, TILE_NODES, lane, m);
   }
@@ -51,10 +51,10 @@ PORTABLE void step_tile(const StepArgs *a, int64_t first, int count, bool odd, S
   }
 STEP_VARIANT(step_creeping_even, false, STEP_CREEPING)
 STEP_VARIANT(step_creeping_odd, true, STEP_CREEPING)
-STEP_VARIANT(step_two_times_even, false, STEP_TWO_TIMES)
-STEP_VARIANT(step_two_times_odd, true, STEP_TWO_TIMES)
-STEP_VARIANT(step_many_times_even, false, STEP_MANY_TIMES)
-STEP_VARIANT(step_many_times_odd, true, STEP_MANY_TIMES)
+STEP_VARIANT(step_trt_even, false, STEP_TRT)
+STEP_VARIANT(step_trt_odd, true, STEP_TRT)
+STEP_VARIANT(step_mrt_even, false, STEP_MRT)
+STEP_VARIANT(step_mrt_odd, true, STEP_MRT)
 
 /* Starts from `moments`, as if an even step had just left them. The half step of force makes the physical
  * momentum the given one; any other start feeds a mode that alternates each step and never decays. */

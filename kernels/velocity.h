@@ -14,7 +14,7 @@ typedef struct {
   void *vortices;         /* unless it is NULL, it receives Q and the vorticity, laid out like the moments */
 } VelocityArgs;
 
-enum { SURVEY_ENERGY, SURVEY_ENSTROPHY, SURVEY_COUNT };
+enum { DIAGNOSTIC_ENERGY, DIAGNOSTIC_ENSTROPHY, DIAGNOSTIC_COUNT };
 
 /* How many indices the kernels below take: one for each bit of the grid. */
 PORTABLE int64_t velocity_tasks(const VelocityArgs *a) {
@@ -67,7 +67,7 @@ PORTABLE bool velocity_gradient(const VelocityArgs *a, int64_t bit, Gradient *g)
 
 /* For each bit of the grid. Central differences miss a share of (k h)^2 / 3 of a wave's enstrophy. A third of
  * the squared second differences makes that up, so the sum is of fourth order in a periodic box. */
-PORTABLE void velocity_survey(const VelocityArgs *a, int64_t bit, double sum[SURVEY_COUNT]) {
+PORTABLE void velocity_diagnose(const VelocityArgs *a, int64_t bit, double sum[DIAGNOSTIC_COUNT]) {
   Gradient g;
   if (!velocity_gradient(a, bit, &g)) return;
   real q = 0, squared_speed = 0, squared_curl = g.bend / 3;
@@ -83,8 +83,8 @@ PORTABLE void velocity_survey(const VelocityArgs *a, int64_t bit, double sum[SUR
   }
   found.density = q;
   if (a->vortices) moments_store(a->vortices, a->stride, g.node, found);
-  sum[SURVEY_ENERGY] += (double)squared_speed / 2;
-  sum[SURVEY_ENSTROPHY] += (double)squared_curl / 2;
+  sum[DIAGNOSTIC_ENERGY] += (double)squared_speed / 2;
+  sum[DIAGNOSTIC_ENSTROPHY] += (double)squared_curl / 2;
 }
 
 typedef struct {

@@ -1,11 +1,14 @@
+permea_library(permea_lattice lattice)
+target_link_libraries(permea_lattice PUBLIC permea_geometry permea_kernels)
+
 permea_library(permea_solver solver)
-target_link_libraries(permea_solver PUBLIC permea_geometry)
+target_link_libraries(permea_solver PUBLIC permea_lattice)
 
 permea_library(permea_study study study/classic)
 target_link_libraries(permea_study PUBLIC permea_solver permea_sources permea_vtk)
 
-add_subdirectory(page)
-add_subdirectory(view)
+add_subdirectory(report)
+add_subdirectory(output)
 
 find_package(Threads REQUIRED)
 add_subdirectory(checkpoint)
@@ -17,7 +20,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(permea_jobs STATIC ${sources})
 permea_warnings(permea_jobs)
 target_compile_definitions(permea_jobs PUBLIC PERMEA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(permea_jobs PUBLIC permea_page permea_view permea_checkpoint PkgConfig::PLUMBING ${INIH_LIBRARY} Threads::Threads)
+target_link_libraries(permea_jobs PUBLIC permea_report permea_output permea_checkpoint PkgConfig::PLUMBING ${INIH_LIBRARY} Threads::Threads)
 add_subdirectory(api)
 add_subdirectory(manual)
 
@@ -25,7 +28,7 @@ add_library(permea_main OBJECT cli/main.c ranks/launch.c)
 permea_warnings(permea_main)
 target_link_libraries(permea_main PUBLIC permea_jobs)
 
-# Only the program links MPI. The rest knows the team by its calls.
+# Only the program links MPI. The rest knows the communicator by its calls.
 option(PERMEA_MPI "Build for runs on several ranks, if MPI is found" ON)
 if(PERMEA_MPI)
   find_package(MPI COMPONENTS C)

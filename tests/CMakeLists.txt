@@ -2,7 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC permea_page PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC permea_report permea_output PkgConfig::CMOCKA)
 
 # Tests run side by side, so each takes one thread unless it asks for more, and an idle thread must not spin.
 set(environment OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive)

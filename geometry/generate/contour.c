@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "src/base/order.h"
+#include "base/order.h"
 
 enum { MARGIN = 2 };
 

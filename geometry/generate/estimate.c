@@ -1,7 +1,7 @@
 #include "geometry/generate/estimate.h"
 
+#include "base/order.h"
 #include "geometry/generate/kinds.h"
-#include "src/base/order.h"
 
 /* A grain is a cell, a sphere, or four correlation lengths. Connectivity varies more in a thin sample, which
  * therefore gets more grains a side. */
@@ -12,7 +12,7 @@ enum { GRAIN_VOXELS = 16, GRAINS = 6, GRAINS_IF_THIN = 24 };
 
 static double grain_m(const GenerateOptions *options) {
   if (options->kind == SAMPLE_ROCK) return 4 * options->correlation_m;
-  return options->kind == SAMPLE_RANDOM_SPHERES ? options->diameter_m : medium_cell_m(options);
+  return options->kind == SAMPLE_RANDOM_SPHERES ? options->diameter_m : generator_cell_m(options);
 }
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 static Miniature shrink(const GenerateOptions *options, Box crop) {
   const double grain = grain_m(options) / options->voxel_m, coarseness = fmax(grain / GRAIN_VOXELS, 1);
   Miniature small = {.recipe = *options};
-  small.recipe.team = NULL;
+  small.recipe.comm = NULL;
   small.recipe.voxel_m *= coarseness;
   if (options->kind == SAMPLE_CUBIC_SPHERES || options->kind == SAMPLE_CYLINDERS)
     small.recipe.cell_m = grain_m(options);
@@ -54,7 +54,7 @@ Status generate_estimate(const GenerateOptions *options, Box crop, Faces faces, 
   *out = (PoreEstimate){0, 0, 0};
   const Miniature small = shrink(options, crop);
   Mask *whole = NULL, *pore = NULL;
-  Status status = generate_mask(&small.recipe, &whole, &(GenerateReport){0}, NULL, err);
+  Status status = generate_mask(&small.recipe, &whole, &(GenerateInfo){0}, NULL, err);
   if (status == STATUS_INPUT) return STATUS_OK; /* the sample itself will tell, if it has the fault too */
   if (status == STATUS_OK) status = mask_crop(whole, small.crop, &pore, err);
   if (status == STATUS_OK) {

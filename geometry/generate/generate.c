@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/units.h"
 #include "geometry/generate/contour.h"
 #include "geometry/generate/kinds.h"
 #include "geometry/generate/outline.h"
-#include "src/base/units.h"
 
 const char *const SAMPLE_KIND_NAMES[] = {"cubic-spheres", "random-spheres", "rock", "kelvin",
                                          "foam",          "cylinders",      NULL};
@@ -77,52 +77,53 @@ Status generate_check(const GenerateOptions *options, Error *err) {
   return check_quantities(options, err);
 }
 
-static void note_resolution(const GenerateOptions *options, int refine, const GenerateReport *report,
+static void note_resolution(const GenerateOptions *options, int refine, const GenerateInfo *info,
                             Messages *messages) {
-  const double voxels = report->diameter_m / options->voxel_m * refine;
+  const double voxels = info->diameter_m / options->voxel_m * refine;
   if (voxels > 0 && voxels < 3) messages_add(messages, MESSAGE_THIN_FEATURES, voxels);
-  if (fabs(report->porosity - options->porosity) > 0.01)
-    messages_add(messages, MESSAGE_POROSITY_MISSED, report->porosity, options->porosity);
+  if (fabs(info->porosity - options->porosity) > 0.01)
+    messages_add(messages, MESSAGE_POROSITY_MISSED, info->porosity, options->porosity);
 }
 
-/* The caller frees medium->field.segments and *pore, on failure too. */
-static Status generate(const GenerateOptions *options, int refine, Medium *medium, Mask **pore,
+/* The caller frees generator->field.segments and *pore, on failure too. */
+static Status generate(const GenerateOptions *options, int refine, Generator *generator, Mask **pore,
                        Messages *messages, Error *err) {
   TRY(generate_check(options, err));
   const int64_t size[3] = {options->size[0] * refine, options->size[1] * refine, options->size[2] * refine};
-  TRY(mask_create_share(size, options->team, pore, err));
-  TRY(medium_build(options, medium, messages, err));
-  medium->voxels = (Sampling){{size[0], size[1], size[2]}, vector_scale(medium->voxels.step, 1.0 / refine)};
-  TRY(level_field_threshold(&medium->field, &medium->voxels, *pore, err));
-  medium->report.porosity = (double)mask_whole_count(*pore) / (double)mask_whole_voxels(*pore);
-  note_resolution(options, refine, &medium->report, messages);
+  TRY(mask_create_share(size, options->comm, pore, err));
+  TRY(generator_build(options, generator, messages, err));
+  generator->voxels =
+      (Sampling){{size[0], size[1], size[2]}, vector_scale(generator->voxels.step, 1.0 / refine)};
+  TRY(level_field_threshold(&generator->field, &generator->voxels, *pore, err));
+  generator->info.porosity = (double)mask_whole_count(*pore) / (double)mask_whole_voxels(*pore);
+  note_resolution(options, refine, &generator->info, messages);
   return STATUS_OK;
 }
 
-Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Messages *messages,
+Status generate_mask(const GenerateOptions *options, Mask **out, GenerateInfo *info, Messages *messages,
                      Error *err) {
-  Medium medium = {0};
+  Generator generator = {0};
   Mask *pore = NULL;
-  const Status status = generate(options, 1, &medium, &pore, messages, err);
-  free(medium.field.segments);
+  const Status status = generate(options, 1, &generator, &pore, messages, err);
+  free(generator.field.segments);
   if (status != STATUS_OK) mask_destroy(pore);
   *out = status == STATUS_OK ? pore : NULL;
-  *report = medium.report;
+  *info = generator.info;
   return status;
 }
 
 Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
-                       GenerateReport *report, Messages *messages, Error *err) {
-  Medium medium = {0};
+                       GenerateInfo *info, Messages *messages, Error *err) {
+  Generator generator = {0};
   *out = NULL;
-  Status status = generate(options, refine, &medium, out, messages, err);
-  if (status == STATUS_OK) status = outline_build(&medium.field, &medium.voxels, shape, err);
-  free(medium.field.segments);
-  *report = medium.report;
+  Status status = generate(options, refine, &generator, out, messages, err);
+  if (status == STATUS_OK) status = outline_build(&generator.field, &generator.voxels, shape, err);
+  free(generator.field.segments);
+  *info = generator.info;
   return status;
 }
 
-Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateReport *report,
+Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateInfo *info,
                     Messages *messages, Error *err) {
   if (!(unit_m > 0))
     return error_set(err, STATUS_INPUT, "an STL file has no unit; give --stl-unit, such as mm");
@@ -130,17 +131,17 @@ Status generate_stl(const GenerateOptions *options, const char *path, double uni
   snprintf(comment, sizeof comment, "permea sample; unit %s", quantity_text(unit_m, DIMENSION_LENGTH).text);
   StlWriter writer;
   TRY(stl_write_begin(&writer, path, comment, err));
-  Medium medium = {0};
+  Generator generator = {0};
   Mask *pore = NULL;
-  Status status = generate(options, 1, &medium, &pore, messages, err);
+  Status status = generate(options, 1, &generator, &pore, messages, err);
   mask_destroy(pore);
   bool fills_box = true;
   if (status == STATUS_OK)
-    status =
-        contour_write(&medium.field, &medium.voxels, options->voxel_m / unit_m, &writer, &fills_box, err);
-  free(medium.field.segments);
+    status = contour_write(&generator.field, &generator.voxels, options->voxel_m / unit_m, &writer,
+                           &fills_box, err);
+  free(generator.field.segments);
   if (status == STATUS_OK && !fills_box) messages_add(messages, MESSAGE_SOLID_INSIDE_BOX);
-  *report = medium.report;
-  report->triangles = writer.count;
+  *info = generator.info;
+  info->triangles = writer.count;
   return stl_write_finish(&writer, status, err);
 }

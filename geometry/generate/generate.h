@@ -2,9 +2,9 @@
 #ifndef PERMEA_GEOMETRY_GENERATE_H
 #define PERMEA_GEOMETRY_GENERATE_H
 
+#include "base/messages.h"
 #include "geometry/mask.h"
 #include "geometry/shape.h"
-#include "src/base/messages.h"
 
 typedef enum {
   SAMPLE_CUBIC_SPHERES,  /* --packing, --cell-size, and --porosity or --diameter */
@@ -34,7 +34,7 @@ typedef struct {
   double diameter_m;    /* --diameter, of spheres or cylinders */
   double correlation_m; /* --correlation-length: where the image's autocorrelation falls to 1/e */
   double ppi;           /* --ppi */
-  Team *team;           /* whose ranks each make a slab of the mask; NULL for an STL file */
+  Comm *comm;           /* whose ranks each make a slab of the mask; NULL for an STL file */
 } GenerateOptions;
 
 /* Seed 1, simple cubic packing, and nothing else given. */
@@ -50,20 +50,20 @@ typedef struct {
   double cell_m;     /* the cubic cell's side, or the size of a foam cell */
   double diameter_m; /* of spheres or struts */
   int64_t triangles; /* from generate_stl */
-} GenerateReport;
+} GenerateInfo;
 
 /* On success the caller releases *out with mask_destroy. */
-Status generate_mask(const GenerateOptions *options, Mask **out, GenerateReport *report, Messages *messages,
+Status generate_mask(const GenerateOptions *options, Mask **out, GenerateInfo *info, Messages *messages,
                      Error *err);
 
 /* The same sample on voxels that are `refine` times finer, and its true surface. The caller releases *out and
  * *shape, after a failure too. */
 Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
-                       GenerateReport *report, Messages *messages, Error *err);
+                       GenerateInfo *info, Messages *messages, Error *err);
 
 /* Writes the same sample's solid as a closed binary STL file, cut at the box, with coordinates from 0 in
  * units of `unit_m` metres. The file is written whole or not at all. */
-Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateReport *report,
+Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateInfo *info,
                     Messages *messages, Error *err);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/units.h"
 #include "geometry/generate/noise.h"
 #include "geometry/generate/packing.h"
 #include "geometry/generate/segments.h"
 #include "geometry/generate/voronoi.h"
-#include "src/base/units.h"
 
 #define INCH_M 0.0254
 #define SPHERE_VOLUME (M_PI / 6)
@@ -40,14 +40,14 @@ static Vector stretch(Vector point, Vector by) {
 
 /* Lays the voxels out in units of `unit_m`, and returns the box. It is rounded, since a packing would amplify
  * the last bit by which one box differs between two voxel sizes. */
-static Vector lay_out(const GenerateOptions *options, double unit_m, Medium *medium) {
+static Vector lay_out(const GenerateOptions *options, double unit_m, Generator *generator) {
   Vector box;
   for (int axis = 0; axis < 3; axis++) {
     int exponent = 0;
     const double fraction = frexp((double)options->size[axis] * options->voxel_m / unit_m, &exponent);
     box.at[axis] = ldexp(round(ldexp(fraction, 24)), exponent - 24);
-    medium->voxels.count[axis] = options->size[axis];
-    medium->voxels.step.at[axis] = box.at[axis] / (double)options->size[axis];
+    generator->voxels.count[axis] = options->size[axis];
+    generator->voxels.step.at[axis] = box.at[axis] / (double)options->size[axis];
   }
   return box;
 }
@@ -74,7 +74,7 @@ static Status check_length(const GenerateOptions *options, const char *what, dou
   return STATUS_OK;
 }
 
-double medium_cell_m(const GenerateOptions *options) {
+double generator_cell_m(const GenerateOptions *options) {
   if (!isnan(options->cell_m)) return options->cell_m;
   if (!isnan(options->ppi)) return INCH_M / options->ppi;
   if (options->kind != SAMPLE_CYLINDERS) return shortest_side_m(options);
@@ -82,25 +82,26 @@ double medium_cell_m(const GenerateOptions *options) {
 }
 
 /* Sets the reported cell size. */
-static Status choose_cell(const GenerateOptions *options, Medium *medium, Error *err) {
-  medium->report.cell_m = medium_cell_m(options);
-  TRY(check_length(options, "the cell size", medium->report.cell_m, 4, 1.5, err));
-  if (medium->report.cell_m <= 4 * shortest_side_m(options)) return STATUS_OK;
+static Status choose_cell(const GenerateOptions *options, Generator *generator, Error *err) {
+  generator->info.cell_m = generator_cell_m(options);
+  TRY(check_length(options, "the cell size", generator->info.cell_m, 4, 1.5, err));
+  if (generator->info.cell_m <= 4 * shortest_side_m(options)) return STATUS_OK;
   return error_set(err, STATUS_INPUT, "the box is thinner than a quarter of the %s cell; raise --size",
-                   quantity_text(medium->report.cell_m, DIMENSION_LENGTH).text);
+                   quantity_text(generator->info.cell_m, DIMENSION_LENGTH).text);
 }
 
 /* The sides of the nearest cell to a cube that repeats a whole number of times in the box. */
-static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Medium *medium, Messages *messages) {
-  const double cell_m = medium->report.cell_m;
-  Vector cell = lay_out(options, cell_m, medium);
+static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Generator *generator,
+                             Messages *messages) {
+  const double cell_m = generator->info.cell_m;
+  Vector cell = lay_out(options, cell_m, generator);
   double strain = 0;
-  medium->report.count = sites;
+  generator->info.count = sites;
   for (int axis = 0; axis < 3; axis++) {
     const double repeats = fmax(round(cell.at[axis]), 1);
     cell.at[axis] /= repeats;
     strain = fmax(strain, fabs(cell.at[axis] - 1));
-    medium->report.count *= (int64_t)repeats;
+    generator->info.count *= (int64_t)repeats;
   }
   if (strain > 1e-4)
     messages_add(messages, MESSAGE_CELLS_STRETCHED(strain > 0.05 ? LEVEL_WARNING : LEVEL_NOTICE),
@@ -111,12 +112,12 @@ static Vector fit_cubic_cell(const GenerateOptions *options, int sites, Medium *
   return cell;
 }
 
-static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium, Messages *messages,
+static Status build_cubic_spheres(const GenerateOptions *options, Generator *generator, Messages *messages,
                                   Error *err) {
-  TRY(choose_cell(options, medium, err));
+  TRY(choose_cell(options, generator, err));
   const CubicCell *lattice = &CUBIC_CELLS[options->packing];
-  const Vector cell = fit_cubic_cell(options, lattice->count, medium, messages);
-  LevelField *field = &medium->field;
+  const Vector cell = fit_cubic_cell(options, lattice->count, generator, messages);
+  LevelField *field = &generator->field;
   TRY(segments_create(field, cell, lattice->count, err));
   double touching = fmin(cell.at[0], fmin(cell.at[1], cell.at[2]));
   for (int i = 0; i < lattice->count; i++) {
@@ -127,40 +128,40 @@ static Status build_cubic_spheres(const GenerateOptions *options, Medium *medium
   const bool by_porosity = isnan(options->diameter_m);
   const double diameter =
       by_porosity ? cbrt((1 - options->porosity) * volume_of(cell) / lattice->count / SPHERE_VOLUME)
-                  : options->diameter_m / medium->report.cell_m;
+                  : options->diameter_m / generator->info.cell_m;
   if (diameter >= vector_length(cell))
     return error_set(err, STATUS_INPUT, "spheres of that --diameter fill the whole %s cell; lower it",
-                     quantity_text(medium->report.cell_m, DIMENSION_LENGTH).text);
+                     quantity_text(generator->info.cell_m, DIMENSION_LENGTH).text);
   field->level = diameter / 2;
   if (diameter > 1.001 * touching) {
     messages_add(messages, MESSAGE_SPHERES_OVERLAP,
-                 quantity_text(touching * medium->report.cell_m, DIMENSION_LENGTH).text);
+                 quantity_text(touching * generator->info.cell_m, DIMENSION_LENGTH).text);
     if (by_porosity) TRY(segments_fit_radius(field, options->porosity, err));
   }
-  medium->report.diameter_m = 2 * field->level * medium->report.cell_m;
+  generator->info.diameter_m = 2 * field->level * generator->info.cell_m;
   return STATUS_OK;
 }
 
-/* A square array along z. The number of pages does not matter to it, so it is laid out as if in a cube. */
-static Status build_cylinders(const GenerateOptions *options, Medium *medium, Messages *messages,
+/* A square array along z. The number of slices does not matter to it, so it is laid out as if in a cube. */
+static Status build_cylinders(const GenerateOptions *options, Generator *generator, Messages *messages,
                               Error *err) {
   GenerateOptions cube = *options;
   cube.size[2] = options->size[0] < options->size[1] ? options->size[0] : options->size[1];
-  TRY(choose_cell(&cube, medium, err));
-  const Vector cell = fit_cubic_cell(&cube, 0, medium, messages);
-  medium->voxels.count[2] = options->size[2];
+  TRY(choose_cell(&cube, generator, err));
+  const Vector cell = fit_cubic_cell(&cube, 0, generator, messages);
+  generator->voxels.count[2] = options->size[2];
   const double diameter = isnan(options->diameter_m)
                               ? sqrt((1 - options->porosity) * cell.at[0] * cell.at[1] / (M_PI / 4))
-                              : options->diameter_m / medium->report.cell_m;
+                              : options->diameter_m / generator->info.cell_m;
   if (diameter > fmin(cell.at[0], cell.at[1]))
     return error_set(
         err, STATUS_INPUT,
         "the cylinders would overlap; give a --porosity above 0.215, or a --diameter below the cell size");
-  TRY(segments_create(&medium->field, cell, 1, err));
+  TRY(segments_create(&generator->field, cell, 1, err));
   const Vector foot = {{cell.at[0] / 2, cell.at[1] / 2, 0}};
-  medium->field.segments[0] = (Segment){foot, {{foot.at[0], foot.at[1], cell.at[2]}}};
-  medium->field.level = diameter / 2;
-  medium->report.diameter_m = diameter * medium->report.cell_m;
+  generator->field.segments[0] = (Segment){foot, {{foot.at[0], foot.at[1], cell.at[2]}}};
+  generator->field.level = diameter / 2;
+  generator->info.diameter_m = diameter * generator->info.cell_m;
   return STATUS_OK;
 }
 
@@ -175,7 +176,7 @@ static Status pack(const GenerateOptions *options, Vector box, double count, dou
   return packing_arrange(points, diameter, options->seed, separated, err);
 }
 
-static Status build_random_spheres(const GenerateOptions *options, Medium *medium, Error *err) {
+static Status build_random_spheres(const GenerateOptions *options, Generator *generator, Error *err) {
   TRY(check_length(options, "--diameter", options->diameter_m, 2, 1, err));
   if (options->diameter_m > shortest_side_m(options) * (1 + 1e-9))
     return error_set(err, STATUS_INPUT,
@@ -183,7 +184,7 @@ static Status build_random_spheres(const GenerateOptions *options, Medium *mediu
   if (options->porosity < LOWEST_PACKING_POROSITY)
     return error_set(err, STATUS_INPUT, "random spheres jam before --porosity %g; give %g or more",
                      options->porosity, LOWEST_PACKING_POROSITY);
-  const Vector box = lay_out(options, options->diameter_m, medium);
+  const Vector box = lay_out(options, options->diameter_m, generator);
   Points centres = {0};
   bool separated = false;
   Status status = pack(options, box, (1 - options->porosity) * volume_of(box) / SPHERE_VOLUME, 1, &centres,
@@ -193,37 +194,38 @@ static Status build_random_spheres(const GenerateOptions *options, Medium *mediu
                        "the %" PRId64
                        " spheres jam before --porosity %g; raise it or --size, or try another --seed",
                        centres.count, options->porosity);
-  if (status == STATUS_OK) status = segments_create(&medium->field, box, centres.count, err);
+  if (status == STATUS_OK) status = segments_create(&generator->field, box, centres.count, err);
   for (int64_t i = 0; status == STATUS_OK && i < centres.count; i++) {
     /* With one sphere on the box's corner, the solid reaches all six faces. */
     const Vector centre = vector_subtract(centres.items[i], centres.items[0]);
-    medium->field.segments[i] = (Segment){centre, centre};
+    generator->field.segments[i] = (Segment){centre, centre};
   }
-  medium->field.level = 0.5;
-  medium->report = (GenerateReport){.count = centres.count, .diameter_m = options->diameter_m};
+  generator->field.level = 0.5;
+  generator->info = (GenerateInfo){.count = centres.count, .diameter_m = options->diameter_m};
   points_release(&centres);
   return status;
 }
 
-static Status build_rock(const GenerateOptions *options, Medium *medium, Error *err) {
+static Status build_rock(const GenerateOptions *options, Generator *generator, Error *err) {
   TRY(check_length(options, "--correlation-length", options->correlation_m, 1, 0.5, err));
   const double width_m = options->correlation_m / noise_correlation_length(options->porosity);
-  medium->field = noise_field(lay_out(options, width_m, medium), options->seed);
-  medium->field.team = options->team;
-  return level_field_fit(&medium->field, &medium->voxels, false, options->porosity, err);
+  generator->field = noise_field(lay_out(options, width_m, generator), options->seed);
+  generator->field.comm = options->comm;
+  return level_field_fit(&generator->field, &generator->voxels, false, options->porosity, err);
 }
 
-static Status fit_struts(const GenerateOptions *options, Medium *medium, Error *err) {
-  TRY(segments_fit_radius(&medium->field, options->porosity, err));
-  medium->report.diameter_m = 2 * medium->field.level * medium->report.cell_m;
+static Status fit_struts(const GenerateOptions *options, Generator *generator, Error *err) {
+  TRY(segments_fit_radius(&generator->field, options->porosity, err));
+  generator->info.diameter_m = 2 * generator->field.level * generator->info.cell_m;
   return STATUS_OK;
 }
 
 /* Kelvin cells are the Voronoi cells of the body-centred cubic lattice. */
-static Status build_kelvin(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err) {
-  TRY(choose_cell(options, medium, err));
+static Status build_kelvin(const GenerateOptions *options, Generator *generator, Messages *messages,
+                           Error *err) {
+  TRY(choose_cell(options, generator, err));
   const CubicCell *lattice = &CUBIC_CELLS[PACKING_BCC];
-  LevelField *field = &medium->field;
+  LevelField *field = &generator->field;
   Points seeds;
   Status status = points_create(&seeds, (Vector){{1, 1, 1}}, lattice->count, err);
   if (status == STATUS_OK) {
@@ -233,47 +235,47 @@ static Status build_kelvin(const GenerateOptions *options, Medium *medium, Messa
   }
   points_release(&seeds);
   TRY(status);
-  field->period = fit_cubic_cell(options, lattice->count, medium, messages);
+  field->period = fit_cubic_cell(options, lattice->count, generator, messages);
   for (Segment *strut = field->segments; strut < field->segments + field->segment_count; strut++)
     *strut = (Segment){stretch(strut->from, field->period), stretch(strut->to, field->period)};
-  return fit_struts(options, medium, err);
+  return fit_struts(options, generator, err);
 }
 
-static Status build_foam(const GenerateOptions *options, Medium *medium, Error *err) {
-  TRY(choose_cell(options, medium, err));
-  const Vector box = lay_out(options, medium->report.cell_m, medium);
+static Status build_foam(const GenerateOptions *options, Generator *generator, Error *err) {
+  TRY(choose_cell(options, generator, err));
+  const Vector box = lay_out(options, generator->info.cell_m, generator);
   Points seeds = {0};
   bool separated = false; /* seeds that jam are even enough */
   Status status =
       pack(options, box, volume_of(box) / SPHERE_VOLUME, cbrt(FOAM_SEED_FRACTION), &seeds, &separated, err);
-  if (status == STATUS_OK) status = voronoi_field(&seeds, &medium->field, err);
-  medium->report.count = seeds.count;
+  if (status == STATUS_OK) status = voronoi_field(&seeds, &generator->field, err);
+  generator->info.count = seeds.count;
   points_release(&seeds);
   TRY(status);
-  TRY(fit_struts(options, medium, err));
-  medium->report.cell_m *= cbrt(volume_of(box) / SPHERE_VOLUME / (double)medium->report.count);
+  TRY(fit_struts(options, generator, err));
+  generator->info.cell_m *= cbrt(volume_of(box) / SPHERE_VOLUME / (double)generator->info.count);
   return STATUS_OK;
 }
 
-Status medium_build(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err) {
+Status generator_build(const GenerateOptions *options, Generator *generator, Messages *messages, Error *err) {
   switch (options->kind) {
     case SAMPLE_ROCK:
-      return build_rock(options, medium, err);
+      return build_rock(options, generator, err);
     case SAMPLE_CUBIC_SPHERES:
-      TRY(build_cubic_spheres(options, medium, messages, err));
+      TRY(build_cubic_spheres(options, generator, messages, err));
       break;
     case SAMPLE_RANDOM_SPHERES:
-      TRY(build_random_spheres(options, medium, err));
+      TRY(build_random_spheres(options, generator, err));
       break;
     case SAMPLE_CYLINDERS:
-      TRY(build_cylinders(options, medium, messages, err));
+      TRY(build_cylinders(options, generator, messages, err));
       break;
     case SAMPLE_KELVIN:
-      TRY(build_kelvin(options, medium, messages, err));
+      TRY(build_kelvin(options, generator, messages, err));
       break;
     default:
-      TRY(build_foam(options, medium, err));
+      TRY(build_foam(options, generator, err));
   }
-  segments_limit(&medium->field, &medium->voxels);
+  segments_limit(&generator->field, &generator->voxels);
   return STATUS_OK;
 }

@@ -8,13 +8,13 @@
 typedef struct {
   LevelField field;
   Sampling voxels; /* in the field's unit of length */
-  GenerateReport report;
-} Medium;
+  GenerateInfo info;
+} Generator;
 
-/* `options` have been checked, and `medium` is zeroed. The caller frees field.segments, on failure too. */
-Status medium_build(const GenerateOptions *options, Medium *medium, Messages *messages, Error *err);
+/* `options` have been checked, and `generator` is zeroed. The caller frees field.segments, on failure too. */
+Status generator_build(const GenerateOptions *options, Generator *generator, Messages *messages, Error *err);
 
 /* The size of a cell, from --cell-size, --ppi or else the box. */
-double medium_cell_m(const GenerateOptions *options);
+double generator_cell_m(const GenerateOptions *options);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "src/base/random.h"
+#include "base/random.h"
 
 enum { STRIP_POINTS = 1 << 18, LEVEL_BINS = 1 << 16 };
 
@@ -35,7 +35,7 @@ static void count_values(const LevelField *field, const float *values, int64_t c
 
 static bool fill_histogram(const LevelField *field, const Sampling *grid, bool jitter, int64_t *histogram) {
   const Strips strips = strips_of(grid);
-  const Range share = team_share(field->team, strips.count);
+  const Range share = comm_share(field->comm, strips.count);
   bool ok = true;
 #pragma omp parallel reduction(&& : ok)
   {
@@ -64,7 +64,7 @@ Status level_field_fit(LevelField *field, const Sampling *grid, bool jitter, dou
   int64_t *histogram = calloc(LEVEL_BINS, sizeof *histogram);
   const bool ok = histogram && fill_histogram(field, grid, jitter, histogram);
   if (ok) {
-    team_totals(field->team, histogram, LEVEL_BINS);
+    comm_totals(field->comm, histogram, LEVEL_BINS);
     double wanted = (1 - porosity) * (double)(grid->count[0] * grid->count[1] * grid->count[2]);
     int bin = 0;
     while (bin < LEVEL_BINS - 1 && wanted > (double)histogram[bin]) wanted -= (double)histogram[bin++];

@@ -34,7 +34,7 @@ struct LevelField {
   Segment *segments; /* of a distance field; released with free */
   int64_t segment_count;
   uint64_t seed; /* of a noise field */
-  Team *team;    /* that shares the work of fitting the level, or NULL */
+  Comm *comm;    /* that shares the work of fitting the level, or NULL */
 };
 
 /* Rows y ... y + rows - 1 of the grid's plane z. */

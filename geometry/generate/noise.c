@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "src/base/random.h"
+#include "base/random.h"
 
 /* At this spacing the lattice shows in the field's statistics by 0.2 %, and the taps reach 4.4 widths. */
 #define LATTICE_SPACING 1.25

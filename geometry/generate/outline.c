@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/grow.h"
 #include "geometry/box_tree.h"
 #include "geometry/generate/noise.h"
 #include "geometry/generate/segments.h"
-#include "src/base/grow.h"
 
 typedef struct {
   LevelField field; /* its segments are every periodic image that comes within a voxel of the first period */

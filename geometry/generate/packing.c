@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "src/base/random.h"
+#include "base/random.h"
 
 enum { SHAKEN_STEPS = 150, STEP_LIMIT = 5000, JAM_WINDOW = 200 };
 

@@ -1,6 +1,6 @@
 #include "geometry/generate/points.h"
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 
 static int64_t bin_count(const Points *points) {
   return points->bins[0] * points->bins[1] * points->bins[2];

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
 #include "geometry/vector.h"
-#include "src/base/error.h"
 
 typedef struct {
   Vector period;

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "geometry/generate/segments.h"
-#include "src/base/order.h"
 
 #define ROUND_OFF 1e-9
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/random.h"
+#include "base/random.h"
 
 enum { SLOTS_PER_TRIANGLE = 4, LOOK_AHEAD = 48 };
 

@@ -2,8 +2,8 @@
 #ifndef PERMEA_MESH_EDGES_H
 #define PERMEA_MESH_EDGES_H
 
+#include "base/error.h"
 #include "geometry/mesh/surface.h"
-#include "src/base/error.h"
 
 typedef struct {
   int64_t sides, lone; /* a lone side shares its edge with no other */

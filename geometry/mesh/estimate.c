@@ -23,7 +23,7 @@ static void clip(const Polygon *whole, int axis, double plane, int side, Polygon
   }
 }
 
-/* Makes solid the cells that a polygon touches: page by page, and in each row by row. */
+/* Makes solid the cells that a polygon touches: slice by slice, and in each row by row. */
 static void strike_out(const Polygon *polygon, int axis, int64_t at[3], Mask *pore) {
   double low = INFINITY, high = -INFINITY;
   for (int i = 0; i < polygon->count; i++) {

@@ -111,7 +111,7 @@ static bool add_wrap(Surface *surface, const Loop *loop, double distance) {
   return true;
 }
 
-static bool close_loop(Surface *surface, const BorderSide *sides, int64_t count, Openings *openings) {
+static bool close_loop(Surface *surface, const BorderSide *sides, int64_t count, HoleCounts *openings) {
   const Loop loop = measure_loop(sides, count);
   const double distance = distance_to_faces(surface, &loop);
   int common_faces = ALL_FACES, outlines_cap = ALL_FACES;
@@ -179,7 +179,7 @@ typedef struct {
 
 /* Walks on from a vertex until the path is used up, cutting off a loop whenever the path meets itself. */
 static bool walk(Surface *surface, Border *border, int64_t vertex, BorderVertex *vertices, BorderSide *path,
-                 Openings *openings) {
+                 HoleCounts *openings) {
   int64_t length = 0;
   do {
     const int64_t side = vertex + vertices[vertex].taken++;
@@ -195,8 +195,8 @@ static bool walk(Surface *surface, Border *border, int64_t vertex, BorderVertex 
   return true;
 }
 
-Status holes_close(Surface *surface, Border *border, Openings *openings, Error *err) {
-  *openings = (Openings){0};
+Status holes_close(Surface *surface, Border *border, HoleCounts *openings, Error *err) {
+  *openings = (HoleCounts){0};
   if (border->count == 0) return STATUS_OK;
   qsort(border->items, (size_t)border->count, sizeof *border->items, compare_sides);
   BorderVertex *vertices = calloc((size_t)border->count, sizeof *vertices);

@@ -9,10 +9,10 @@ typedef struct {
   int64_t cuts;   /* on the faces of the box */
   int64_t holes;  /* the rest */
   double hole_area;
-} Openings;
+} HoleCounts;
 
 /* Afterwards every side is cancelled by another. Sets the surface's cut_faces and wrapped. Reorders `border`.
  */
-Status holes_close(Surface *surface, Border *border, Openings *openings, Error *err);
+Status holes_close(Surface *surface, Border *border, HoleCounts *openings, Error *err);
 
 #endif

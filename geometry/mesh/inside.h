@@ -3,8 +3,8 @@
 #ifndef PERMEA_MESH_INSIDE_H
 #define PERMEA_MESH_INSIDE_H
 
+#include "base/error.h"
 #include "geometry/mesh/surface.h"
-#include "src/base/error.h"
 
 /* Sets base_winding for a surface that was cut open at the box. *found is false if the surface only parts the
  * box in two, as a sheet does. */

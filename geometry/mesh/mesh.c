@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "base/machine.h"
+#include "base/units.h"
 #include "geometry/mesh/estimate.h"
 #include "geometry/mesh/facets.h"
 #include "geometry/mesh/fill.h"
@@ -11,8 +13,6 @@
 #include "geometry/mesh/repair.h"
 #include "geometry/mesh/thin.h"
 #include "io/stl_read.h"
-#include "src/base/machine.h"
-#include "src/base/units.h"
 
 #define VOXEL_LIMIT 1e12
 
@@ -115,7 +115,7 @@ static Status lay_out(const MeshOptions *options, const Surface *surface, Layout
   }
   refine_layout(surface, factor, layout);
   if (voxels > VOXEL_LIMIT) return too_many_voxels(options, surface, refined, err);
-  return machine_require(voxels / 8 / team_size(options->team), "the voxelized mesh",
+  return machine_require(voxels / 8 / comm_size(options->comm), "the voxelized mesh",
                          "check --stl-unit, or use larger voxels or --crop", err);
 }
 
@@ -169,13 +169,13 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   if (admission->check)
     TRY(admission->check(admission->context, &(Preview){{size[0], size[1], size[2]}, mesh_estimate, &plan},
                          err));
-  TRY(mask_create_share(size, options->team, &result->pore, err));
+  TRY(mask_create_share(size, options->comm, &result->pore, err));
   RayGrid own = grid;
   own.cells.begin[2] += result->pore->slab.first;
   own.cells.end[2] = own.cells.begin[2] + result->pore->size[2];
   const Box bounds = {{0, 0, 0}, {layout.size[0], layout.size[1], layout.size[2]}};
   TRY(fill_inside(surface, &own, bounds, result->pore, &overlapped, err));
-  overlapped = team_total(result->pore->slab.team, overlapped);
+  overlapped = comm_total(result->pore->slab.comm, overlapped);
   const double inside = (double)mask_whole_count(result->pore);
   const bool overlaps = (double)overlapped > OVERLAP_SHARE * inside;
   if (overlaps) messages_add(messages, MESSAGE_MESH_OVERLAPS, 100 * (double)overlapped / inside);

@@ -3,10 +3,10 @@
 #ifndef PERMEA_GEOMETRY_MESH_H
 #define PERMEA_GEOMETRY_MESH_H
 
+#include "base/messages.h"
 #include "geometry/mask.h"
 #include "geometry/preview.h"
 #include "geometry/shape.h"
-#include "src/base/messages.h"
 
 typedef enum { INSIDE_SOLID, INSIDE_FLUID } MeshInside;
 
@@ -21,7 +21,7 @@ typedef struct {
   /* Above 0, the mesh's Shape is kept, and the voxels are this many times finer than the options above say.
    */
   int shaped_refine;
-  Team *team;          /* whose ranks each read the mesh and voxelize a slab */
+  Comm *comm;          /* whose ranks each read the mesh and voxelize a slab */
   Admission admission; /* if it has a check, that comes before the mesh is voxelized */
 } MeshOptions;
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 
 static bool is_paired(const Edges *edges, int64_t side) {
   return edges->next[side] != side && edges->next[edges->next[side]] == side;

@@ -2,7 +2,7 @@
  * sorts them by ray. Positions stay below 2^31, so twice a triangle's area fits in 64 bits. */
 #include "geometry/mesh/rays.h"
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 
 enum { LAYER_LIMIT = 128 };
 

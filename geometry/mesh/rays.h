@@ -3,8 +3,8 @@
 #ifndef PERMEA_MESH_RAYS_H
 #define PERMEA_MESH_RAYS_H
 
+#include "base/box.h"
 #include "geometry/mesh/surface.h"
-#include "src/base/box.h"
 
 /* Positions are whole numbers of 1 / SUBCELLS of a cell. */
 enum { SUBCELLS = 256 };

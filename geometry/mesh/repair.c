@@ -32,7 +32,7 @@ static Status connect(Surface *surface, const char *name, Edges *edges, int64_t 
   return STATUS_OK;
 }
 
-static Status close_surface(Surface *surface, const char *name, Openings *openings, Messages *messages,
+static Status close_surface(Surface *surface, const char *name, HoleCounts *openings, Messages *messages,
                             Error *err) {
   Edges edges = {0};
   Border border = {0};
@@ -51,8 +51,8 @@ static Status close_surface(Surface *surface, const char *name, Openings *openin
 }
 
 /* Refuses a mesh that is mostly opening, and reports the holes of any other. Sets *area to the file's. */
-static Status judge_openings(const Surface *surface, const char *name, const Openings *openings, double *area,
-                             Messages *messages, Error *err) {
+static Status judge_openings(const Surface *surface, const char *name, const HoleCounts *openings,
+                             double *area, Messages *messages, Error *err) {
   double total = 0, sum[3] = {0, 0, 0};
 #pragma omp parallel for reduction(+ : total, sum[:3])
   for (int64_t i = 0; i < surface->given; i++) {
@@ -76,7 +76,7 @@ static Status judge_openings(const Surface *surface, const char *name, const Ope
 
 Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Messages *messages,
                       Error *err) {
-  Openings openings = {0};
+  HoleCounts openings = {0};
   double area = 0;
   TRY(close_surface(surface, name, &openings, messages, err));
   TRY(judge_openings(surface, name, &openings, &area, messages, err));

@@ -2,9 +2,9 @@
 #ifndef PERMEA_MESH_REPAIR_H
 #define PERMEA_MESH_REPAIR_H
 
+#include "base/error.h"
+#include "base/messages.h"
 #include "geometry/mesh/surface.h"
-#include "src/base/error.h"
-#include "src/base/messages.h"
 
 typedef struct {
   double volume; /* the sum over bodies less cavities; 0 if the cuts at the box leave it unknown */

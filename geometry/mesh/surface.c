@@ -1,6 +1,6 @@
 #include "geometry/mesh/surface.h"
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 
 void surface_release(Surface *surface) {
   free(surface->triangles.items);

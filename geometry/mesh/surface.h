@@ -2,9 +2,9 @@
 #ifndef PERMEA_MESH_SURFACE_H
 #define PERMEA_MESH_SURFACE_H
 
+#include "base/order.h"
 #include "geometry/vector.h"
 #include "io/stl.h"
-#include "src/base/order.h"
 
 /* Face 2 a of the bounding box is its low end along axis a, and face 2 a + 1 its high end. */
 enum { BOX_FACES = 6, ALL_FACES = (1 << BOX_FACES) - 1 };

@@ -1,8 +1,8 @@
 #include "geometry/mesh/thin.h"
 
+#include "base/order.h"
+#include "base/random.h"
 #include "geometry/slabs.h"
-#include "src/base/order.h"
-#include "src/base/random.h"
 
 enum { REACH = 3, WINDOW = 2 * REACH, SAMPLE_LIMIT = 1024 };
 
@@ -20,7 +20,7 @@ static unsigned window_row(const Mask *inside, int64_t x, int64_t y, int64_t z) 
   return bits & ((1U << WINDOW) - 1);
 }
 
-static Nearby look_around(Pages inside, Vector point) {
+static Nearby look_around(Slices inside, Vector point) {
   int64_t low[3];
   for (int axis = 0; axis < 3; axis++) low[axis] = (int64_t)(point.at[axis] + 1.5) - 1 - REACH;
   unsigned any = 0, squares_below[WINDOW] = {0};
@@ -55,7 +55,7 @@ static bool is_within(Vector point, Vector low, Vector high, double margin) {
 
 Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, double voxel,
                     Thinness *thinness, Error *err) {
-  Pages wide;
+  Slices wide;
   TRY(slabs_widen(inside, REACH + 1, false, &wide, err));
   const Vector box_low = vector_scale(vector_subtract(surface->low, origin), 1 / voxel);
   const Vector box_high = vector_scale(vector_subtract(surface->high, origin), 1 / voxel);
@@ -66,7 +66,7 @@ Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, d
     low.at[axis] = box_low.at[axis] < -0.75 ? REACH : -1;
     high.at[axis] = box_high.at[axis] > size + 0.75 ? size - REACH : size + 1;
   }
-  const Range own = mask_pages(inside);
+  const Range own = mask_slices(inside);
   double total = 0, thin = 0, vanished = 0, at_faces = 0;
 #pragma omp parallel for schedule(guided) reduction(+ : total, thin, vanished, at_faces)
   for (int64_t i = 0; i < surface->given; i++) {
@@ -77,8 +77,8 @@ Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, d
     for (int sample = 0; sample < samples; sample++) {
       const Vector point = vector_scale(vector_subtract(random_point(triangle, &random), origin), 1 / voxel);
       if (!is_within(point, low, high, 0)) continue;
-      const int64_t page = clamp_whole((int64_t)point.at[2], 0, inside->slab.pages - 1);
-      if (page < own.begin || page >= own.end) continue;
+      const int64_t slice = clamp_whole((int64_t)point.at[2], 0, inside->slab.slices - 1);
+      if (slice < own.begin || slice >= own.end) continue;
       total += area / samples;
       const Nearby nearby = look_around(wide, point);
       if (nearby == NEAR_THICK) continue;
@@ -88,7 +88,7 @@ Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, d
     }
   }
   double sums[] = {total, thin, at_faces, vanished};
-  team_reduce(inside->slab.team, REDUCE_SUM, sums, 4);
+  comm_reduce(inside->slab.comm, REDUCE_SUM, sums, 4);
   mask_destroy(wide.copy);
   *thinness =
       sums[0] > 0 ? (Thinness){sums[1] / sums[0], sums[2] / sums[0], sums[3] / sums[0]} : (Thinness){0, 0, 0};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/random.h"
+#include "base/random.h"
 
 /* The side of a hashed cell, in tolerances. Most searches then look in one or two cells. */
 enum { CELL_TOLERANCES = 8 };

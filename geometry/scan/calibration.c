@@ -30,7 +30,7 @@ Status calibration_check(const Pass *pass, const ScanOptions *options, Messages 
   for (int i = 0; i < (label ? options->label_count : 1); i++) {
     const double given = label ? options->labels[i] : options->threshold;
     double stored = (given - line->offset) / line->slope;
-    if (!sample_is_float(pass->type) && (label || fabs(stored - round(stored)) < 1e-6))
+    if (!scalar_is_float(pass->type) && (label || fabs(stored - round(stored)) < 1e-6))
       stored = round(stored);
     if (stored == given || !suits(&histogram, stored, label)) continue;
     return error_set(

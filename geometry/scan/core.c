@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "src/base/order.h"
+#include "base/order.h"
 
 Range ellipse_span(const Ellipse *ellipse, int64_t y, int64_t width) {
   if (!ellipse) return (Range){0, width};

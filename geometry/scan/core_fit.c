@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "geometry/scan/core.h"
-#include "src/base/random.h"
 
-enum { RAYS = 180, TRIALS = 300, SLABS = 3, SLAB_PAGES = 64, SMALLEST_RADIUS = 4 };
+enum { RAYS = 180, TRIALS = 300, SLABS = 3, SLAB_SLICES = 64, SMALLEST_RADIUS = 4 };
 
 /* For each column of voxels, the share that differs from the plug's surroundings. */
 typedef struct {
@@ -19,24 +19,24 @@ typedef struct {
   double x, y;
 } Point;
 
-/* Averages up to SLAB_PAGES pages, spread over begin ... end - 1. */
+/* Averages up to SLAB_SLICES slices, spread over begin ... end - 1. */
 static void project(const Mask *pore, bool phase, int64_t begin, int64_t end, Projection *projection) {
-  const int64_t pages = end - begin < SLAB_PAGES ? end - begin : SLAB_PAGES, width = projection->width;
-  const Range held = mask_pages(pore);
+  const int64_t slices = end - begin < SLAB_SLICES ? end - begin : SLAB_SLICES, width = projection->width;
+  const Range held = mask_slices(pore);
 #pragma omp parallel for
   for (int64_t y = 0; y < projection->height; y++) {
     double *density = projection->density + y * width;
     memset(density, 0, (size_t)width * sizeof *density);
-    for (int64_t i = 0; i < pages; i++) {
-      const int64_t z = begin + i * (end - begin) / pages;
+    for (int64_t i = 0; i < slices; i++) {
+      const int64_t z = begin + i * (end - begin) / slices;
       if (z < held.begin || z >= held.end) continue;
       const uint64_t *row = mask_row(pore, y, z - held.begin);
       for (Range run = {0, 0}; mask_next_run(pore, row, phase, &run);)
         for (int64_t x = run.begin; x < run.end; x++) density[x]++;
     }
   }
-  team_reduce(pore->slab.team, REDUCE_SUM, projection->density, width * projection->height);
-  for (int64_t i = 0; i < width * projection->height; i++) projection->density[i] /= (double)pages;
+  comm_reduce(pore->slab.comm, REDUCE_SUM, projection->density, width * projection->height);
+  for (int64_t i = 0; i < width * projection->height; i++) projection->density[i] /= (double)slices;
 }
 
 /* The mean density inside or outside a circle; NaN where there is no voxel. */
@@ -152,13 +152,13 @@ static bool fit_projection(const Projection *projection, Core *circle) {
 static double corner_porosity(const Mask *pore, int corner) {
   const int64_t *size = pore->size, width = (size[0] + 15) / 16, height = (size[1] + 15) / 16;
   const int64_t left = corner & 1 ? size[0] - width : 0, top = corner & 2 ? size[1] - height : 0;
-  const Range held = mask_pages(pore);
+  const Range held = mask_slices(pore);
   int64_t count = 0, total = 0;
-  for (int64_t z = 0; z < held.end; z += (pore->slab.pages + SLAB_PAGES - 1) / SLAB_PAGES)
+  for (int64_t z = 0; z < held.end; z += (pore->slab.slices + SLAB_SLICES - 1) / SLAB_SLICES)
     for (int64_t y = top; y < top + height && z >= held.begin; y++)
       for (int64_t x = left; x < left + width; x++, total++) count += mask_get(pore, x, y, z - held.begin);
-  count = team_total(pore->slab.team, count);
-  return (double)count / fmax((double)team_total(pore->slab.team, total), 1);
+  count = comm_total(pore->slab.comm, count);
+  return (double)count / fmax((double)comm_total(pore->slab.comm, total), 1);
 }
 
 /* The largest circle about the circles' mean centre that lies within them all. */
@@ -173,7 +173,7 @@ static Core common_circle(const Core *circles, int count) {
 
 /* Fits a plug made of `phase`, as a whole and in slabs along z. */
 static Status fit_phase(const Mask *pore, bool phase, bool *found, Core *circle, Error *err) {
-  const int64_t size[3] = {pore->size[0], pore->size[1], pore->slab.pages};
+  const int64_t size[3] = {pore->size[0], pore->size[1], pore->slab.slices};
   Projection projection = {size[0], size[1], calloc((size_t)(size[0] * size[1]), sizeof(double))};
   if (!projection.density) return error_memory(err, "fitting the core");
   project(pore, phase, 0, size[2], &projection);
@@ -209,8 +209,8 @@ static double inner_porosity(const Mask *pore, Core circle) {
       spanned += run.end - (end < 0 ? run.begin : end);
     }
   }
-  solid = team_total(pore->slab.team, solid);
-  return 1 - (double)solid / (double)team_total(pore->slab.team, spanned);
+  solid = comm_total(pore->slab.comm, solid);
+  return 1 - (double)solid / (double)comm_total(pore->slab.comm, spanned);
 }
 
 Status core_find_bypass(const Mask *pore, bool *found, Core *circle, Error *err) {

@@ -14,7 +14,7 @@ static inline void count_bits(uint64_t digits[5], uint64_t bits, int place) {
   }
 }
 
-/* The pages of `clean` are those of `noisy` from `first` on. */
+/* The slices of `clean` are those of `noisy` from `first` on. */
 static void take_median(const Mask *noisy, int64_t first, Mask *clean) {
 #pragma omp parallel for
   for (int64_t line = 0; line < clean->size[1] * clean->size[2]; line++) {
@@ -34,7 +34,7 @@ static void take_median(const Mask *noisy, int64_t first, Mask *clean) {
 }
 
 /* Puts `next` in the place of *mask if all went well, and otherwise destroys it. */
-static Status replace(Mask **mask, Mask *next, Pages old, Status status) {
+static Status replace(Mask **mask, Mask *next, Slices old, Status status) {
   mask_destroy(old.copy);
   mask_destroy(status == STATUS_OK ? *mask : next);
   if (status == STATUS_OK) *mask = next;
@@ -44,20 +44,20 @@ static Status replace(Mask **mask, Mask *next, Pages old, Status status) {
 Status filter_median(Mask **mask, Error *err) {
   Mask *clean = NULL;
   TRY(mask_create_like(*mask, &clean, err));
-  Pages noisy;
+  Slices noisy;
   const Status status = slabs_widen(*mask, 1, false, &noisy, err);
   if (status == STATUS_OK) take_median(noisy.mask, clean->slab.first - noisy.first, clean);
   return replace(mask, clean, noisy, status);
 }
 
-/* `old` holds the pages from `first` on of a volume of `pages`. */
-static void stretch(const Mask *old, int64_t first, int64_t pages, Mask *fine) {
+/* `old` holds the slices from `first` on of a volume of `slices`. */
+static void stretch(const Mask *old, int64_t first, int64_t slices, Mask *fine) {
   const int64_t *from = old->size, *size = fine->size;
 #pragma omp parallel for
   for (int64_t line = 0; line < size[1] * size[2]; line++) {
     const uint64_t *row =
         mask_row(old, resample_index(line % size[1], size[1], from[1]),
-                 resample_index(fine->slab.first + line / size[1], fine->slab.pages, pages) - first);
+                 resample_index(fine->slab.first + line / size[1], fine->slab.slices, slices) - first);
     for (Range run = {0, 0}; mask_next_run(old, row, true, &run);) {
       /* The first new voxels whose centres lie at or past the run's two ends. */
       mask_row_fill(fine->words + line * fine->row_words,
@@ -69,12 +69,12 @@ static void stretch(const Mask *old, int64_t first, int64_t pages, Mask *fine) {
 
 Status filter_resample(Mask **mask, const int64_t size[3], Error *err) {
   Mask *fine = NULL;
-  TRY(mask_create_share(size, (*mask)->slab.team, &fine, err));
-  const int64_t pages = (*mask)->slab.pages;
-  const Range own = mask_pages(fine), needed = {resample_index(own.begin, size[2], pages),
-                                                resample_index(own.end - 1, size[2], pages) + 1};
-  Pages old;
+  TRY(mask_create_share(size, (*mask)->slab.comm, &fine, err));
+  const int64_t slices = (*mask)->slab.slices;
+  const Range own = mask_slices(fine), needed = {resample_index(own.begin, size[2], slices),
+                                                 resample_index(own.end - 1, size[2], slices) + 1};
+  Slices old;
   const Status status = slabs_view(*mask, needed, &old, err);
-  if (status == STATUS_OK) stretch(old.mask, old.first, pages, fine);
+  if (status == STATUS_OK) stretch(old.mask, old.first, slices, fine);
   return replace(mask, fine, old, status);
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "src/base/units.h"
+#include "base/units.h"
 
 /* Lengths this close are the same: files and users round them. */
 static bool same_length(double a, double b) {
@@ -36,7 +36,7 @@ Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Mess
   int64_t spare[3];
   for (int axis = 0; axis < 3; axis++) {
     const int64_t length = scan->crop.end[axis] - scan->crop.begin[axis];
-    const int64_t bin = axis == 2 && length == 1 ? 1 : options->bin; /* one page is binned in its plane */
+    const int64_t bin = axis == 2 && length == 1 ? 1 : options->bin; /* one slice is binned in its plane */
     if (bin > length)
       return error_set(err, STATUS_INPUT, "--bin %d is more than the %" PRId64 " voxels along %c",
                        options->bin, length, "xyz"[axis]);
@@ -107,7 +107,7 @@ Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3
   else TRY(take_metadata(scan, err));
   const char *origin = options->voxel_count > 0 ? "--voxel-size" : scan->file.voxel_origin;
   snprintf(scan->voxel_origin, sizeof scan->voxel_origin, "%s", origin);
-  /* One page has no spacing of its own. */
+  /* One slice has no spacing of its own. */
   if (scan->crop.end[2] - scan->crop.begin[2] == 1 && !same_length(edges[0], edges[2]))
     edges[2] = fmin(edges[0], edges[1]);
   const bool cubic = is_cubic(edges);

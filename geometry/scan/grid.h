@@ -1,4 +1,4 @@
-/* Settles the mask's grid from the options and the file's metadata, before any page is read. */
+/* Settles the mask's grid from the options and the file's metadata, before any slice is read. */
 #ifndef PERMEA_GEOMETRY_SCAN_GRID_H
 #define PERMEA_GEOMETRY_SCAN_GRID_H
 

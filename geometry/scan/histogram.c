@@ -59,8 +59,8 @@ static void count_wide(const Count *count, Tally *tally, const double *values, i
 }
 
 static void count_row(const Count *count, Tally *tally, const void *samples, int64_t length) {
-  const SampleType type = count->pass->type;
-  const size_t bytes = sample_bytes(type);
+  const ScalarType type = count->pass->type;
+  const size_t bytes = scalar_bytes(type);
   const unsigned sign =
       (unsigned)(int)fmin(fabs(count->origin), LEVELS); /* flipped, it orders signed samples */
   for (int64_t i = 0; bytes == 1 && i < length; i++) tally->counts[((const uint8_t *)samples)[i] ^ sign]++;
@@ -68,18 +68,18 @@ static void count_row(const Count *count, Tally *tally, const void *samples, int
   for (int64_t first = 0; bytes > 2 && first < length; first += CHUNK) {
     double values[CHUNK];
     const int64_t part = length - first < CHUNK ? length - first : CHUNK;
-    samples_to_double(type, (const char *)samples + (size_t)first * bytes, part, values);
+    scalars_to_double(type, (const char *)samples + (size_t)first * bytes, part, values);
     count_wide(count, tally, values, part);
   }
 }
 
-static void count_page(void *context, int thread, int64_t z, const void *page) {
+static void count_slice(void *context, int thread, int64_t z, const void *slice) {
   (void)z;
   const Count *count = context;
-  const int64_t *size = count->pass->size, bytes = (int64_t)sample_bytes(count->pass->type);
+  const int64_t *size = count->pass->size, bytes = (int64_t)scalar_bytes(count->pass->type);
   for (int64_t y = 0; y < size[1]; y++) {
     const Range span = ellipse_span(count->ellipse, y, size[0]);
-    count_row(count, &count->tallies[thread], (const char *)page + (y * size[0] + span.begin) * bytes,
+    count_row(count, &count->tallies[thread], (const char *)slice + (y * size[0] + span.begin) * bytes,
               range_length(span));
   }
 }
@@ -90,14 +90,14 @@ typedef struct {
 } Entry;
 
 /* Gives every rank's tally the survey of all. */
-static Status pool_surveys(Team *team, Tally *tally, Error *err) {
-  tally->min = team_min(team, tally->min);
-  tally->max = team_max(team, tally->max);
-  tally->not_finite = team_total(team, tally->not_finite);
+static Status pool_surveys(Comm *comm, Tally *tally, Error *err) {
+  tally->min = comm_min(comm, tally->min);
+  tally->max = comm_max(comm, tally->max);
+  tally->not_finite = comm_total(comm, tally->not_finite);
   Entry own[HISTOGRAM_BINS + 1], *all = NULL;
   for (int i = 0; i < tally->distinct; i++) own[i] = (Entry){tally->values[i], tally->counts[i]};
   int64_t total = 0;
-  TRY(team_gather(team, own, tally->distinct, sizeof *own, (void **)&all, &total, err));
+  TRY(comm_gather(comm, own, tally->distinct, sizeof *own, (void **)&all, &total, err));
   tally->distinct = 0;
   for (int64_t i = 0; i < total; i++) add_value(tally, all[i].value, all[i].count);
   free(all);
@@ -109,7 +109,7 @@ static Status survey(Count *count, Error *err) {
   Tally *all = count->tallies, *end = all + count->pass->threads;
   for (Tally *tally = all; tally < end; tally++) tally->min = INFINITY, tally->max = -INFINITY;
   count->survey = true;
-  TRY(pass_run(count->pass, count_page, count, err));
+  TRY(pass_run(count->pass, count_slice, count, err));
   count->survey = false;
   for (const Tally *tally = all + 1; tally < end; tally++) {
     all->min = fmin(all->min, tally->min);
@@ -117,18 +117,18 @@ static Status survey(Count *count, Error *err) {
     all->not_finite += tally->not_finite;
     for (int i = 0; i < tally->distinct; i++) add_value(all, tally->values[i], tally->counts[i]);
   }
-  return pool_surveys(count->pass->team, all, err);
+  return pool_surveys(count->pass->comm, all, err);
 }
 
 /* Leaves the result in the first tally. */
 static Status count_levels(Count *count, Error *err) {
   Tally *all = count->tallies, *end = all + count->pass->threads;
   for (Tally *tally = all; tally < end; tally++) memset(tally->counts, 0, sizeof tally->counts);
-  TRY(pass_run(count->pass, count_page, count, err));
+  TRY(pass_run(count->pass, count_slice, count, err));
   for (const Tally *tally = all + 1; tally < end; tally++)
     for (int i = 0; i < LEVELS; i++) all->counts[i] += tally->counts[i];
-  team_totals(count->pass->team, all->counts, LEVELS);
-  const double gap = sample_is_float(count->pass->type) ? 0 : 1; /* from a level's top to the next's start */
+  comm_totals(count->pass->comm, all->counts, LEVELS);
+  const double gap = scalar_is_float(count->pass->type) ? 0 : 1; /* from a level's top to the next's start */
   for (int i = 0; i < LEVELS; i++) all->values[i] = count->origin + (i + 1) * count->width - gap;
   return STATUS_OK;
 }
@@ -179,9 +179,9 @@ static void summarise(const Count *count, int levels, bool exact, Histogram *his
 }
 
 static Status measure(Count *count, Histogram *histogram, Error *err) {
-  const SampleType type = count->pass->type;
+  const ScalarType type = count->pass->type;
   const Tally *all = count->tallies;
-  if (sample_bytes(type) > 2) {
+  if (scalar_bytes(type) > 2) {
     TRY(survey(count, err));
     if (all->distinct <= HISTOGRAM_BINS) {
       summarise(count, all->distinct, true, histogram);
@@ -189,12 +189,12 @@ static Status measure(Count *count, Histogram *histogram, Error *err) {
     }
     const double range = all->max / LEVELS - all->min / LEVELS;
     count->origin = all->min;
-    count->width = sample_is_float(type) ? range : floor(range) + 1;
+    count->width = scalar_is_float(type) ? range : floor(range) + 1;
   } else {
-    count->origin = sample_lowest(type);
+    count->origin = scalar_lowest(type);
   }
   TRY(count_levels(count, err));
-  summarise(count, LEVELS, !sample_is_float(type) && count->width == 1, histogram);
+  summarise(count, LEVELS, !scalar_is_float(type) && count->width == 1, histogram);
   return STATUS_OK;
 }
 

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/order.h"
+#include "base/order.h"
 
 enum {
   TALLIES = 1 << 16,
-  PAGE_VOXELS = 1 << 17, /* larger pages give a band of their rows */
-  VOXELS = 1 << 22,      /* larger volumes give slabs, evenly spread */
-  SLAB_PAGES = 8,
+  SLICE_VOXELS = 1 << 17, /* larger slices give a band of their rows */
+  VOXELS = 1 << 22,       /* larger volumes give slabs, evenly spread */
+  SLAB_SLICES = 8,
   FEW_VALUES = 8,
   CLOSE_RANGE = 16, /* whole numbers this close together count phases, and have no room for a ramp */
 };
@@ -29,12 +29,12 @@ typedef struct {
 
 typedef struct {
   const ScanOptions *options;
-  SampleType type;
+  ScalarType type;
   Box box;
   int64_t width, height;
   VolumeReader *reader;
   void *samples;
-  uint16_t *pages; /* the last three, as each voxel's place in the tallies */
+  uint16_t *slices; /* the last three, as each voxel's place in the tallies */
   double *row;
   Tally *tallies;
 } Survey;
@@ -51,22 +51,22 @@ static double nearest_label(const Survey *survey, double value) {
   double nearest = INFINITY;
   for (int i = 0; i < survey->options->label_count; i++) {
     const double given = survey->options->labels[i],
-                 label = survey->type == SAMPLE_FLOAT32 ? (float)given : given;
+                 label = survey->type == SCALAR_FLOAT32 ? (float)given : given;
     if (fabs(value - label) <= fabs(value - nearest)) nearest = label;
   }
   return nearest;
 }
 
-static uint16_t *page_at(const Survey *survey, int64_t z) {
-  return survey->pages + z % 3 * survey->width * survey->height;
+static uint16_t *slice_at(const Survey *survey, int64_t z) {
+  return survey->slices + z % 3 * survey->width * survey->height;
 }
 
-static Status read_page(const Survey *survey, int64_t z, Error *err) {
+static Status read_slice(const Survey *survey, int64_t z, Error *err) {
   TRY(volume_read(survey->reader, &survey->box, z, survey->samples, err));
-  const size_t row_bytes = (size_t)survey->width * sample_bytes(survey->type);
-  uint16_t *place = page_at(survey, z);
+  const size_t row_bytes = (size_t)survey->width * scalar_bytes(survey->type);
+  uint16_t *place = slice_at(survey, z);
   for (int64_t y = 0; y < survey->height; y++) {
-    samples_to_double(survey->type, (char *)survey->samples + (size_t)y * row_bytes, survey->width,
+    scalars_to_double(survey->type, (char *)survey->samples + (size_t)y * row_bytes, survey->width,
                       survey->row);
     for (int64_t x = 0; x < survey->width; x++, place++) {
       const double value = survey->row[x];
@@ -79,21 +79,21 @@ static Status read_page(const Survey *survey, int64_t z, Error *err) {
   return STATUS_OK;
 }
 
-/* `below` and `above` are the pages on either side, or `page` itself where there is none. */
-static void tally_page(const Survey *survey, const uint16_t *below, const uint16_t *page,
-                       const uint16_t *above, bool starts_cubes) {
+/* `below` and `above` are the slices on either side, or `slice` itself where there is none. */
+static void tally_slice(const Survey *survey, const uint16_t *below, const uint16_t *slice,
+                        const uint16_t *above, bool starts_cubes) {
   const int64_t width = survey->width, height = survey->height;
   for (int64_t y = 0, i = 0; y < height; y++)
     for (int64_t x = 0; x < width; x++, i++) {
       const int64_t right = x + 1 < width, down = y + 1 < height ? width : 0;
-      const uint16_t own = page[i];
+      const uint16_t own = slice[i];
       const uint16_t around[] = {
-          page[i + right], page[i + down], above[i], page[i - (x > 0)], page[y > 0 ? i - width : i],
+          slice[i + right], slice[i + down], above[i], slice[i - (x > 0)], slice[y > 0 ? i - width : i],
           below[i]};
       Tally *tally = &survey->tallies[own];
       const bool flat = around[0] == own && around[1] == own && around[2] == own;
       tally->filled += flat && starts_cubes && (right || width == 1) && (down || height == 1) &&
-                       page[i + right + down] == own && above[i + right] == own && above[i + down] == own &&
+                       slice[i + right + down] == own && above[i + right] == own && above[i + down] == own &&
                        above[i + right + down] == own;
       if (tally->distance == 0 || (flat && around[3] == own && around[4] == own && around[5] == own))
         continue;
@@ -110,30 +110,30 @@ static void tally_page(const Survey *survey, const uint16_t *below, const uint16
 }
 
 static Status tally_slab(const Survey *survey, int64_t begin, int64_t end, Error *err) {
-  TRY(read_page(survey, begin, err));
+  TRY(read_slice(survey, begin, err));
   for (int64_t z = begin; z < end; z++) {
-    if (z + 1 < end) TRY(read_page(survey, z + 1, err));
-    tally_page(survey, page_at(survey, z - (z > begin)), page_at(survey, z),
-               page_at(survey, z + (z + 1 < end)), z + 1 < end || z == begin);
+    if (z + 1 < end) TRY(read_slice(survey, z + 1, err));
+    tally_slice(survey, slice_at(survey, z - (z > begin)), slice_at(survey, z),
+                slice_at(survey, z + (z + 1 < end)), z + 1 < end || z == begin);
   }
   return STATUS_OK;
 }
 
 static Status tally_crop(Survey *survey, const Volume *volume, Error *err) {
   const size_t voxels = (size_t)(survey->width * survey->height);
-  survey->samples = malloc(voxels * sample_bytes(survey->type));
-  survey->pages = calloc(3 * voxels, sizeof *survey->pages);
+  survey->samples = malloc(voxels * scalar_bytes(survey->type));
+  survey->slices = calloc(3 * voxels, sizeof *survey->slices);
   survey->row = calloc((size_t)survey->width, sizeof *survey->row);
   survey->tallies = calloc(TALLIES, sizeof *survey->tallies);
-  if (!survey->samples || !survey->pages || !survey->row || !survey->tallies)
+  if (!survey->samples || !survey->slices || !survey->row || !survey->tallies)
     return error_memory(err, "checking the labels");
   TRY(volume_reader_create(volume, &survey->reader, err));
-  const int64_t first = survey->box.begin[2], pages = survey->box.end[2] - first;
-  const int64_t slabs = clamp_whole(VOXELS / SLAB_PAGES / (int64_t)voxels, 1, VOXELS);
-  if (slabs * SLAB_PAGES >= pages) return tally_slab(survey, first, first + pages, err);
+  const int64_t first = survey->box.begin[2], slices = survey->box.end[2] - first;
+  const int64_t slabs = clamp_whole(VOXELS / SLAB_SLICES / (int64_t)voxels, 1, VOXELS);
+  if (slabs * SLAB_SLICES >= slices) return tally_slab(survey, first, first + slices, err);
   for (int64_t i = 0; i < slabs; i++) {
-    const int64_t begin = first + (2 * i + 1) * pages / (2 * slabs) - SLAB_PAGES / 2;
-    TRY(tally_slab(survey, begin, begin + SLAB_PAGES, err));
+    const int64_t begin = first + (2 * i + 1) * slices / (2 * slabs) - SLAB_SLICES / 2;
+    TRY(tally_slab(survey, begin, begin + SLAB_SLICES, err));
   }
   return STATUS_OK;
 }
@@ -230,14 +230,14 @@ static Status judge(const Survey *survey, const char *subject, Messages *message
 Status labels_check(const Pass *pass, const ScanOptions *options, const char *subject, Messages *messages,
                     Error *err) {
   Survey survey = {.options = options, .type = pass->type, .box = pass->box, .width = pass->size[0]};
-  survey.height = clamp_whole(PAGE_VOXELS / survey.width + 1, 1, pass->size[1]);
+  survey.height = clamp_whole(SLICE_VOXELS / survey.width + 1, 1, pass->size[1]);
   survey.box.begin[1] += (pass->size[1] - survey.height) / 2;
   survey.box.end[1] = survey.box.begin[1] + survey.height;
   Status status = tally_crop(&survey, pass->volume, err);
   if (status == STATUS_OK) status = judge(&survey, subject, messages, err);
   volume_reader_destroy(survey.reader);
   free(survey.samples);
-  free(survey.pages);
+  free(survey.slices);
   free(survey.row);
   free(survey.tallies);
   return status;

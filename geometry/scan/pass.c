@@ -3,44 +3,44 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 
-Pass pass_plan(const Volume *volume, Box box, int64_t group, Team *team) {
+Pass pass_plan(const Volume *volume, Box box, int64_t group, Comm *comm) {
   const VolumeInfo *info = volume_info(volume);
   Pass pass = {volume,    info->type, box,
                {0, 0, 0}, group,      .threads = info->sequential ? 1 : omp_get_max_threads()};
   for (int axis = 0; axis < 3; axis++) pass.size[axis] = box.end[axis] - box.begin[axis];
-  pass.team = slab_plan(team, pass.size[2] / group, &pass.own).team;
+  pass.comm = slab_plan(comm, pass.size[2] / group, &pass.own).comm;
   if (pass.threads > range_length(pass.own)) pass.threads = (int)range_length(pass.own);
   return pass;
 }
 
-static Status visit_group(const Pass *pass, int64_t first, VolumeReader **reader, void *page,
-                          PageVisitor *visit, void *context, Error *err) {
-  if (!page) return error_memory(err, "a page of the scan");
+static Status visit_group(const Pass *pass, int64_t first, VolumeReader **reader, void *slice,
+                          SliceVisitor *visit, void *context, Error *err) {
+  if (!slice) return error_memory(err, "a page of the scan");
   if (!*reader) TRY(volume_reader_create(pass->volume, reader, err));
   for (int64_t z = first; z < first + pass->group; z++) {
-    TRY(volume_read(*reader, &pass->box, pass->box.begin[2] + pass->own.begin * pass->group + z, page, err));
-    visit(context, omp_get_thread_num(), z, page);
+    TRY(volume_read(*reader, &pass->box, pass->box.begin[2] + pass->own.begin * pass->group + z, slice, err));
+    visit(context, omp_get_thread_num(), z, slice);
   }
   return STATUS_OK;
 }
 
-Status pass_run(const Pass *pass, PageVisitor *visit, void *context, Error *err) {
-  const size_t page_bytes = (size_t)(pass->size[0] * pass->size[1]) * sample_bytes(pass->type);
-  TRY(machine_require((double)page_bytes * pass->threads, "reading a page on each thread",
+Status pass_run(const Pass *pass, SliceVisitor *visit, void *context, Error *err) {
+  const size_t slice_bytes = (size_t)(pass->size[0] * pass->size[1]) * scalar_bytes(pass->type);
+  TRY(machine_require((double)slice_bytes * pass->threads, "reading a page on each thread",
                       "use --crop or fewer --threads", err));
   Status status = STATUS_OK;
   _Atomic int64_t failed = INT64_MAX;
 #pragma omp parallel num_threads(pass->threads)
   {
     VolumeReader *reader = NULL;
-    void *page = malloc(page_bytes);
+    void *slice = malloc(slice_bytes);
 #pragma omp for schedule(monotonic : dynamic)
     for (int64_t first = 0; first < range_length(pass->own) * pass->group; first += pass->group) {
       if (first > failed) continue;
       Error own;
-      const Status result = visit_group(pass, first, &reader, page, visit, context, &own);
+      const Status result = visit_group(pass, first, &reader, slice, visit, context, &own);
       if (result == STATUS_OK) continue;
 #pragma omp critical
       if (first < failed) {
@@ -49,8 +49,8 @@ Status pass_run(const Pass *pass, PageVisitor *visit, void *context, Error *err)
         *err = own;
       }
     }
-    free(page);
+    free(slice);
     volume_reader_destroy(reader);
   }
-  return team_agree(pass->team, status, err);
+  return comm_agree(pass->comm, status, err);
 }

@@ -1,27 +1,27 @@
-/* One parallel pass over the pages of a crop. */
+/* One parallel pass over the slices of a crop. */
 #ifndef PERMEA_GEOMETRY_SCAN_PASS_H
 #define PERMEA_GEOMETRY_SCAN_PASS_H
 
 #include "geometry/mask.h"
 #include "io/volume.h"
 
-/* `page` holds the crop's rows with no padding; z counts from this rank's first page. */
-typedef void PageVisitor(void *context, int thread, int64_t z, const void *page);
+/* `slice` holds the crop's rows with no padding; z counts from this rank's first slice. */
+typedef void SliceVisitor(void *context, int thread, int64_t z, const void *slice);
 
 typedef struct {
   const Volume *volume;
-  SampleType type;
+  ScalarType type;
   Box box;
   int64_t size[3]; /* of the box */
-  int64_t group;   /* this many pages in a row go to one thread, in order; it divides size[2] */
-  Team *team;      /* whose ranks share the pages as they do a mask of the groups; or NULL */
+  int64_t group;   /* this many slices in a row go to one thread, in order; it divides size[2] */
+  Comm *comm;      /* whose ranks share the slices as they do a mask of the groups; or NULL */
   Range own;       /* of the groups */
   int threads;     /* a visitor's `thread` is below this */
 } Pass;
 
-Pass pass_plan(const Volume *volume, Box box, int64_t group, Team *team);
+Pass pass_plan(const Volume *volume, Box box, int64_t group, Comm *comm);
 
-/* Collective. Where several pages are faulty, the error is that of the first. */
-Status pass_run(const Pass *pass, PageVisitor *visit, void *context, Error *err);
+/* Collective. Where several slices are faulty, the error is that of the first. */
+Status pass_run(const Pass *pass, SliceVisitor *visit, void *context, Error *err);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
   int64_t binned[3];
   const char *subject; /* what messages call the part that is read */
   bool has_rule;
-  Sightings sightings;
+  ValuesSeen seen;
 } Load;
 
 ScanOptions scan_defaults(void) {
@@ -72,21 +72,21 @@ static Status refuse_without_rule(const Load *load, const Error *scale, Error *e
 
 /* Replaces the scan's mask with one on its final grid, with no core applied. So too the stepped masks, once
  * their step is known. */
-static Status read_mask(Load *load, Rule rule, Error *err) {
+static Status read_mask(Load *load, PoreRule rule, Error *err) {
   Scan *scan = load->scan;
   const int count = scan->threshold_step > 0 ? RULE_LIMIT : 1;
   Mask **places[RULE_LIMIT] = {&scan->pore, &scan->stepped[0], &scan->stepped[1]}, *masks[RULE_LIMIT];
-  Rule rules[RULE_LIMIT] = {rule, rule, rule};
+  PoreRule rules[RULE_LIMIT] = {rule, rule, rule};
   rules[1].threshold -= scan->threshold_step;
   rules[2].threshold += scan->threshold_step;
   for (int i = 0; i < count; i++) {
     mask_destroy(*places[i]);
-    TRY(mask_create_share(load->binned, load->options->team, places[i], err));
+    TRY(mask_create_share(load->binned, load->options->comm, places[i], err));
     masks[i] = *places[i];
   }
   const Pass pass =
-      pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->binned[2], load->options->team);
-  TRY(segment_pages(&pass, count, rules, masks, &load->sightings, err));
+      pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->binned[2], load->options->comm);
+  TRY(segment_slices(&pass, count, rules, masks, &load->seen, err));
   for (int i = 0; i < count; i++) {
     if (load->options->median) TRY(filter_median(places[i], err));
     if (memcmp(load->binned, scan->size, sizeof scan->size) != 0)
@@ -95,9 +95,9 @@ static Status read_mask(Load *load, Rule rule, Error *err) {
   return STATUS_OK;
 }
 
-static Rule user_rule(const Load *load) {
+static PoreRule user_rule(const Load *load) {
   const ScanOptions *options = load->options;
-  return (Rule){options->label_count, options->labels, load->scan->threshold, options->invert};
+  return (PoreRule){options->label_count, options->labels, load->scan->threshold, options->invert};
 }
 
 static bool needs_histogram(const ScanOptions *options) {
@@ -107,7 +107,7 @@ static bool needs_histogram(const ScanOptions *options) {
 static double choose_step(const Load *load) {
   if (load->options->threshold_step != THRESHOLD_STEP_AUTO) return load->options->threshold_step;
   const double step = load->scan->histogram.contrast / 20;
-  return sample_is_float(load->pass.type) && step > 0 ? step : fmax(round(step), 1);
+  return scalar_is_float(load->pass.type) && step > 0 ? step : fmax(round(step), 1);
 }
 
 static Status set_core(Load *load, Core core, Error *err) {
@@ -132,14 +132,14 @@ static Status set_core(Load *load, Core core, Error *err) {
 static Status fit_core(Load *load, Error *err) {
   Scan *scan = load->scan;
   const bool settled = load->has_rule && !needs_histogram(load->options);
-  Rule rule = user_rule(load);
+  PoreRule rule = user_rule(load);
   if (settled) {
     scan->threshold_step = choose_step(load);
   } else { /* scanners pad the corners beyond their round field of view, which would mislead Otsu */
     const double x = (double)load->pass.size[0] / 2, y = (double)load->pass.size[1] / 2;
     const double radius = 0.95 * fmin(x, y);
     TRY(histogram_measure(&load->pass, &(Ellipse){x, y, radius, radius}, &scan->histogram, err));
-    rule = (Rule){.threshold = scan->histogram.otsu_middle};
+    rule = (PoreRule){.threshold = scan->histogram.otsu_middle};
   }
   TRY(read_mask(load, rule, err));
   bool found = false;
@@ -171,14 +171,14 @@ static Status check_labels(const Load *load, Error *err) {
   const ScanOptions *options = load->options;
   Histogram histogram;
   for (int i = 0; i < options->label_count; i++) {
-    if (load->sightings.labels >> i & 1) continue;
+    if (load->seen.labels >> i & 1) continue;
     TRY(histogram_measure(&load->pass, NULL, &histogram, err));
     if (histogram.exact && histogram.entries < 2) return STATUS_OK;
     return error_set(err, STATUS_INPUT, "--pore %.10g does not occur in %s, which holds %s; give %s",
                      options->labels[i], load->subject, histogram_text(&histogram).text,
                      histogram_is_labels(&histogram) ? "values from these" : "--threshold for a grey scan");
   }
-  if (load->sightings.low >= load->sightings.high) return STATUS_OK;
+  if (load->seen.low >= load->seen.high) return STATUS_OK;
   return labels_check(&load->pass, options, load->subject, load->messages, err);
 }
 
@@ -201,7 +201,7 @@ static Status segment(Load *load, Error *err) {
   if (load->options->label_count > 0) TRY(check_labels(load, err));
   if (scan->has_threshold && mask_whole_count(scan->pore) == mask_whole_voxels(scan->pore))
     messages_add(load->messages, MESSAGE_NO_SOLID, scan->threshold);
-  if (load->sightings.nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, load->sightings.nans);
+  if (load->seen.nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, load->seen.nans);
   if (!scan->has_core) return warn_of_bypass(load, err);
   const Ellipse core = core_on_grid(scan, scan->core, scan->size);
   core_apply(scan->pore, core);
@@ -214,7 +214,7 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   Scan *scan = load->scan;
   scan->file = *volume_info(volume);
   TRY(grid_crop(options, scan, load->binned, load->messages, err));
-  load->pass = pass_plan(volume, scan->crop, 1, options->team);
+  load->pass = pass_plan(volume, scan->crop, 1, options->comm);
   load->subject = memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
   Error scale;
   const bool scaled = grid_scale(options, scan, load->binned, load->messages, &scale) == STATUS_OK;

@@ -1,5 +1,5 @@
-/* From a scan on disk to a pore mask: crop, bin, segment, median, resample and core, in that order. Pages are
- * decoded in parallel straight into the mask, so the volume is never held at more than a bit a voxel. */
+/* From a scan on disk to a pore mask: crop, bin, segment, median, resample and core, in that order. Slices
+ * are decoded in parallel straight into the mask, so the volume is never held at more than a bit a voxel. */
 #ifndef PERMEA_GEOMETRY_SCAN_SCAN_H
 #define PERMEA_GEOMETRY_SCAN_SCAN_H
 
@@ -11,8 +11,8 @@ enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256, THRESHOLD_STEP_AUTO = -1 };
 typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU } ThresholdMode;
 typedef enum { CORE_NONE, CORE_GIVEN, CORE_AUTO } CoreMode;
 
-/* A cylinder along z, in the file's voxels before any crop. Voxel i spans i to i + 1, so the middle of a page
- * 100 wide is 50. A voxel is inside if its centre is. The radius counts voxels along x. */
+/* A cylinder along z, in the file's voxels before any crop. Voxel i spans i to i + 1, so the middle of a
+ * slice 100 wide is 50. A voxel is inside if its centre is. The radius counts voxels along x. */
 typedef struct {
   double x, y, radius;
 } Core;
@@ -36,7 +36,7 @@ typedef struct {
   bool median;        /* --median */
   bool resample;      /* --resample */
   bool inspect;       /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
-  Team *team;         /* whose ranks each read a slab; NULL when inspecting */
+  Comm *comm;         /* whose ranks each read a slab; NULL when inspecting */
   const VolumeArray *array; /* if not NULL, it is read in place of the path */
 } ScanOptions;
 

@@ -5,20 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Sightings NO_SIGHTINGS = {.low = INFINITY, .high = -INFINITY};
+static const ValuesSeen NO_SIGHTINGS = {.low = INFINITY, .high = -INFINITY};
 
 /* What one thread works in. */
 typedef struct {
   uint8_t *flags; /* a row, 1 for pore */
   uint8_t *known; /* a row, 1 for a value that has been sighted */
   double *values; /* a row */
-  double *sums;   /* a page of bins */
-  Sightings sightings;
+  double *sums;   /* a slice of bins */
+  ValuesSeen seen;
 } Bench;
 
 typedef struct {
   const Pass *pass;
-  Rule rule;
+  PoreRule rule;
   Mask *pore;
   int64_t bin; /* along x and y */
   Bench *benches;
@@ -26,12 +26,12 @@ typedef struct {
 
 /* Sets the flags of the samples from `low` to `high`, and tells whether there were any. The comparison is
  * made in the samples' own type: that vectorises well, and lets 0.1 match a float32 of 0.1. */
-static bool flag_range(SampleType type, const void *restrict samples, int64_t count, double low, double high,
+static bool flag_range(ScalarType type, const void *restrict samples, int64_t count, double low, double high,
                        uint8_t *restrict flags) {
-  low = fmax(sample_is_float(type) ? low : ceil(low), sample_lowest(type));
-  high = fmin(sample_is_float(type) ? high : floor(high), sample_highest(type));
+  low = fmax(scalar_is_float(type) ? low : ceil(low), scalar_lowest(type));
+  high = fmin(scalar_is_float(type) ? high : floor(high), scalar_highest(type));
   uint8_t any = 0;
-  switch (low <= high ? type : SAMPLE_UNSTATED) {
+  switch (low <= high ? type : SCALAR_UNSTATED) {
 #define X(enumerator, name, type)                                       \
   case enumerator:                                                      \
     for (int64_t i = 0; i < count; i++) {                               \
@@ -41,49 +41,48 @@ static bool flag_range(SampleType type, const void *restrict samples, int64_t co
       any |= hit;                                                       \
     }                                                                   \
     break;
-    SAMPLE_TYPES(X)
+    SCALAR_TYPES(X)
 #undef X
-    case SAMPLE_UNSTATED:
+    case SCALAR_UNSTATED:
       break;
   }
   return any;
 }
 
 /* Looks for two values that are not flagged as labels. */
-static void sight_others(Bench *bench, SampleType type, const void *row, int64_t width) {
-  Sightings *sightings = &bench->sightings;
-  if (sightings->low < sightings->high) return;
+static void sight_others(Bench *bench, ScalarType type, const void *row, int64_t width) {
+  ValuesSeen *seen = &bench->seen;
+  if (seen->low < seen->high) return;
   memcpy(bench->known, bench->flags, (size_t)width);
-  flag_range(type, row, width, sightings->low, sightings->high, bench->known);
+  flag_range(type, row, width, seen->low, seen->high, bench->known);
   if (!memchr(bench->known, 0, (size_t)width)) return;
-  samples_to_double(type, row, width, bench->values);
+  scalars_to_double(type, row, width, bench->values);
   for (int64_t x = 0; x < width; x++) {
     if (bench->known[x]) continue;
-    sightings->low = fmin(sightings->low, bench->values[x]);
-    sightings->high = fmax(sightings->high, bench->values[x]);
+    seen->low = fmin(seen->low, bench->values[x]);
+    seen->high = fmax(seen->high, bench->values[x]);
   }
 }
 
 /* Sets bench->flags from a row of samples. */
 static void classify(const Job *job, Bench *bench, const void *row) {
-  const Rule *rule = &job->rule;
-  const SampleType type = job->pass->type;
+  const PoreRule *rule = &job->rule;
+  const ScalarType type = job->pass->type;
   const int64_t width = job->pass->size[0];
   uint8_t *flags = bench->flags;
   memset(flags, 0, (size_t)width);
   if (rule->label_count == 0) flag_range(type, row, width, -INFINITY, rule->threshold, flags);
   for (int i = 0; i < rule->label_count; i++) {
     const uint32_t seen = flag_range(type, row, width, rule->labels[i], rule->labels[i], flags);
-    if (seen << i & ~bench->sightings.labels)
-      bench->sightings.labels |= seen << i; /* seldom: benches share lines */
+    if (seen << i & ~bench->seen.labels) bench->seen.labels |= seen << i; /* seldom: benches share lines */
   }
   if (rule->label_count > 0) sight_others(bench, type, row, width);
   if (rule->invert)
     for (int64_t x = 0; x < width; x++) flags[x] ^= 1;
-  if (!sample_is_float(type)) return;
-  samples_to_double(type, row, width, bench->values);
+  if (!scalar_is_float(type)) return;
+  scalars_to_double(type, row, width, bench->values);
   for (int64_t x = 0; x < width; x++)
-    if (isnan(bench->values[x])) flags[x] = 0, bench->sightings.nans++;
+    if (isnan(bench->values[x])) flags[x] = 0, bench->seen.nans++;
 }
 
 /* `flags` is zero from the end of the row to the end of its last word. */
@@ -99,14 +98,14 @@ static void pack(const uint8_t *flags, uint64_t *row, int64_t words) {
   }
 }
 
-static const void *page_row(const Pass *pass, const void *page, int64_t y) {
-  return (const char *)page + (size_t)(y * pass->size[0]) * sample_bytes(pass->type);
+static const void *slice_row(const Pass *pass, const void *slice, int64_t y) {
+  return (const char *)slice + (size_t)(y * pass->size[0]) * scalar_bytes(pass->type);
 }
 
-static void segment_page(const Job *job, int thread, int64_t z, const void *page) {
+static void segment_slice(const Job *job, int thread, int64_t z, const void *slice) {
   Bench *bench = &job->benches[thread];
   for (int64_t y = 0; y < job->pass->size[1]; y++) {
-    classify(job, bench, page_row(job->pass, page, y));
+    classify(job, bench, slice_row(job->pass, slice, y));
     pack(bench->flags, mask_row(job->pore, y, z), job->pore->row_words);
   }
 }
@@ -117,7 +116,7 @@ static void add_row(const Job *job, Bench *bench, const void *row, bool leads, d
   double *values = bench->values;
   classify(job, bench, row);
   if (job->rule.label_count == 0) {
-    samples_to_double(job->pass->type, row, width, values);
+    scalars_to_double(job->pass->type, row, width, values);
   } else {
     for (int64_t x = 0; x < width; x++) values[x] = 2 * bench->flags[x] - 1;
     for (int64_t x = 0; leads && x < width; x += job->bin) values[x] *= 1.5;
@@ -129,15 +128,15 @@ static void add_row(const Job *job, Bench *bench, const void *row, bool leads, d
   }
 }
 
-static void bin_page(const Job *job, int thread, int64_t z, const void *page) {
-  const Rule *rule = &job->rule;
+static void bin_slice(const Job *job, int thread, int64_t z, const void *slice) {
+  const PoreRule *rule = &job->rule;
   Bench *bench = &job->benches[thread];
   const int64_t *size = job->pore->size, group = job->pass->group;
   for (int64_t y = 0; y < job->pass->size[1]; y++)
-    add_row(job, bench, page_row(job->pass, page, y), z % group == 0 && y % job->bin == 0,
+    add_row(job, bench, slice_row(job->pass, slice, y), z % group == 0 && y % job->bin == 0,
             bench->sums + y / job->bin * size[0]);
   if (z % group != group - 1) return;
-  const double threshold = job->pass->type == SAMPLE_FLOAT32 ? (float)rule->threshold : rule->threshold;
+  const double threshold = job->pass->type == SCALAR_FLOAT32 ? (float)rule->threshold : rule->threshold;
   const double limit = threshold * (double)(job->bin * job->bin * group);
   for (int64_t y = 0; y < size[1]; y++)
     for (int64_t x = 0; x < size[0]; x++) {
@@ -150,18 +149,18 @@ static void bin_page(const Job *job, int thread, int64_t z, const void *page) {
 }
 
 /* The jobs end with one that has no mask. */
-static void visit_page(void *context, int thread, int64_t z, const void *page) {
+static void visit_slice(void *context, int thread, int64_t z, const void *slice) {
   for (const Job *job = context; job->pore; job++)
-    (job->bin > 1 ? bin_page : segment_page)(job, thread, z, page);
+    (job->bin > 1 ? bin_slice : segment_slice)(job, thread, z, slice);
 }
 
 /* The caller calls job_finish, after a failure too. */
-static Status job_begin(const Pass *pass, Rule rule, Mask *pore, Job *job, Error *err) {
+static Status job_begin(const Pass *pass, PoreRule rule, Mask *pore, Job *job, Error *err) {
   *job = (Job){pass, rule, pore, pass->size[0] / pore->size[0], calloc((size_t)pass->threads, sizeof(Bench))};
   if (!job->benches) return error_memory(err, "segmenting the scan");
   for (Bench *bench = job->benches; bench < job->benches + pass->threads; bench++) {
     bench->flags = calloc((size_t)pass->size[0] + 128, 1);
-    bench->sightings = NO_SIGHTINGS;
+    bench->seen = NO_SIGHTINGS;
     bench->known = malloc((size_t)pass->size[0]);
     bench->values = calloc((size_t)pass->size[0], sizeof(double));
     bench->sums = calloc(job->bin > 1 ? (size_t)(pore->size[0] * pore->size[1]) : 1, sizeof(double));
@@ -171,40 +170,40 @@ static Status job_begin(const Pass *pass, Rule rule, Mask *pore, Job *job, Error
   return STATUS_OK;
 }
 
-static Sightings job_finish(Job *job) {
-  Sightings sightings = NO_SIGHTINGS;
+static ValuesSeen job_finish(Job *job) {
+  ValuesSeen seen = NO_SIGHTINGS;
   for (Bench *bench = job->benches; bench && bench < job->benches + job->pass->threads; bench++) {
-    sightings.labels |= bench->sightings.labels;
-    sightings.nans += bench->sightings.nans;
-    sightings.low = fmin(sightings.low, bench->sightings.low);
-    sightings.high = fmax(sightings.high, bench->sightings.high);
+    seen.labels |= bench->seen.labels;
+    seen.nans += bench->seen.nans;
+    seen.low = fmin(seen.low, bench->seen.low);
+    seen.high = fmax(seen.high, bench->seen.high);
     free(bench->flags);
     free(bench->known);
     free(bench->values);
     free(bench->sums);
   }
   free(job->benches);
-  return sightings;
+  return seen;
 }
 
-static void pool_sightings(Team *team, Sightings *sightings) {
-  int64_t counts[LABEL_LIMIT + 1] = {[LABEL_LIMIT] = sightings->nans};
-  for (int i = 0; i < LABEL_LIMIT; i++) counts[i] = sightings->labels >> i & 1;
-  team_totals(team, counts, LABEL_LIMIT + 1);
-  for (int i = 0; i < LABEL_LIMIT; i++) sightings->labels |= (uint32_t)(counts[i] > 0) << i;
-  sightings->nans = counts[LABEL_LIMIT];
-  sightings->low = team_min(team, sightings->low);
-  sightings->high = team_max(team, sightings->high);
+static void pool_sightings(Comm *comm, ValuesSeen *seen) {
+  int64_t counts[LABEL_LIMIT + 1] = {[LABEL_LIMIT] = seen->nans};
+  for (int i = 0; i < LABEL_LIMIT; i++) counts[i] = seen->labels >> i & 1;
+  comm_totals(comm, counts, LABEL_LIMIT + 1);
+  for (int i = 0; i < LABEL_LIMIT; i++) seen->labels |= (uint32_t)(counts[i] > 0) << i;
+  seen->nans = counts[LABEL_LIMIT];
+  seen->low = comm_min(comm, seen->low);
+  seen->high = comm_max(comm, seen->high);
 }
 
-Status segment_pages(const Pass *pass, int count, const Rule *rules, Mask *const *pores, Sightings *sightings,
-                     Error *err) {
+Status segment_slices(const Pass *pass, int count, const PoreRule *rules, Mask *const *pores,
+                      ValuesSeen *seen, Error *err) {
   Job jobs[RULE_LIMIT + 1] = {{.pore = NULL}};
   Status status = STATUS_OK;
   for (int i = 0; i < count && status == STATUS_OK; i++)
     status = job_begin(pass, rules[i], pores[i], &jobs[i], err);
-  if (status == STATUS_OK) status = pass_run(pass, visit_page, jobs, err);
-  for (int i = count - 1; i >= 0; i--) *sightings = job_finish(&jobs[i]);
-  if (status == STATUS_OK) pool_sightings(pass->team, sightings);
+  if (status == STATUS_OK) status = pass_run(pass, visit_slice, jobs, err);
+  for (int i = count - 1; i >= 0; i--) *seen = job_finish(&jobs[i]);
+  if (status == STATUS_OK) pool_sightings(pass->comm, seen);
   return status;
 }

@@ -1,4 +1,4 @@
-/* Turns the pages of a crop into a mask as they are read. */
+/* Turns the slices of a crop into a mask as they are read. */
 #ifndef PERMEA_GEOMETRY_SCAN_SEGMENT_H
 #define PERMEA_GEOMETRY_SCAN_SEGMENT_H
 
@@ -11,13 +11,13 @@ typedef struct {
   const double *labels;
   double threshold;
   bool invert;
-} Rule;
+} PoreRule;
 
 typedef struct {
   uint32_t labels; /* bit i is set if label i occurs */
   int64_t nans;
   double low, high; /* values that are no label: low < high if there are several, and low > high if none */
-} Sightings;
+} ValuesSeen;
 
 enum { RULE_LIMIT = 3 };
 
@@ -25,7 +25,7 @@ enum { RULE_LIMIT = 3 };
  * must divide the crop's by the same factor along x and y, and by pass->group along z. A bin is judged by its
  * mean against a threshold, or by the majority of its labels; its first voxel breaks a tie, which favours
  * neither phase. */
-Status segment_pages(const Pass *pass, int count, const Rule *rules, Mask *const *pores, Sightings *sightings,
-                     Error *err);
+Status segment_slices(const Pass *pass, int count, const PoreRule *rules, Mask *const *pores,
+                      ValuesSeen *seen, Error *err);
 
 #endif

@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "geometry/scan/core.h"
 #include "geometry/scan/filters.h"
+#include "io/atomic_file.h"
 #include "io/png_write.h"
-#include "io/staged.h"
-#include "src/base/order.h"
 
 /* A picture's longer side is enlarged to at least the first, and reduced to at most the second. */
 enum { PICTURE_LEAST = 600, PICTURE_MOST = 4096 };
@@ -21,24 +21,24 @@ typedef struct {
   Slice *slices;
 } Gathering;
 
-static float sample_at(const Pass *pass, const void *page, int64_t x, int64_t y) {
+static float sample_at(const Pass *pass, const void *slice, int64_t x, int64_t y) {
   double value = 0;
-  const size_t offset = (size_t)(y * pass->size[0] + x) * sample_bytes(pass->type);
-  samples_to_double(pass->type, (const char *)page + offset, 1, &value);
+  const size_t offset = (size_t)(y * pass->size[0] + x) * scalar_bytes(pass->type);
+  scalars_to_double(pass->type, (const char *)slice + offset, 1, &value);
   return (float)value;
 }
 
-static void gather_page(void *context, int thread, int64_t z, const void *page) {
+static void gather_slice(void *context, int thread, int64_t z, const void *slice) {
   (void)thread;
   const Pass *pass = ((const Gathering *)context)->pass;
   Slice *slices = ((const Gathering *)context)->slices;
   const int64_t *size = pass->size;
   for (int64_t y = 0; y < size[1]; y++)
-    slices[0].values[z * size[1] + y] = sample_at(pass, page, size[0] / 2, y);
+    slices[0].values[z * size[1] + y] = sample_at(pass, slice, size[0] / 2, y);
   for (int64_t x = 0; x < size[0]; x++)
-    slices[1].values[z * size[0] + x] = sample_at(pass, page, x, size[1] / 2);
+    slices[1].values[z * size[0] + x] = sample_at(pass, slice, x, size[1] / 2);
   for (int64_t y = 0; z == size[2] / 2 && y < size[1]; y++)
-    for (int64_t x = 0; x < size[0]; x++) slices[2].values[y * size[0] + x] = sample_at(pass, page, x, y);
+    for (int64_t x = 0; x < size[0]; x++) slices[2].values[y * size[0] + x] = sample_at(pass, slice, x, y);
 }
 
 Status slices_gather(const Pass *pass, Slice slices[3], Error *err) {
@@ -47,7 +47,7 @@ Status slices_gather(const Pass *pass, Slice slices[3], Error *err) {
     slices[axis] = (Slice){width, height, calloc((size_t)(width * height), sizeof(float))};
     if (!slices[axis].values) return error_memory(err, "the slices");
   }
-  return pass_run(pass, gather_page, &(Gathering){pass, slices}, err);
+  return pass_run(pass, gather_slice, &(Gathering){pass, slices}, err);
 }
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static SampleType handed_type(const VolumeArray *array) {
-  return array->coding == ARRAY_HALF ? SAMPLE_FLOAT32 : array->type;
+static ScalarType handed_type(const VolumeArray *array) {
+  return array->coding == ARRAY_HALF ? SCALAR_FLOAT32 : array->type;
 }
 
 Status array_open(Volume *volume, const VolumeArray *array, Error *err) {
@@ -16,7 +16,7 @@ Status array_open(Volume *volume, const VolumeArray *array, Error *err) {
                        array->size[axis], "xyz"[axis], SIDE_LIMIT);
     info->size[axis] = array->size[axis];
   }
-  const char *names[] = {SAMPLE_NAMES[array->type], [ARRAY_BOOL] = "bool", [ARRAY_HALF] = "float16"};
+  const char *names[] = {SCALAR_NAMES[array->type], [ARRAY_BOOL] = "bool", [ARRAY_HALF] = "float16"};
   volume->array = array;
   info->type = handed_type(array);
   snprintf(info->stored, sizeof info->stored, "%s", names[array->coding]);
@@ -42,7 +42,7 @@ static void widen_halves(char *samples, int64_t count) {
   for (int64_t i = count - 1; i >= 0; i--) {
     uint16_t half = 0;
     memcpy(&half, samples + 2 * i, sizeof half);
-    const float value = sample_widen_float(half, 16);
+    const float value = scalar_widen_float(half, 16);
     memcpy(samples + 4 * i, &value, sizeof value);
   }
 }
@@ -50,14 +50,14 @@ static void widen_halves(char *samples, int64_t count) {
 void array_read(const VolumeArray *array, const Box *box, int64_t z, void *samples) {
   const int64_t width = box->end[0] - box->begin[0], height = box->end[1] - box->begin[1];
   const int64_t *strides = array->strides;
-  const size_t bytes = sample_bytes(array->type);
+  const size_t bytes = scalar_bytes(array->type);
   const char *corner =
       (const char *)array->first + (box->begin[0] * strides[0] + box->begin[1] * strides[1] + z * strides[2]);
-  char *page = samples;
+  char *slice = samples;
   for (int64_t y = 0; y < height; y++)
-    gather_row(corner + y * strides[1], strides[0], width, bytes, page + (size_t)(y * width) * bytes);
-  if (array->swapped) samples_swap(array->type, page, width * height);
-  if (array->coding == ARRAY_HALF) widen_halves(page, width * height);
+    gather_row(corner + y * strides[1], strides[0], width, bytes, slice + (size_t)(y * width) * bytes);
+  if (array->swapped) scalars_swap(array->type, slice, width * height);
+  if (array->coding == ARRAY_HALF) widen_halves(slice, width * height);
   if (array->coding == ARRAY_BOOL)
-    for (int64_t i = 0; i < width * height; i++) page[i] = (char)(page[i] != 0);
+    for (int64_t i = 0; i < width * height; i++) slice[i] = (char)(slice[i] != 0);
 }

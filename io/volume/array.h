@@ -1,4 +1,4 @@
-/* Reads the pages of an array in the caller's memory. */
+/* Reads the slices of an array in the caller's memory. */
 #ifndef PERMEA_IO_VOLUME_ARRAY_H
 #define PERMEA_IO_VOLUME_ARRAY_H
 

@@ -10,7 +10,7 @@ enum { DEFLATE_RATIO_LIMIT = 1032 };
 
 static int64_t bytes_per_file(const Volume *volume) {
   const int64_t *size = volume->info.size;
-  return size[0] * size[1] * (size[2] / volume->file_count) * (int64_t)sample_bytes(volume->info.type);
+  return size[0] * size[1] * (size[2] / volume->file_count) * (int64_t)scalar_bytes(volume->info.type);
 }
 
 static Status check_length(const Volume *volume, const char *path, const char *authority, Error *err) {
@@ -27,7 +27,7 @@ static Status check_length(const Volume *volume, const char *path, const char *a
                    "%s holds %" PRId64 " bytes of %s, but by %s it should hold %" PRId64 " (%" PRId64
                    " x %" PRId64 " x %" PRId64 " of %s); %s",
                    path, held, flat->compressed ? "compressed samples" : "samples", authority, needed,
-                   size[0], size[1], size[2] / volume->file_count, SAMPLE_NAMES[volume->info.type],
+                   size[0], size[1], size[2] / volume->file_count, SCALAR_NAMES[volume->info.type],
                    too_short ? "the file is truncated, or the shape or type is wrong"
                              : "the shape or type is wrong, or the file has a header of its own");
 }
@@ -45,7 +45,7 @@ Status flat_prepare(Volume *volume, const char *format, const char *authority, E
     TRY(check_length(volume, volume->files[i], authority, err));
   volume->is_flat = true;
   info->sequential = volume->flat.compressed && volume->file_count == 1;
-  snprintf(info->stored, sizeof info->stored, "%s", SAMPLE_NAMES[info->type]);
+  snprintf(info->stored, sizeof info->stored, "%s", SCALAR_NAMES[info->type]);
   snprintf(info->format, sizeof info->format, "%s%s", format, volume->flat.compressed ? ", Deflate" : "");
   return STATUS_OK;
 }
@@ -138,12 +138,12 @@ static Status read_span(FlatReader *reader, const char *path, int64_t position, 
   return STATUS_OK;
 }
 
-static Status read_page(FlatReader *reader, const Volume *volume, const Box *box, int64_t z, uint8_t *samples,
-                        Error *err) {
-  const int64_t *size = volume->info.size, bytes = (int64_t)sample_bytes(volume->info.type);
-  const int64_t index = volume->file_count > 1 ? z : 0, page = z - index;
+static Status read_slice(FlatReader *reader, const Volume *volume, const Box *box, int64_t z,
+                         uint8_t *samples, Error *err) {
+  const int64_t *size = volume->info.size, bytes = (int64_t)scalar_bytes(volume->info.type);
+  const int64_t index = volume->file_count > 1 ? z : 0, slice = z - index;
   const int64_t width = box->end[0] - box->begin[0], height = box->end[1] - box->begin[1];
-  const int64_t first = ((page * size[1] + box->begin[1]) * size[0] + box->begin[0]) * bytes;
+  const int64_t first = ((slice * size[1] + box->begin[1]) * size[0] + box->begin[0]) * bytes;
   const char *path = volume->files[index];
   if (!reader->file || reader->file_index != index ||
       (reader->inflating && reader->inflated > reader->start + first))
@@ -152,16 +152,16 @@ static Status read_page(FlatReader *reader, const Volume *volume, const Box *box
   for (int64_t y = 0; y < height; y += rows)
     TRY(read_span(reader, path, reader->start + first + y * size[0] * bytes, samples + y * width * bytes,
                   rows * width * bytes, err));
-  if (reader->inflating && page + 1 == size[2] / volume->file_count)
+  if (reader->inflating && slice + 1 == size[2] / volume->file_count)
     TRY(inflate_finish(reader, path, reader->start + bytes_per_file(volume), err));
   if (volume->flat.endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ENDIAN_LITTLE : ENDIAN_BIG))
-    samples_swap(volume->info.type, samples, width * height);
+    scalars_swap(volume->info.type, samples, width * height);
   return STATUS_OK;
 }
 
 Status flat_read(FlatReader *reader, const Volume *volume, const Box *box, int64_t z, void *samples,
                  Error *err) {
-  const Status status = read_page(reader, volume, box, z, samples, err);
+  const Status status = read_slice(reader, volume, box, z, samples, err);
   if (status != STATUS_OK) flat_reader_release(reader);
   return status;
 }

@@ -1,4 +1,4 @@
-/* Pages stored end to end: raw files, the data of MetaImage and NRRD, and ImageJ's one-directory stacks. */
+/* Slices stored end to end: raw files, the data of MetaImage and NRRD, and ImageJ's one-directory stacks. */
 #ifndef PERMEA_IO_VOLUME_FLAT_H
 #define PERMEA_IO_VOLUME_FLAT_H
 

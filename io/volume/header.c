@@ -9,9 +9,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/order.h"
 #include "io/paths.h"
 #include "io/text_file.h"
-#include "src/base/order.h"
 
 static Status load(Header *header, Error *err) {
   size_t length = 0;
@@ -124,7 +124,7 @@ Status header_integer(const Header *header, const char *key, int64_t low, int64_
   return STATUS_OK;
 }
 
-Status header_type(const Header *header, const char *key, const TypeName *names, SampleType *type,
+Status header_type(const Header *header, const char *key, const TypeName *names, ScalarType *type,
                    Error *err) {
   for (const TypeName *known = names; known->name; known++) {
     *type = known->type;

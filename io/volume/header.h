@@ -21,7 +21,7 @@ typedef struct {
 /* A format's name for a sample type; a list of them ends with a NULL name. */
 typedef struct {
   const char *name;
-  SampleType type;
+  ScalarType type;
 } TypeName;
 
 /* Loads the start of `path`, and has `parse` fill in the volume from it. */
@@ -47,10 +47,10 @@ int header_numbers(const char *text, int capacity, double *numbers);
 /* A whole number of at least `low`. A missing key leaves *value alone. */
 Status header_integer(const Header *header, const char *key, int64_t low, int64_t *value, Error *err);
 
-Status header_type(const Header *header, const char *key, const TypeName *names, SampleType *type,
+Status header_type(const Header *header, const char *key, const TypeName *names, ScalarType *type,
                    Error *err);
 
-/* Reads the size from the number of axes and the list of their lengths. Two axes give one page. */
+/* Reads the size from the number of axes and the list of their lengths. Two axes give one slice. */
 Status header_size(const Header *header, const char *count_key, const char *sizes_key, int64_t size[3],
                    Error *err);
 

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
+#include "base/units.h"
 #include "io/volume/source.h"
 #include "io/volume/tiff_dialects.h"
-#include "src/base/order.h"
-#include "src/base/units.h"
 
 typedef struct {
   char text[48];

@@ -2,17 +2,17 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/units.h"
 #include "io/volume/flat.h"
 #include "io/volume/header.h"
-#include "src/base/units.h"
 
 /* MET_LONG is four bytes on every system. */
 static const TypeName TYPES[] = {
-    {"MET_UCHAR", SAMPLE_UINT8},     {"MET_CHAR", SAMPLE_INT8},     {"MET_USHORT", SAMPLE_UINT16},
-    {"MET_SHORT", SAMPLE_INT16},     {"MET_UINT", SAMPLE_UINT32},   {"MET_INT", SAMPLE_INT32},
-    {"MET_ULONG", SAMPLE_UINT32},    {"MET_LONG", SAMPLE_INT32},    {"MET_ULONG_LONG", SAMPLE_UINT64},
-    {"MET_LONG_LONG", SAMPLE_INT64}, {"MET_FLOAT", SAMPLE_FLOAT32}, {"MET_DOUBLE", SAMPLE_FLOAT64},
-    {NULL, SAMPLE_UNSTATED}};
+    {"MET_UCHAR", SCALAR_UINT8},     {"MET_CHAR", SCALAR_INT8},     {"MET_USHORT", SCALAR_UINT16},
+    {"MET_SHORT", SCALAR_INT16},     {"MET_UINT", SCALAR_UINT32},   {"MET_INT", SCALAR_INT32},
+    {"MET_ULONG", SCALAR_UINT32},    {"MET_LONG", SCALAR_INT32},    {"MET_ULONG_LONG", SCALAR_UINT64},
+    {"MET_LONG_LONG", SCALAR_INT64}, {"MET_FLOAT", SCALAR_FLOAT32}, {"MET_DOUBLE", SCALAR_FLOAT64},
+    {NULL, SCALAR_UNSTATED}};
 
 static bool is_local(const Header *header) {
   return !strcasecmp(header_get(header, "ElementDataFile", ""), "LOCAL");

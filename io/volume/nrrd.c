@@ -4,37 +4,37 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/units.h"
 #include "io/paths.h"
 #include "io/volume/flat.h"
 #include "io/volume/header.h"
-#include "src/base/units.h"
 
 static const TypeName TYPES[] = {
 #define X(enumerator, name, type) {#name, enumerator}, {#type, enumerator},
-    SAMPLE_TYPES(X)
+    SCALAR_TYPES(X)
 #undef X
-        {"uchar", SAMPLE_UINT8},
-    {"unsigned char", SAMPLE_UINT8},
-    {"signed char", SAMPLE_INT8},
-    {"ushort", SAMPLE_UINT16},
-    {"unsigned short", SAMPLE_UINT16},
-    {"unsigned short int", SAMPLE_UINT16},
-    {"short", SAMPLE_INT16},
-    {"short int", SAMPLE_INT16},
-    {"signed short", SAMPLE_INT16},
-    {"signed short int", SAMPLE_INT16},
-    {"uint", SAMPLE_UINT32},
-    {"unsigned int", SAMPLE_UINT32},
-    {"int", SAMPLE_INT32},
-    {"signed int", SAMPLE_INT32},
-    {"ulonglong", SAMPLE_UINT64},
-    {"unsigned long long", SAMPLE_UINT64},
-    {"unsigned long long int", SAMPLE_UINT64},
-    {"longlong", SAMPLE_INT64},
-    {"long long int", SAMPLE_INT64},
-    {"signed long long", SAMPLE_INT64},
-    {"signed long long int", SAMPLE_INT64},
-    {NULL, SAMPLE_UNSTATED}};
+        {"uchar", SCALAR_UINT8},
+    {"unsigned char", SCALAR_UINT8},
+    {"signed char", SCALAR_INT8},
+    {"ushort", SCALAR_UINT16},
+    {"unsigned short", SCALAR_UINT16},
+    {"unsigned short int", SCALAR_UINT16},
+    {"short", SCALAR_INT16},
+    {"short int", SCALAR_INT16},
+    {"signed short", SCALAR_INT16},
+    {"signed short int", SCALAR_INT16},
+    {"uint", SCALAR_UINT32},
+    {"unsigned int", SCALAR_UINT32},
+    {"int", SCALAR_INT32},
+    {"signed int", SCALAR_INT32},
+    {"ulonglong", SCALAR_UINT64},
+    {"unsigned long long", SCALAR_UINT64},
+    {"unsigned long long int", SCALAR_UINT64},
+    {"longlong", SCALAR_INT64},
+    {"long long int", SCALAR_INT64},
+    {"signed long long", SCALAR_INT64},
+    {"signed long long int", SCALAR_INT64},
+    {NULL, SCALAR_UNSTATED}};
 
 /* Attached samples follow the first empty line. A header named .nhdr has none, so it may have gaps. */
 static Status read_fields(Header *header, Error *err) {
@@ -54,13 +54,13 @@ static Status read_fields(Header *header, Error *err) {
   return STATUS_OK;
 }
 
-static Status read_layout(const Header *header, SampleType type, FlatLayout *flat, Error *err) {
+static Status read_layout(const Header *header, ScalarType type, FlatLayout *flat, Error *err) {
   const char *encoding = header_get(header, "encoding", ""), *endian = header_get(header, "endian", "");
   flat->compressed = !strcasecmp(encoding, "gzip") || !strcasecmp(encoding, "gz");
   if (!flat->compressed && strcasecmp(encoding, "raw") != 0)
     return header_refuse(header, "encoding", "raw or gzip", err);
   flat->endian = !strcasecmp(endian, "big") ? ENDIAN_BIG : ENDIAN_LITTLE;
-  if (sample_bytes(type) > 1 && flat->endian != ENDIAN_BIG && strcasecmp(endian, "little") != 0)
+  if (scalar_bytes(type) > 1 && flat->endian != ENDIAN_BIG && strcasecmp(endian, "little") != 0)
     return header_refuse(header, "endian", "little or big", err);
   int64_t lines = 0, bytes = 0;
   TRY(header_integer(header, "line skip", 0, &lines, err));

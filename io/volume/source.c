@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 
 Status volume_add_file(Volume *volume, const char *path, Error *err) {
   char **files = grow(volume->files, &volume->file_capacity, volume->file_count + 1, sizeof *files);

@@ -1,11 +1,11 @@
-/* Where a volume's pages lie. Each format's opener fills this in, and one of three readers follows it. */
+/* Where a volume's slices lie. Each format's opener fills this in, and one of three readers follows it. */
 #ifndef PERMEA_IO_VOLUME_SOURCE_H
 #define PERMEA_IO_VOLUME_SOURCE_H
 
 #include "io/paths.h"
 #include "io/volume.h"
 
-/* Pages that follow one another with nothing between them. */
+/* Slices that follow one another with nothing between them. */
 typedef struct {
   int64_t offset;      /* of the samples, or of their compressed stream, in each file */
   bool at_end;         /* the samples end the file, whatever precedes them */
@@ -15,13 +15,13 @@ typedef struct {
   Endian endian;
 } FlatLayout;
 
-/* Where a page's directory lies in a TIFF, and how many precede it. */
+/* Where a slice's directory lies in a TIFF, and how many precede it. */
 typedef struct {
   uint64_t offset;
   int64_t number;
 } TiffPlace;
 
-/* The tags that give a TIFF page's values and axes their meaning. All pages must agree on them. */
+/* The tags that give a TIFF page's values and axes their meaning. All slices must agree on them. */
 typedef struct {
   bool min_is_white;
   uint16_t orientation;
@@ -31,13 +31,13 @@ typedef struct {
 struct Volume {
   VolumeInfo info;
   const VolumeArray *array; /* NULL for files */
-  char **files;             /* one that holds every page, or one for each page */
+  char **files;             /* one that holds every slice, or one for each slice */
   int64_t file_count, file_capacity;
   bool is_flat; /* otherwise the files are read through libtiff */
   FlatLayout flat;
   TiffPlace *directories; /* one for each page of a TIFF stack; NULL for a folder */
   bool slices_are_planes; /* of the stack's one directory */
-  TiffLook look;          /* of the first page */
+  TiffLook look;          /* of the first slice */
 };
 
 Status volume_add_file(Volume *volume, const char *path, Error *err);
@@ -45,7 +45,7 @@ Status volume_add_file(Volume *volume, const char *path, Error *err);
 /* No calibration if the line changes nothing. */
 Calibration calibration_line(double offset, double slope);
 
-/* Sets the page size, type, format and voxel size of a folder from its first file. The others are
+/* Sets the slice size, type, format and voxel size of a folder from its first file. The others are
  * held against that as they are read. */
 Status tiff_describe_slices(Volume *volume, Messages *messages, Error *err);
 

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "io/volume/tiff_metadata.h"
-#include "src/base/units.h"
 
 static Status refuse_unlike(const Volume *volume, int64_t z, const char *difference, Error *err) {
   return error_set(err, STATUS_INPUT,

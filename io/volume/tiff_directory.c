@@ -108,18 +108,18 @@ static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t absent) {
   return absent;
 }
 
-/* The narrowest type that holds the samples, or SAMPLE_UNSTATED. */
-static SampleType widened_type(const TiffFormat *format) {
+/* The narrowest type that holds the samples, or SCALAR_UNSTATED. */
+static ScalarType widened_type(const TiffFormat *format) {
   const int bits = format->bits;
   if (format->is_float)
-    return bits == 64                               ? SAMPLE_FLOAT64
-           : bits == 16 || bits == 24 || bits == 32 ? SAMPLE_FLOAT32
-                                                    : SAMPLE_UNSTATED;
-  if (bits == 64) return format->is_signed ? SAMPLE_INT64 : SAMPLE_UINT64;
-  if (bits < 1 || bits > 32) return SAMPLE_UNSTATED;
-  if (bits > 16) return format->is_signed ? SAMPLE_INT32 : SAMPLE_UINT32;
-  if (bits > 8) return format->is_signed ? SAMPLE_INT16 : SAMPLE_UINT16;
-  return format->is_signed ? SAMPLE_INT8 : SAMPLE_UINT8;
+    return bits == 64                               ? SCALAR_FLOAT64
+           : bits == 16 || bits == 24 || bits == 32 ? SCALAR_FLOAT32
+                                                    : SCALAR_UNSTATED;
+  if (bits == 64) return format->is_signed ? SCALAR_INT64 : SCALAR_UINT64;
+  if (bits < 1 || bits > 32) return SCALAR_UNSTATED;
+  if (bits > 16) return format->is_signed ? SCALAR_INT32 : SCALAR_UINT32;
+  if (bits > 8) return format->is_signed ? SCALAR_INT16 : SCALAR_UINT16;
+  return format->is_signed ? SCALAR_INT8 : SCALAR_UINT8;
 }
 
 static Status count_colours(TIFF *tiff, const char *path, TiffFormat *format, Error *err) {
@@ -171,7 +171,7 @@ Status tiff_format(TIFF *tiff, const char *path, TiffFormat *format, Error *err)
   if (depth > 1)
     return error_set(err, STATUS_INPUT,
                      "%s keeps %" PRIu32 " slices in one page; save it with a page a slice", path, depth);
-  if (format->type == SAMPLE_UNSTATED || kind > SAMPLEFORMAT_VOID)
+  if (format->type == SCALAR_UNSTATED || kind > SAMPLEFORMAT_VOID)
     return error_set(err, STATUS_INPUT,
                      "%s holds %s samples; save it as integers of up to 32 bits, or floats", path,
                      format->stored);

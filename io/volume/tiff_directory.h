@@ -12,7 +12,7 @@ typedef struct {
   bool is_signed, is_float, planar;
   int colours; /* the leading samples of a pixel, which must agree; the others are alpha */
   TiffLook look;
-  SampleType type;
+  ScalarType type;
   char stored[24];
 } TiffFormat;
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/units.h"
 #include "io/volume/tiff_dialects.h"
-#include "src/base/units.h"
 
 int64_t metadata_count(const char *text, int64_t absent) {
   const long long count = text ? strtoll(text, NULL, 10) : 0;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/machine.h"
+#include "base/order.h"
 #include "io/volume/tiff_compare.h"
-#include "src/base/machine.h"
-#include "src/base/order.h"
 
 /* A page being read. A block is a tile, or a strip: a tile as wide as the page. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   const Box *box;
   int64_t z;
   uint8_t *samples;
-} Page;
+} Report;
 
 /* libtiff leaves whole bytes in the host's order. Other widths are a stream of bits, the highest first. */
 static uint64_t fetch_bits(const uint8_t *row, int64_t index, int bits) {
@@ -38,7 +38,7 @@ static uint64_t fetch_bits(const uint8_t *row, int64_t index, int bits) {
 static void store(const TiffFormat *format, uint64_t value, void *samples, int64_t i) {
   const int bits = format->bits;
   if (format->is_signed && value >> (bits - 1)) value |= ~0ULL << (bits - 1);
-  if (format->is_float && bits < 32) ((float *)samples)[i] = sample_widen_float(value, bits);
+  if (format->is_float && bits < 32) ((float *)samples)[i] = scalar_widen_float(value, bits);
   else if (bits <= 8) ((uint8_t *)samples)[i] = (uint8_t)value;
   else if (bits <= 16) ((uint16_t *)samples)[i] = (uint16_t)value;
   else if (bits <= 32) ((uint32_t *)samples)[i] = (uint32_t)value;
@@ -46,7 +46,8 @@ static void store(const TiffFormat *format, uint64_t value, void *samples, int64
 }
 
 /* Converts `count` pixels of a block's row, from pixel `first`. Returns how many were grey. */
-static int64_t unpack_row(const Page *page, const uint8_t *row, int64_t first, int64_t count, uint8_t *out) {
+static int64_t unpack_row(const Report *page, const uint8_t *row, int64_t first, int64_t count,
+                          uint8_t *out) {
   const TiffFormat *format = &page->format;
   const int bits = format->bits, stride = format->planar ? 1 : format->samples;
   if (page->plain) {
@@ -69,7 +70,7 @@ static int64_t unpack_row(const Page *page, const uint8_t *row, int64_t first, i
   return count;
 }
 
-static Status decode_block(const Page *page, int64_t x, int64_t y, uint8_t *block, Error *err) {
+static Status decode_block(const Report *page, int64_t x, int64_t y, uint8_t *block, Error *err) {
   TiffFile *file = &page->reader->file;
   TIFF *tiff = file->tiff;
   const int64_t left = page->format.height - y;
@@ -89,13 +90,13 @@ static Status decode_block(const Page *page, int64_t x, int64_t y, uint8_t *bloc
 }
 
 /* Copies what lies in the box of the block whose first pixel is (x, y). */
-static Status read_block(const Page *page, int64_t x, int64_t y, Error *err) {
+static Status read_block(const Report *page, int64_t x, int64_t y, Error *err) {
   const int64_t *begin = page->box->begin, *end = page->box->end, width = end[0] - begin[0];
   const int64_t left = clamp_whole(x, begin[0], end[0]),
                 right = clamp_whole(x + page->block_width, begin[0], end[0]);
   const int64_t top = clamp_whole(y, begin[1], end[1]),
                 bottom = clamp_whole(y + page->block_height, begin[1], end[1]);
-  const int64_t bytes = (int64_t)sample_bytes(page->format.type);
+  const int64_t bytes = (int64_t)scalar_bytes(page->format.type);
   uint8_t *out = page->samples + ((top - begin[1]) * width + left - begin[0]) * bytes;
   if (page->plain && width == page->block_width && right - left == width &&
       bottom - top == page->block_height)
@@ -116,7 +117,7 @@ static Status read_block(const Page *page, int64_t x, int64_t y, Error *err) {
   return STATUS_OK;
 }
 
-static Status measure_blocks(Page *page, Error *err) {
+static Status measure_blocks(Report *page, Error *err) {
   TiffReader *reader = page->reader;
   TIFF *tiff = reader->file.tiff;
   const TiffFormat *format = &page->format;
@@ -128,7 +129,7 @@ static Status measure_blocks(Page *page, Error *err) {
   page->block_height = page->tiled || height < format->height ? height : format->height;
   page->planes = format->planar ? format->colours : 1;
   page->plain = (format->planar ? format->colours : format->samples) == 1 &&
-                format->bits == 8 * sample_bytes(format->type);
+                format->bits == 8 * scalar_bytes(format->type);
   page->row_bytes = (page->block_width * (format->planar ? 1 : format->samples) * format->bits + 7) / 8;
   const double bytes = (double)page->row_bytes * (double)page->block_height * page->planes;
   if (bytes == 0 || bytes > 0x1p40)
@@ -173,7 +174,7 @@ Status tiff_read(TiffReader *reader, const Volume *volume, const Box *box, int64
   TRY(volume->directories
           ? seek_page(&reader->file, path, volume->directories[volume->slices_are_planes ? 0 : z].offset, err)
           : seek_slice(&reader->file, path, err));
-  Page page = {.reader = reader, .path = path, .box = box, .z = z, .samples = samples};
+  Report page = {.reader = reader, .path = path, .box = box, .z = z, .samples = samples};
   TRY(tiff_format(reader->file.tiff, path, &page.format, err));
   TRY(tiff_check_format(volume, &page.format, z, err));
   TRY(tiff_check_metadata(volume, reader->file.tiff, &page.format, z, err));

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/grow.h"
 #include "io/volume/flat.h"
 #include "io/volume/ome.h"
 #include "io/volume/tiff_compare.h"
 #include "io/volume/tiff_metadata.h"
-#include "src/base/grow.h"
 
 /* More planes than this, along a stack's only axis, are slices whatever they are filed under. */
 enum { CHANNEL_LIMIT = 4 };
@@ -118,7 +118,7 @@ static Status list_pages(Volume *volume, TiffFile *file, Error *err) {
 static Status open_one_directory(Volume *volume, Stack *stack, Error *err) {
   const TiffFormat *format = &stack->format;
   TIFF *tiff = stack->file.tiff;
-  if (format->samples > 1 || format->bits != 8 * sample_bytes(format->type) || TIFFIsTiled(tiff))
+  if (format->samples > 1 || format->bits != 8 * scalar_bytes(format->type) || TIFFIsTiled(tiff))
     return error_set(err, STATUS_INPUT,
                      "%s is a one-directory stack in colour or of unusual samples; save it as 8-, 16- or "
                      "32-bit grey",

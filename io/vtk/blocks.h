@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "src/base/progress.h"
+#include "base/progress.h"
 
 typedef struct {
   int64_t rows;

@@ -2,15 +2,15 @@
 
 #include <stdio.h>
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 
 Status vtk_write_collection(const CollectionEntry *entries, int count, const char *path, Error *err) {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file = NULL;
-  TRY(staged_open(&staged, path, &file, err));
+  TRY(atomic_file_open(&atomic, path, &file, err));
   fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n", file);
   for (const CollectionEntry *entry = entries; entry < entries + count; entry++)
     fprintf(file, "    <DataSet timestep=\"%.8g\" file=\"%s\"/>\n", entry->time, entry->file);
   fputs("  </Collection>\n</VTKFile>\n", file);
-  return staged_close(&staged, file, STATUS_OK, err);
+  return atomic_file_close(&atomic, file, STATUS_OK, err);
 }

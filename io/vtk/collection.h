@@ -2,7 +2,7 @@
 #ifndef PERMEA_IO_VTK_COLLECTION_H
 #define PERMEA_IO_VTK_COLLECTION_H
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 typedef struct {
   double time;

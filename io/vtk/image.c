@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 #include "io/vtk/piece.h"
 
 static Piece whole_piece(const Image *image, ImageWindow window) {
@@ -17,33 +17,33 @@ Status vtk_write_image(const Image *image, ImageWindow window, const char *path,
   return piece_write(&whole, path, progress, err);
 }
 
-/* The number of the window's pages that lie before a page of the image. */
-static int64_t pages_before(ImageWindow window, int64_t page) {
-  if (page <= window.box.begin[2]) return 0;
-  if (page < window.box.end[2]) window.box.end[2] = page;
+/* The number of the window's slices that lie before a slice of the image. */
+static int64_t slices_before(ImageWindow window, int64_t slice) {
+  if (slice <= window.box.begin[2]) return 0;
+  if (slice < window.box.end[2]) window.box.end[2] = slice;
   return window_points(window, 2);
 }
 
-/* Neighbouring slabs must share a page, or ParaView loads nothing. So each rank lends its first page to the
- * one before. `pages` has room for two: the one lent, then the one borrowed. */
-static Status borrow_page(const Piece *whole, Range own, uint8_t *pages, Piece *share, Error *err) {
-  Team *team = whole->image->team;
-  const bool holds = range_length(own) > 0, borrows = holds && own.end <= whole->pages.last;
-  const size_t bytes = piece_page_bytes(whole);
-  if (holds && own.begin > 0) TRY(piece_copy_page(whole, own.begin, pages, err));
-  const int64_t turn = team_before(team, holds);
-  team_fetch(team, (Range){turn, turn + holds}, pages, (Range){turn + 1, turn + 1 + borrows}, pages + bytes,
+/* Neighbouring slabs must share a slice, or ParaView loads nothing. So each rank lends its first slice to the
+ * one before. `slices` has room for two: the one lent, then the one borrowed. */
+static Status borrow_slice(const Piece *whole, Range own, uint8_t *slices, Piece *share, Error *err) {
+  Comm *comm = whole->image->comm;
+  const bool holds = range_length(own) > 0, borrows = holds && own.end <= whole->slices.last;
+  const size_t bytes = piece_slice_bytes(whole);
+  if (holds && own.begin > 0) TRY(piece_copy_slice(whole, own.begin, slices, err));
+  const int64_t turn = comm_exscan(comm, holds);
+  comm_fetch(comm, (Range){turn, turn + holds}, slices, (Range){turn + 1, turn + 1 + borrows}, slices + bytes,
              bytes);
   *share = (Piece){
-      whole->image, whole->window, {own.begin, own.end - 1 + borrows}, borrows ? pages + bytes : NULL};
+      whole->image, whole->window, {own.begin, own.end - 1 + borrows}, borrows ? slices + bytes : NULL};
   return STATUS_OK;
 }
 
 /* Cuts this rank's share into `count` slabs, and lists them. */
 static Status write_share(const Piece *share, int count, const char *folder, Extent *slabs, Progress progress,
                           Error *err) {
-  const int before = (int)team_before(share->image->team, count);
-  const int64_t first = share->pages.first, span = share->pages.last - first;
+  const int before = (int)comm_exscan(share->image->comm, count);
+  const int64_t first = share->slices.first, span = share->slices.last - first;
   for (int i = 0; i < count; i++) {
     slabs[i] = (Extent){first + span * i / count, first + span * (i + 1) / count};
     char name[PATH_MAX + 32];
@@ -54,20 +54,20 @@ static Status write_share(const Piece *share, int count, const char *folder, Ext
   return STATUS_OK;
 }
 
-/* A rank that holds only the last page has lent all that it has. */
+/* A rank that holds only the last slice has lent all that it has. */
 static int slabs_of_share(const Piece *share, int count) {
-  const int64_t span = share->pages.last - share->pages.first;
-  if (span <= 0) return span == 0 && share->pages.first == 0;
+  const int64_t span = share->slices.last - share->slices.first;
+  if (span <= 0) return span == 0 && share->slices.first == 0;
   return span < count ? (int)span : count;
 }
 
 static Status write_index(const Piece *whole, const Extent *own, int count, const char *folder,
                           const char *path, Error *err) {
-  Team *team = whole->image->team;
+  Comm *comm = whole->image->comm;
   void *slabs = NULL;
   int64_t total = 0;
-  Status status = team_gather(team, own, count, sizeof *own, &slabs, &total, err);
-  if (status == STATUS_OK && team_leads(team))
+  Status status = comm_gather(comm, own, count, sizeof *own, &slabs, &total, err);
+  if (status == STATUS_OK && comm_is_leader(comm))
     status = piece_write_index(whole, slabs, (int)total, basename(folder), path, err);
   free(slabs);
   return status;
@@ -79,20 +79,20 @@ Status vtk_write_slabs(const Image *image, ImageWindow window, int count, const 
   snprintf(folder, sizeof folder, "%.*s", (int)(strlen(path) - strlen(".pvti")), path);
   TRY(folder_create(folder, err));
   const Piece whole = whole_piece(image, window);
-  const Range held = image->team ? image->held : (Range){0, image->size[2]},
-              own = {pages_before(window, held.begin), pages_before(window, held.end)};
-  count = (count + team_size(image->team) - 1) / team_size(image->team);
-  uint8_t *pages = calloc(2, piece_page_bytes(&whole));
+  const Range held = image->comm ? image->held : (Range){0, image->size[2]},
+              own = {slices_before(window, held.begin), slices_before(window, held.end)};
+  count = (count + comm_size(image->comm) - 1) / comm_size(image->comm);
+  uint8_t *slices = calloc(2, piece_slice_bytes(&whole));
   Extent *slabs = calloc((size_t)count, sizeof *slabs);
   Piece share;
   Status status =
-      pages && slabs ? borrow_page(&whole, own, pages, &share, err) : error_memory(err, "the VTK file");
+      slices && slabs ? borrow_slice(&whole, own, slices, &share, err) : error_memory(err, "the VTK file");
   if (status == STATUS_OK) {
     count = slabs_of_share(&share, count);
     status = write_share(&share, count, folder, slabs, progress, err);
   }
   if (status == STATUS_OK) status = write_index(&whole, slabs, count, folder, path, err);
-  free(pages);
+  free(slices);
   free(slabs);
   return status;
 }

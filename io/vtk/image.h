@@ -4,9 +4,9 @@
 
 #include <stdint.h>
 
-#include "src/base/box.h"
-#include "src/base/progress.h"
-#include "src/base/team.h"
+#include "base/box.h"
+#include "base/comm.h"
+#include "base/progress.h"
 
 typedef enum { IMAGE_FLOAT, IMAGE_BYTE } ImageType;
 
@@ -27,8 +27,8 @@ typedef struct {
   double corner_m[3]; /* the low corner of the first voxel */
   const ImageArray *arrays;
   int array_count;
-  /* Where ranks share the image, the pages of this one, from the first of which fill_row's z counts. */
-  Team *team;
+  /* Where ranks share the image, the slices of this one, from the first of which fill_row's z counts. */
+  Comm *comm;
   Range held;
 } Image;
 
@@ -42,12 +42,12 @@ static inline int64_t window_points(ImageWindow window, int axis) {
   return (window.box.end[axis] - window.box.begin[axis] + window.step - 1) / window.step;
 }
 
-/* Writes a .vti file, whole or not at all, with point arrays at the voxel centres. Not for a team. */
+/* Writes a .vti file, whole or not at all, with point arrays at the voxel centres. For a single rank. */
 Status vtk_write_image(const Image *image, ImageWindow window, const char *path, Progress progress,
                        Error *err);
 
-/* Writes NAME.pvti over slabs of pages, which go first into a folder NAME beside it. NAME is made like an
- * array's. Each rank writes its share of `count` slabs: at least one, and at most one a page. Collective. */
+/* Writes NAME.pvti over slabs of slices, which go first into a folder NAME beside it. NAME is made like an
+ * array's. Each rank writes its share of `count` slabs: at least one, and at most one a slice. Collective. */
 Status vtk_write_slabs(const Image *image, ImageWindow window, int count, const char *path, Progress progress,
                        Error *err);
 

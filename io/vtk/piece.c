@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 #include "io/vtk/blocks.h"
 #include "io/vtk/codec.h"
 
@@ -35,28 +35,28 @@ static void pick_row(const void *context, int64_t row, uint8_t *out, void *scrat
   const ImageArray *array = ((const Layer *)context)->array;
   const ImageWindow window = piece->window;
   const int64_t *begin = window.box.begin, height = window_points(window, 1), y = row % height,
-                page = piece->pages.first + row / height;
+                slice = piece->slices.first + row / height;
   const size_t bytes = point_bytes(array), length = row_bytes(piece, array);
-  if (piece->lent && page == piece->pages.last) {
+  if (piece->lent && slice == piece->slices.last) {
     memcpy(out, piece->lent + bytes_before(piece, array) + (size_t)y * length, length);
     return;
   }
   memset(scratch, 0, (size_t)piece->image->size[0] * bytes);
   array->fill_row(array->context, begin[1] + y * window.step,
-                  begin[2] + page * window.step - piece->image->held.begin, scratch);
+                  begin[2] + slice * window.step - piece->image->held.begin, scratch);
   const uint8_t *from = (const uint8_t *)scratch + (size_t)begin[0] * bytes;
   if (window.step == 1) memcpy(out, from, length);
   else
     for (size_t at = 0; at < length; at += bytes) memcpy(out + at, from + at * (size_t)window.step, bytes);
 }
 
-size_t piece_page_bytes(const Piece *piece) {
+size_t piece_slice_bytes(const Piece *piece) {
   return bytes_before(piece, piece->image->arrays + piece->image->array_count);
 }
 
-Status piece_copy_page(const Piece *piece, int64_t page, uint8_t *out, Error *err) {
+Status piece_copy_slice(const Piece *piece, int64_t slice, uint8_t *out, Error *err) {
   const Image *image = piece->image;
-  const Piece one = {image, piece->window, {page, page}, NULL};
+  const Piece one = {image, piece->window, {slice, slice}, NULL};
   for (const ImageArray *array = image->arrays; array < image->arrays + image->array_count; array++) {
     void *scratch = malloc((size_t)image->size[0] * point_bytes(array));
     if (!scratch) return error_memory(err, "the VTK file");
@@ -69,8 +69,8 @@ Status piece_copy_page(const Piece *piece, int64_t page, uint8_t *out, Error *er
 
 static void print_extent(FILE *file, const char *key, const Piece *piece) {
   fprintf(file, " %s=\"0 %" PRId64 " 0 %" PRId64 " %" PRId64 " %" PRId64 "\"", key,
-          window_points(piece->window, 0) - 1, window_points(piece->window, 1) - 1, piece->pages.first,
-          piece->pages.last);
+          window_points(piece->window, 0) - 1, window_points(piece->window, 1) - 1, piece->slices.first,
+          piece->slices.last);
 }
 
 static void print_head(FILE *file, const char *type, const Piece *piece) {
@@ -121,7 +121,7 @@ static int print_piece(FILE *file, const Piece *piece, Progress progress) {
   for (const ImageArray *array = image->arrays; array < image->arrays + image->array_count; array++) {
     const size_t bytes = point_bytes(array);
     const Layer layer = {piece, array};
-    const Rows rows = {window_points(piece->window, 1) * (piece->pages.last - piece->pages.first + 1),
+    const Rows rows = {window_points(piece->window, 1) * (piece->slices.last - piece->slices.first + 1),
                        row_bytes(piece, array), (size_t)image->size[0] * bytes, pick_row, &layer};
     print_array(file, "DataArray", array);
     fputs(" format=\"binary\">\n", file);
@@ -153,19 +153,19 @@ static void print_index(FILE *file, const Piece *whole, const Extent *slabs, int
 }
 
 Status piece_write(const Piece *piece, const char *path, Progress progress, Error *err) {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file = NULL;
-  TRY(staged_open(&staged, path, &file, err));
+  TRY(atomic_file_open(&atomic, path, &file, err));
   const int failure = print_piece(file, piece, progress);
-  if (failure == ENOMEM) return staged_close(&staged, file, error_memory(err, "the VTK file"), err);
-  return staged_close(&staged, file, failure ? write_error(path, failure, err) : STATUS_OK, err);
+  if (failure == ENOMEM) return atomic_file_close(&atomic, file, error_memory(err, "the VTK file"), err);
+  return atomic_file_close(&atomic, file, failure ? write_error(path, failure, err) : STATUS_OK, err);
 }
 
 Status piece_write_index(const Piece *whole, const Extent *slabs, int count, const char *folder,
                          const char *path, Error *err) {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file = NULL;
-  TRY(staged_open(&staged, path, &file, err));
+  TRY(atomic_file_open(&atomic, path, &file, err));
   print_index(file, whole, slabs, count, folder);
-  return staged_close(&staged, file, STATUS_OK, err);
+  return atomic_file_close(&atomic, file, STATUS_OK, err);
 }

@@ -4,7 +4,7 @@
 
 #include "io/vtk/image.h"
 
-/* Pages of a window, counted from its first. The last is included, as in VTK's extents. */
+/* Slices of a window, counted from its first. The last is included, as in VTK's extents. */
 typedef struct {
   int64_t first, last;
 } Extent;
@@ -12,13 +12,13 @@ typedef struct {
 typedef struct {
   const Image *image;
   ImageWindow window;
-  Extent pages;
-  const uint8_t *lent; /* the last page as piece_copy_page gives it, if another rank holds it; else NULL */
+  Extent slices;
+  const uint8_t *lent; /* the last slice as piece_copy_slice gives it, if another rank holds it; else NULL */
 } Piece;
 
-/* The points of one page, array after array. */
-size_t piece_page_bytes(const Piece *piece);
-Status piece_copy_page(const Piece *piece, int64_t page, uint8_t *out, Error *err);
+/* The points of one slice, array after array. */
+size_t piece_slice_bytes(const Piece *piece);
+Status piece_copy_slice(const Piece *piece, int64_t slice, uint8_t *out, Error *err);
 
 Status piece_write(const Piece *piece, const char *path, Progress progress, Error *err);
 

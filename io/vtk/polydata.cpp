@@ -24,7 +24,7 @@
 #include "io/vtk/quiet_buffer.h"
 
 extern "C" {
-#include "io/staged.h"
+#include "io/atomic_file.h"
 }
 
 namespace {
@@ -121,9 +121,9 @@ Status write(vtkPolyData *data, FILE *file, const char *path, Error *err) {
 
 template <typename Make>
 Status make_and_write(const char *path, Error *err, Make make) {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file = nullptr;
-  TRY(staged_open(&staged, path, &file, err));
+  TRY(atomic_file_open(&atomic, path, &file, err));
   Status status = STATUS_OK;
   try {
     const Turn turn;
@@ -133,7 +133,7 @@ Status make_and_write(const char *path, Error *err, Make make) {
   } catch (const std::bad_alloc &) {
     status = error_memory(err, "the VTK file");
   }
-  return staged_close(&staged, file, status, err);
+  return atomic_file_close(&atomic, file, status, err);
 }
 
 } // namespace

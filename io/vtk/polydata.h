@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -27,7 +27,7 @@ static void run_chunks(Backend *backend, Chunk chunk, const void *args, int64_t 
     totals[k] = healthy ? 0 : NAN;
     for (int64_t c = 0; c < chunks; c++) totals[k] += backend->partial_sums[c * SUM_LIMIT + k];
   }
-  if (sums > 0) team_reduce(backend->team, REDUCE_SUM, totals, sums);
+  if (sums > 0) comm_reduce(backend->comm, REDUCE_SUM, totals, sums);
 }
 
 /* The arguments are copied, so that the compiler knows that no store changes them. */

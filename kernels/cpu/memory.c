@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/machine.h"
 #include "kernels/cpu/launch.h"
-#include "src/base/machine.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 

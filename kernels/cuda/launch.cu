@@ -39,7 +39,7 @@ static void add_partial_sums(Backend *backend, unsigned blocks, int sums, double
     for (size_t block = 0; block < blocks; block++)
       totals[k] += backend->partial_sums[block * (size_t)sums + (size_t)k];
   }
-  team_reduce(backend->team, REDUCE_SUM, totals, sums);
+  comm_reduce(backend->comm, REDUCE_SUM, totals, sums);
 }
 
 /* Tiled kernels run forwards and backwards in turn, so that each starts on what the last left in the cache.

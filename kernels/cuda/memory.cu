@@ -73,12 +73,12 @@ static void cuda_copy_aside(Backend *backend, void *to, const void *from, size_t
   cuda_check(backend, cudaStreamSynchronize(aside->stream));
 }
 
-/* Takes this rank's GPU, and readies it for trades. */
-static cudaError_t join_team(Backend *backend) {
-  const Team *team = backend->team;
+/* Takes this rank's GPU, and readies it for exchanges. */
+static cudaError_t join_comm(Backend *backend) {
+  const Comm *comm = backend->comm;
   int cards = 0;
   cudaError_t result = cudaGetDeviceCount(&cards);
-  if (result == cudaSuccess) result = cudaSetDevice(team->local_rank % cards);
+  if (result == cudaSuccess) result = cudaSetDevice(comm->local_rank % cards);
   if (result != cudaSuccess) return result;
   Aside *aside = backend->aside = (Aside *)calloc(1, sizeof(Aside));
   if (!aside) return cudaErrorMemoryAllocation;
@@ -120,7 +120,7 @@ Status cuda_open(Backend *backend, Error *err) {
   cudaDeviceProp card;
   cudaFuncAttributes attributes;
   int device = 0;
-  cudaError_t result = backend->team ? join_team(backend) : cudaSuccess;
+  cudaError_t result = backend->comm ? join_comm(backend) : cudaSuccess;
   if (result == cudaSuccess) result = cudaGetDevice(&device);
   if (result == cudaSuccess) result = cudaGetDeviceProperties(&card, device);
   if (result == cudaSuccess) result = cudaFuncGetAttributes(&attributes, probe);

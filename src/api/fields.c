@@ -11,15 +11,15 @@ size_t permea_field_count(const permea_result *result) {
 permea_status permea_field_describe(const permea_result *result, size_t index, permea_field *field) {
   if (index >= permea_field_count(result) || !field || field->size < sizeof field->size)
     return PERMEA_BAD_INPUT;
-  const KeptField *kept = &result->fields.items[index];
+  const FieldCopy *copy = &result->fields.items[index];
   permea_field own = {.size = field->size,
-                      .voxel_size_m = kept->field.voxel_m,
-                      .run_in = kept->field.run_in,
-                      .run_out = kept->field.run_out,
-                      .axis = kept->field.faces.axis,
-                      .point = kept->point};
-  memcpy(own.shape, kept->pore->size, sizeof own.shape);
-  memcpy(own.corner_m, kept->field.corner_m, sizeof own.corner_m);
+                      .voxel_size_m = copy->field.voxel_m,
+                      .run_in = copy->field.run_in,
+                      .run_out = copy->field.run_out,
+                      .axis = copy->field.faces.axis,
+                      .point = copy->point};
+  memcpy(own.shape, copy->pore->size, sizeof own.shape);
+  memcpy(own.corner_m, copy->field.corner_m, sizeof own.corner_m);
   memcpy(field, &own, own.size < sizeof own ? own.size : sizeof own);
   return PERMEA_OK;
 }
@@ -30,8 +30,8 @@ typedef struct {
   void *values;
 } Spreading;
 
-static Status spread(void *context, const Watch *watch, Error *err) {
-  (void)watch;
+static Status spread(void *context, const Monitor *monitor, Error *err) {
+  (void)monitor;
   const Spreading *spreading = context;
   return field_spread(spreading->field, spreading->array, spreading->values, err);
 }

@@ -21,17 +21,17 @@ Status request_adopt(const char *name, const void *given, void *own, size_t know
 }
 
 static Status read_array(const permea_array *given, VolumeArray *array, Error *err) {
-  _Static_assert((int)PERMEA_UINT8 == SAMPLE_UINT8 && (int)PERMEA_FLOAT64 == SAMPLE_FLOAT64, "in one order");
+  _Static_assert((int)PERMEA_UINT8 == SCALAR_UINT8 && (int)PERMEA_FLOAT64 == SCALAR_FLOAT64, "in one order");
   permea_array own;
   TRY(request_adopt("permea_array", given, &own, sizeof own, err));
   if (!own.data) return error_set(err, STATUS_INPUT, "the array has no data");
   if (own.type < PERMEA_UINT8 || own.type > PERMEA_BOOL)
     return error_set(err, STATUS_INPUT, "the array needs its type, such as PERMEA_UINT8");
-  *array = (VolumeArray){.first = own.data, .type = (SampleType)own.type, .swapped = own.swapped};
-  if (own.type == PERMEA_FLOAT16) array->type = SAMPLE_UINT16, array->coding = ARRAY_HALF;
-  if (own.type == PERMEA_BOOL) array->type = SAMPLE_UINT8, array->coding = ARRAY_BOOL;
+  *array = (VolumeArray){.first = own.data, .type = (ScalarType)own.type, .swapped = own.swapped};
+  if (own.type == PERMEA_FLOAT16) array->type = SCALAR_UINT16, array->coding = ARRAY_HALF;
+  if (own.type == PERMEA_BOOL) array->type = SCALAR_UINT8, array->coding = ARRAY_BOOL;
   const bool packed = !own.strides[0] && !own.strides[1] && !own.strides[2];
-  uint64_t stride = sample_bytes(array->type); /* unsigned, since the shape has yet to be checked */
+  uint64_t stride = scalar_bytes(array->type); /* unsigned, since the shape has yet to be checked */
   for (int axis = 0; axis < 3; axis++) {
     array->size[axis] = own.shape[axis];
     array->strides[axis] = packed ? (int64_t)stride : own.strides[axis];

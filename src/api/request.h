@@ -3,7 +3,7 @@
 #define PERMEA_API_REQUEST_H
 
 #include "include/permea.h"
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* Copies a struct that begins with its size, from a caller who may have been built with another version of
  * it. `known` is the size of this version. */

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-Status result_take_report(permea_result *result, const Report *report, Error *err) {
-  result->json = strdup(report->json);
-  result->summary = strdup(report->text);
-  result->root = json_loads(report->json, 0, NULL);
+Status result_take_summary(permea_result *result, const Summary *summary, Error *err) {
+  result->json = strdup(summary->json);
+  result->summary = strdup(summary->text);
+  result->root = json_loads(summary->json, 0, NULL);
   return result->json && result->summary && result->root ? STATUS_OK : error_memory(err, "the result");
 }
 
@@ -15,7 +15,7 @@ void permea_free(permea_result *result) {
   free(result->json);
   free(result->summary);
   json_decref(result->root);
-  kept_release(&result->fields);
+  field_copies_release(&result->fields);
   free(result);
 }
 

@@ -3,17 +3,17 @@
 #define PERMEA_API_RESULT_H
 
 #include "include/permea.h"
-#include "src/job/report.h"
-#include "src/study/kept.h"
+#include "src/job/summary.h"
+#include "src/study/field_copies.h"
 
 struct permea_result {
   Error error;
   char *json, *summary;
   json_t *root; /* read back from `json`, so that its numbers have the printed digits */
-  KeptFields fields;
+  FieldCopies fields;
 };
 
-/* Copies a finished report. */
-Status result_take_report(permea_result *result, const Report *report, Error *err);
+/* Copies a finished summary. */
+Status result_take_summary(permea_result *result, const Summary *summary, Error *err);
 
 #endif

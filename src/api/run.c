@@ -1,8 +1,8 @@
 /* What main is to the program: it lends a job its surroundings, and takes the result. */
+#include "base/machine.h"
 #include "src/api/request.h"
 #include "src/api/result.h"
 #include "src/api/worker.h"
-#include "src/base/machine.h"
 
 typedef struct {
   const char *command;
@@ -13,16 +13,16 @@ typedef struct {
 } Call;
 
 static Status deliver(const Job *job, void *result, Error *err) {
-  return result_take_report(result, &job->report, err);
+  return result_take_summary(result, &job->summary, err);
 }
 
-static Status perform(void *context, const Watch *watch, Error *err) {
+static Status perform(void *context, const Monitor *monitor, Error *err) {
   Call *call = context;
   Job *job = &call->job;
   const Command *command = NULL;
   job->start_s = machine_seconds();
-  job->watch = *watch;
-  job->kept = call->options.keep_fields ? &call->result->fields : NULL;
+  job->monitor = *monitor;
+  job->copies = call->options.keep_fields ? &call->result->fields : NULL;
   TRY(request_read(call->command, &call->options, job, &call->array, &command, err));
   Status status = job_run(job, command, err);
   status = job_conclude(job, status, deliver, call->result, err);

@@ -47,8 +47,8 @@ static Status work_in_plain_setting(Worker *worker) {
   const locale_t before = uselocale(plain);
   fesetenv(FE_DFL_ENV);
   omp_set_num_threads(worker->threads);
-  const Watch watch = {.progress = note_progress, .context = worker, .interrupt = &worker->interrupt};
-  const Status status = worker->work(worker->context, &watch, worker->err);
+  const Monitor monitor = {.progress = note_progress, .context = worker, .interrupt = &worker->interrupt};
+  const Status status = worker->work(worker->context, &monitor, worker->err);
   uselocale(before);
   freelocale(plain);
   return status;

@@ -4,11 +4,11 @@
 #ifndef PERMEA_API_WORKER_H
 #define PERMEA_API_WORKER_H
 
+#include "base/error.h"
 #include "include/permea.h"
-#include "src/base/error.h"
-#include "src/solver/watch.h"
+#include "src/solver/monitor.h"
 
-typedef Status Work(void *context, const Watch *watch, Error *err);
+typedef Status Work(void *context, const Monitor *monitor, Error *err);
 
 /* Returns what `work` does, once it has ended. Sets *cancelled if the options' callback asked for that. */
 Status worker_run(Work *work, void *context, const permea_options *options, bool *cancelled, Error *err);

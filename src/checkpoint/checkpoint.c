@@ -3,10 +3,10 @@
 #include <libgen.h>
 #include <stdlib.h>
 
+#include "base/machine.h"
+#include "io/atomic_file.h"
 #include "io/folders.h"
 #include "io/json_values.h"
-#include "io/staged.h"
-#include "src/base/machine.h"
 #include "src/checkpoint/migrate.h"
 #include "src/checkpoint/tree.h"
 
@@ -15,35 +15,35 @@
 /* With the automatic interval, a run goes on for at least this many times as long as a write took. */
 enum { WORK_PER_WRITE = 20 };
 
-static Checkpoint *checkpoint_of(Keeper *keeper) {
-  return (Checkpoint *)keeper;
+static Checkpoint *checkpoint_of(Checkpointer *checkpointer) {
+  return (Checkpoint *)checkpointer;
 }
 
-static bool has_value(Keeper *keeper, const char *path) {
-  return tree_get(checkpoint_of(keeper)->tree, path) != NULL;
+static bool has_value(Checkpointer *checkpointer, const char *path) {
+  return tree_get(checkpoint_of(checkpointer)->tree, path) != NULL;
 }
 
-static void forget_value(Keeper *keeper, const char *path) {
-  tree_remove(checkpoint_of(keeper)->tree, path);
+static void forget_value(Checkpointer *checkpointer, const char *path) {
+  tree_remove(checkpoint_of(checkpointer)->tree, path);
 }
 
 static void move_numbers(const Archive *at, double *values, int64_t count) {
-  tree_numbers(checkpoint_of(at->keeper)->tree, at, values, count);
+  tree_numbers(checkpoint_of(at->checkpointer)->tree, at, values, count);
 }
 
 static char *move_text(const Archive *at, const char *text) {
-  return tree_text(checkpoint_of(at->keeper)->tree, at, text);
+  return tree_text(checkpoint_of(at->checkpointer)->tree, at, text);
 }
 
 /* The tree names each array too, so that a hold of nothing else is found there. */
-static void move_share(const Archive *at, Share share) {
-  Checkpoint *c = checkpoint_of(at->keeper);
-  const double bytes = (double)share.count * (double)item_bytes(share.type);
+static void move_distributed(const Archive *at, DistributedArray array) {
+  Checkpoint *c = checkpoint_of(at->checkpointer);
+  const double bytes = (double)array.count * (double)item_bytes(array.type);
   if (c->moved_bytes < 0) {
     c->bytes += bytes;
     return;
   }
-  stream_share(&c->stream, at, share);
+  stream_distributed(&c->stream, at, array);
   if (at->loading) return;
   tree_text(c->tree, at, "array");
   c->moved_bytes += bytes;
@@ -58,29 +58,29 @@ static void schedule(Checkpoint *c) {
 }
 
 static bool must_stop(const Checkpoint *c, const volatile sig_atomic_t *interrupt) {
-  return (interrupt && *interrupt) || c->keeper.status != STATUS_OK;
+  return (interrupt && *interrupt) || c->checkpointer.status != STATUS_OK;
 }
 
 /* Whether to stop is asked after the save, so that a signal during one needs no second. */
-static void consider_saving(Keeper *keeper, const volatile sig_atomic_t *interrupt) {
-  Checkpoint *c = checkpoint_of(keeper);
+static void consider_saving(Checkpointer *checkpointer, const volatile sig_atomic_t *interrupt) {
+  Checkpoint *c = checkpoint_of(checkpointer);
   const bool has_news = !c->is_behind;
   checkpoint_arrive(c);
-  if (keeper->stopped ||
-      team_max(c->plan.team, must_stop(c, interrupt) || machine_seconds() >= c->due_s) == 0)
+  if (checkpointer->stopped ||
+      comm_max(c->plan.comm, must_stop(c, interrupt) || machine_seconds() >= c->due_s) == 0)
     return;
   if (has_news) checkpoint_save(c);
   else c->is_current = true;
-  keeper->stopped = team_max(c->plan.team, must_stop(c, interrupt)) > 0;
+  checkpointer->stopped = comm_max(c->plan.comm, must_stop(c, interrupt)) > 0;
 }
 
 Status checkpoint_build(const CheckpointPlan *plan, Checkpoint *checkpoint, Error *err) {
-  static const KeeperCalls calls = {has_value, forget_value, move_numbers,
-                                    move_text, move_share,   consider_saving};
-  *checkpoint = (Checkpoint){.keeper.calls = &calls,
+  static const CheckpointerCalls calls = {has_value, forget_value,     move_numbers,
+                                          move_text, move_distributed, consider_saving};
+  *checkpoint = (Checkpoint){.checkpointer.calls = &calls,
                              .plan = *plan,
                              .tree = json_pack("{s{}}", "fingerprint"),
-                             .stream = {plan->team, NULL, malloc(2 * (size_t)STORE_CHUNK_BYTES)},
+                             .stream = {plan->comm, NULL, malloc(2 * (size_t)STORE_CHUNK_BYTES)},
                              .origin_s = machine_seconds()};
   schedule(checkpoint);
   return checkpoint->tree && checkpoint->stream.chunks ? STATUS_OK : error_memory(err, "the checkpoint");
@@ -112,14 +112,14 @@ static Status read_tree(const char *path, Store **store, char **text, int64_t *l
 }
 
 Status checkpoint_load(Checkpoint *c, Error *err) {
-  Team *team = c->plan.team;
+  Comm *comm = c->plan.comm;
   char *text = NULL;
   void *copy = NULL;
   int64_t length = 0;
   Status status =
-      team_leads(team) ? read_tree(c->plan.path, &c->stream.store, &text, &length, err) : STATUS_OK;
-  status = team_agree(team, status, err);
-  if (status == STATUS_OK) status = team_gather(team, text, length, 1, &copy, &length, err);
+      comm_is_leader(comm) ? read_tree(c->plan.path, &c->stream.store, &text, &length, err) : STATUS_OK;
+  status = comm_agree(comm, status, err);
+  if (status == STATUS_OK) status = comm_gather(comm, text, length, 1, &copy, &length, err);
   json_decref(c->tree);
   c->tree = copy ? json_loadb(copy, (size_t)length, 0, NULL) : NULL;
   free(copy);
@@ -134,7 +134,7 @@ Status checkpoint_load(Checkpoint *c, Error *err) {
 }
 
 Status checkpoint_verify(Checkpoint *c, Error *err) {
-  return team_agree(c->plan.team, c->stream.store ? store_verify(c->stream.store, err) : STATUS_OK, err);
+  return comm_agree(c->plan.comm, c->stream.store ? store_verify(c->stream.store, err) : STATUS_OK, err);
 }
 
 bool checkpoint_is_complete(const Checkpoint *checkpoint) {
@@ -159,8 +159,8 @@ double checkpoint_unfinished_s(const char *path) {
 
 void checkpoint_arrive(Checkpoint *c) {
   if (!c->is_behind) return;
-  keeper_arrive(&c->keeper);
-  tree_remove(c->tree, KEEPER_UNDER_WAY);
+  checkpointer_arrive(&c->checkpointer);
+  tree_remove(c->tree, CHECKPOINTER_UNDER_WAY);
   close_store(c, STATUS_OK, &(Error){""});
   c->is_behind = false;
   schedule(c);
@@ -168,7 +168,7 @@ void checkpoint_arrive(Checkpoint *c) {
 
 static Status write_tree(const Checkpoint *c, Error *err) {
   json_t *heading =
-      json_pack("{sf sb}", "time_s", machine_seconds() - c->origin_s, "complete", !c->keeper.leg);
+      json_pack("{sf sb}", "time_s", machine_seconds() - c->origin_s, "complete", !c->checkpointer.stage);
   char *text = json_object_update_new(c->tree, heading) == 0 ? json_print(c->tree, JSON_COMPACT) : NULL;
   if (!text) return error_memory(err, "the checkpoint");
   int64_t length = (int64_t)strlen(text);
@@ -180,47 +180,48 @@ static Status write_tree(const Checkpoint *c, Error *err) {
 
 /* On every rank. The first pass only adds up the size. */
 static Status write_holds(Checkpoint *c, Error *err) {
-  Keeper *keeper = &c->keeper;
+  Checkpointer *checkpointer = &c->checkpointer;
   c->bytes = 0;
   for (int pass = -1; pass <= 0; pass++) {
     c->moved_bytes = pass;
-    keeper_save_holds(keeper);
+    checkpointer_save_states(checkpointer);
   }
-  c->most_bytes = fmax(c->most_bytes, team_sum(c->plan.team, c->bytes));
-  const Status status = keeper->status;
-  keeper->status = STATUS_OK;
-  *err = keeper->error;
-  return team_agree(c->plan.team, status, err);
+  c->most_bytes = fmax(c->most_bytes, comm_sum(c->plan.comm, c->bytes));
+  const Status status = checkpointer->status;
+  checkpointer->status = STATUS_OK;
+  *err = checkpointer->error;
+  return comm_agree(c->plan.comm, status, err);
 }
 
 /* The files that the checkpoint counts as written, which in a rerun lie beside its temporary file. */
-static void flush_folder(Staged staged) {
-  folder_flush(dirname(staged.temporary));
-  folder_flush(dirname(staged.path));
+static void flush_folder(AtomicFile atomic) {
+  folder_flush(dirname(atomic.temporary));
+  folder_flush(dirname(atomic.path));
 }
 
 static Status write_file(Checkpoint *c, Error *err) {
-  Team *team = c->plan.team;
-  const bool leads = team_leads(team);
-  Staged staged;
-  TRY(team_agree(team, leads ? staged_begin(&staged, c->plan.path, err) : STATUS_OK, err));
+  Comm *comm = c->plan.comm;
+  const bool leads = comm_is_leader(comm);
+  AtomicFile atomic;
+  TRY(comm_agree(comm, leads ? atomic_file_begin(&atomic, c->plan.path, err) : STATUS_OK, err));
   Status status =
-      team_agree(team, leads ? store_create(staged.temporary, &c->stream.store, err) : STATUS_OK, err);
+      comm_agree(comm, leads ? store_create(atomic.temporary, &c->stream.store, err) : STATUS_OK, err);
   if (status == STATUS_OK) status = write_holds(c, err);
   if (leads) {
     if (status == STATUS_OK) status = write_tree(c, err);
-    if (status == STATUS_OK) flush_folder(staged);
-    status = staged_finish(&staged, close_store(c, status, err), err);
-    if (status == STATUS_OK) flush_folder(staged);
+    if (status == STATUS_OK) flush_folder(atomic);
+    status = atomic_file_finish(&atomic, close_store(c, status, err), err);
+    if (status == STATUS_OK) flush_folder(atomic);
   }
-  tree_remove(c->tree, KEEPER_UNDER_WAY);
-  return team_agree(team, status, err);
+  tree_remove(c->tree, CHECKPOINTER_UNDER_WAY);
+  return comm_agree(comm, status, err);
 }
 
 void checkpoint_save(Checkpoint *c) {
   c->is_current = false;
-  if (c->plan.interval_s == CHECKPOINT_OFF && c->keeper.leg) return;
-  if (team_max(c->plan.team, c->keeper.status) != STATUS_OK) return; /* the state is not to be trusted */
+  if (c->plan.interval_s == CHECKPOINT_OFF && c->checkpointer.stage) return;
+  if (comm_max(c->plan.comm, c->checkpointer.status) != STATUS_OK)
+    return; /* the state is not to be trusted */
   double clock = machine_seconds();
   Error err;
   c->is_current = write_file(c, &err) == STATUS_OK;

@@ -1,4 +1,4 @@
-/* The keeper that saves a run to a file, and carries one on from it. See docs/reference/checkpoints.md.
+/* The checkpointer that saves a run to a file, and carries one on from it. See docs/reference/checkpoints.md.
  * Unless it says otherwise, a function here is collective. */
 #ifndef PERMEA_CHECKPOINT_CHECKPOINT_H
 #define PERMEA_CHECKPOINT_CHECKPOINT_H
@@ -6,8 +6,8 @@
 #include <jansson.h>
 #include <limits.h>
 
-#include "src/base/messages.h"
-#include "src/base/progress.h"
+#include "base/messages.h"
+#include "base/progress.h"
 #include "src/checkpoint/stream.h"
 
 /* Values of the interval. The first is CHECKPOINT_USUAL_S, or longer if writes would take much of the time.
@@ -15,7 +15,7 @@
 enum { CHECKPOINT_AUTO = -1, CHECKPOINT_OFF = -2, CHECKPOINT_USUAL_S = 600 };
 
 typedef struct {
-  Team *team;
+  Comm *comm;
   const char *path;
   double interval_s;
   Messages *messages;                         /* for saves that fail, which do not end the run */
@@ -24,7 +24,7 @@ typedef struct {
 } CheckpointPlan;
 
 typedef struct {
-  Keeper keeper;
+  Checkpointer checkpointer;
   CheckpointPlan plan;
   json_t *tree;
   Stream stream;

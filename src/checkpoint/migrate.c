@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
+#include "base/messages.h"
 #include "io/json_paths.h"
-#include "src/base/messages.h"
 #include "src/checkpoint/tree.h"
 
 /* Format 1 stored a message's text without its code. These are the texts that it could hold. */
@@ -38,7 +38,7 @@ static const char *format_1_code(const char *text) {
 Status migrate_values(json_t *tree, Error *err) {
   const char *key = NULL;
   json_t *message = NULL;
-  json_object_foreach(tree_get(tree, KEEPER_UNDER_WAY "/notices"), key, message) {
+  json_object_foreach(tree_get(tree, CHECKPOINTER_UNDER_WAY "/notices"), key, message) {
     if (!json_is_object(message) || json_object_get(message, "code")) continue;
     if (json_object_set_new(message, "code", json_string(format_1_code(text_at(message, "text")))) != 0)
       return error_memory(err, "the checkpoint");

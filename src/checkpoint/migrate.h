@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 /* Changes nothing in values that are current. */
 Status migrate_values(json_t *tree, Error *err);

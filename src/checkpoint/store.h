@@ -3,7 +3,7 @@
 #ifndef PERMEA_CHECKPOINT_STORE_H
 #define PERMEA_CHECKPOINT_STORE_H
 
-#include "src/solver/keeper.h"
+#include "src/solver/checkpointer.h"
 
 enum { STORE_FORMAT = 2 };
 

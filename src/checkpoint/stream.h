@@ -6,12 +6,12 @@
 #include "src/checkpoint/store.h"
 
 typedef struct {
-  Team *team;
+  Comm *comm;
   Store *store; /* on the leader alone */
   char *chunks; /* two of STORE_CHUNK_BYTES */
 } Stream;
 
 /* Collective, to its end even after a failure. */
-void stream_share(const Stream *stream, const Archive *at, Share share);
+void stream_distributed(const Stream *stream, const Archive *at, DistributedArray array);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "src/cli/case_file.h"
-#include "src/options/rivals.h"
+#include "src/options/alternatives.h"
 
 enum { HELP_CODE = OPTION_LIMIT + 1 };
 
@@ -66,9 +66,9 @@ static void print_command_help(poptContext context, const Command *command, FILE
 }
 
 /* A flag replaces what a case file has said in another way, too. */
-static void drop_rivals(poptContext context, Settings *settings) {
+static void drop_alternatives(poptContext context, Settings *settings) {
   for (int code = 0; (code = poptGetNextOpt(context)) > 0 && code != HELP_CODE;)
-    option_drop_rivals(&OPTIONS[code - 1], settings);
+    option_drop_alternatives(&OPTIONS[code - 1], settings);
   poptResetContext(context);
 }
 
@@ -121,7 +121,7 @@ static Status read_command(int argc, const char **argv, Job *job, const Command 
   build_tables(chosen, &tables);
   poptContext context = poptGetContext("permea", argc, argv, tables.groups, POPT_CONTEXT_NO_EXEC);
   if (!context) return error_memory(err, "the options");
-  if (from_case) drop_rivals(context, &job->settings);
+  if (from_case) drop_alternatives(context, &job->settings);
   Status status = read_flags(context, chosen, &job->settings, &wants_help, err);
   if (wants_help) print_command_help(context, chosen, help);
   else if (status == STATUS_OK) status = read_operand(context, chosen, from_case, &job->settings, err);

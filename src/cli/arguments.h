@@ -2,7 +2,7 @@
 #ifndef PERMEA_CLI_ARGUMENTS_H
 #define PERMEA_CLI_ARGUMENTS_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* Fills in the job's settings and sets *command. Where the line only asks for help or the version, writes
  * that to `help` and leaves *command NULL. */

@@ -2,7 +2,7 @@
 #ifndef PERMEA_CLI_CASE_FILE_H
 #define PERMEA_CLI_CASE_FILE_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* The newest version that is read. */
 enum { CASE_FORMAT = 1 };

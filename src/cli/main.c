@@ -4,8 +4,8 @@
 #include <omp.h>
 #include <unistd.h>
 
-#include "io/staged.h"
-#include "src/base/machine.h"
+#include "base/machine.h"
+#include "io/atomic_file.h"
 #include "src/cli/arguments.h"
 #include "src/ranks/world.h"
 
@@ -71,41 +71,41 @@ static void announce(const Messages *messages) {
 
 static Status print_result(const Job *job, void *context, Error *err) {
   (void)context, (void)err;
-  if (job->settings.json) puts(job->report.json);
-  else fputs(job->report.text, stdout);
+  if (job->settings.json) puts(job->summary.json);
+  else fputs(job->summary.text, stdout);
   return STATUS_OK;
 }
 
 /* A command with no solver is left to the first rank. */
 static void share_machine(const Command *command, Job *job) {
-  if (!(command->groups & IN(GROUP_BACKEND))) team_shrink(job->team, 1);
-  job->settings.sample.scan.team = job->team;
-  if (team_size(job->team) > 1 && !getenv("OMP_NUM_THREADS")) omp_set_num_threads(world_threads(job->team));
+  if (!(command->groups & IN(GROUP_BACKEND))) comm_shrink(job->comm, 1);
+  job->settings.sample.scan.comm = job->comm;
+  if (comm_size(job->comm) > 1 && !getenv("OMP_NUM_THREADS")) omp_set_num_threads(world_threads(job->comm));
 }
 
 static Status run(const Command *command, Job *job, Error *err) {
-  const bool leads = team_leads(job->team);
+  const bool leads = comm_is_leader(job->comm);
   share_machine(command, job);
   if (command->interruptible) catch_interrupts();
   if (*job->settings.out) signal(SIGPIPE, SIG_IGN); /* the files are saved even if nobody reads the output */
-  job->watch = (Watch){.progress = leads && isatty(STDERR_FILENO) ? show_progress : NULL,
-                       .interrupt = &interrupted,
-                       .team = job->team};
-  job->watch.work = job->watch.progress ? show_work : NULL;
+  job->monitor = (Monitor){.progress = leads && isatty(STDERR_FILENO) ? show_progress : NULL,
+                           .interrupt = &interrupted,
+                           .comm = job->comm};
+  job->monitor.work = job->monitor.progress ? show_work : NULL;
   job->announce = leads ? announce : NULL;
   return job_run(job, command, err);
 }
 
-static void tell(Team *team, Status status, const Error *err) {
+static void tell(Comm *comm, Status status, const Error *err) {
   if (status != STATUS_OK) fprintf(stderr, "permea: %s\n", err->message);
-  world_dismiss(team, status);
+  world_dismiss(comm, status);
 }
 
 static Job job;
 
-static void leave(Team *team, Status status, const Error *failure) {
-  ledger_close(&job.ledger);
-  if (failure) tell(team, status, failure);
+static void leave(Comm *comm, Status status, const Error *failure) {
+  out_folder_close(&job.out_folder);
+  if (failure) tell(comm, status, failure);
   _exit((int)status);
 }
 
@@ -115,13 +115,13 @@ int main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, as a full disk does */
   Error err;
   const Command *command = NULL;
-  Status status = world_join(leave, &job.team, &err);
-  if (!team_leads(job.team) && !freopen("/dev/null", "w", stdout))
+  Status status = world_join(leave, &job.comm, &err);
+  if (!comm_is_leader(job.comm) && !freopen("/dev/null", "w", stdout))
     status = write_error("/dev/null", errno, &err);
   if (status == STATUS_OK) status = arguments_read(argc, (const char **)argv, &job, &command, stdout, &err);
   const bool runs = status == STATUS_OK && command;
   if (runs) status = run(command, &job, &err);
-  status = world_settle(job.team, status, &err);
+  status = world_settle(job.comm, status, &err);
   if (runs) status = job_conclude(&job, status, print_result, NULL, &err);
   /* What interrupts a run may take its terminal too. */
   if ((fflush(stdout) != 0 || ferror(stdout)) && !job.was_interrupted)
@@ -129,6 +129,6 @@ int main(int argc, char **argv) {
   job_release(&job);
   if (status == STATUS_OK || status == STATUS_UNCONVERGED) announce(&job.messages);
   messages_release(&job.messages);
-  tell(job.team, status, &err);
+  tell(job.comm, status, &err);
   return (int)status;
 }

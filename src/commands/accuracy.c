@@ -11,35 +11,36 @@
 #define NOTABLE_RESIZING 0.003
 
 static void describe_grid(Job *job, const Sample *sample, int axis, GridEstimate grid) {
-  Report *report = &job->report;
-  report_put(report, report_axis(report, axis), "{so so so}", KEY(grid_error), json_figure(grid.error),
-             KEY(throat_voxels), json_figure(grid.throat), KEY(throat_m),
-             json_figure(grid.throat * sample->voxel_m));
+  Summary *summary = &job->summary;
+  summary_put(summary, summary_axis(summary, axis), "{so so so}", KEY(grid_error), json_figure(grid.error),
+              KEY(throat_voxels), json_figure(grid.throat), KEY(throat_m),
+              json_figure(grid.throat * sample->voxel_m));
   if (!isfinite(grid.error)) return;
-  report_row(report, "Grid error", "about %+.*f %%, with controlling throats %.1f voxels (%s) wide",
-             grid.error < NOTABLE_ERROR, 100 * grid.error, grid.throat,
-             TEXT(grid.throat * sample->voxel_m, LENGTH));
+  summary_row(summary, "Grid error", "about %+.*f %%, with controlling throats %.1f voxels (%s) wide",
+              grid.error < NOTABLE_ERROR, 100 * grid.error, grid.throat,
+              TEXT(grid.throat * sample->voxel_m, LENGTH));
   if (grid.error > NOTABLE_ERROR && !job->settings.extrapolate)
     messages_add(&job->messages, MESSAGE_GRID_ERROR, "xyz"[axis], 100 * grid.error, grid.throat);
 }
 
-static Status describe_diffusion(Report *report, const Sample *sample, int axis, const Permeability *p,
+static Status describe_diffusion(Summary *summary, const Sample *sample, int axis, const Permeability *p,
                                  Error *err) {
   const DiffusionResult *solve = &p->diffusion;
   const double tortuosity = p->formation_factor * sample->porosity;
-  if (solve->stop == STOP_NO_FLOW_PATH) report_row(report, "Formation factor", "infinite: there is no path");
+  if (solve->stop == STOP_NO_FLOW_PATH)
+    summary_row(summary, "Formation factor", "infinite: there is no path");
   else
-    report_row(report, "Formation factor",
-               "%.4g, a diffusive tortuosity of %.4g (%s after %" PRId64 " steps, %.2f s)",
-               p->formation_factor, tortuosity, stop_name(solve->stop), solve->steps, p->diffusion_s);
-  report_put(report, report_axis(report, axis), "{so so s{sI ss sf}}", KEY(formation_factor),
-             json_figure(p->formation_factor), KEY(tortuosity), json_figure(tortuosity), KEY(diffusion),
-             KEY(steps), (json_int_t)solve->steps, KEY(stop_reason), stop_name(solve->stop), KEY(time_s),
-             p->diffusion_s);
+    summary_row(summary, "Formation factor",
+                "%.4g, a diffusive tortuosity of %.4g (%s after %" PRId64 " steps, %.2f s)",
+                p->formation_factor, tortuosity, stop_name(solve->stop), solve->steps, p->diffusion_s);
+  summary_put(summary, summary_axis(summary, axis), "{so so s{sI ss sf}}", KEY(formation_factor),
+              json_figure(p->formation_factor), KEY(tortuosity), json_figure(tortuosity), KEY(diffusion),
+              KEY(steps), (json_int_t)solve->steps, KEY(stop_reason), stop_name(solve->stop), KEY(time_s),
+              p->diffusion_s);
   return stop_check(solve->stop, "diffusion", axis, err);
 }
 
-static void describe_extrapolation(Report *report, const Sample *sample, int axis, double k_m2,
+static void describe_extrapolation(Summary *summary, const Sample *sample, int axis, double k_m2,
                                    const Extrapolation *e) {
   const char *limit_of =
       shape_exists(&sample->shape)
@@ -47,20 +48,20 @@ static void describe_extrapolation(Report *report, const Sample *sample, int axi
           : "the limit of ever finer grids on this staircase of voxels, not on the real surface";
   const double error = k_m2 / e->limit_m2 - 1;
   if (isfinite(error)) {
-    report_row(report, "Extrapolated", "%.4g m2 = %.4g mD, which puts the grid error at %+.1f %%",
-               e->limit_m2, e->limit_m2 / MILLIDARCY_M2, 100 * error);
-    report_row(report, "", "%s", limit_of);
+    summary_row(summary, "Extrapolated", "%.4g m2 = %.4g mD, which puts the grid error at %+.1f %%",
+                e->limit_m2, e->limit_m2 / MILLIDARCY_M2, 100 * error);
+    summary_row(summary, "", "%s", limit_of);
   }
   if (e->steps > 0)
-    report_row(report, "Voxels halved", "%.4g m2 = %.4g mD (%s after %" PRId64 " steps, %.2f s)",
-               e->refined_m2, e->refined_m2 / MILLIDARCY_M2, stop_name(e->stop), e->steps, e->seconds);
-  json_t *object = report_axis(report, axis);
-  report_put(report, object, "{so so}", KEY(extrapolated_permeability_m2), json_figure(e->limit_m2),
-             KEY(extrapolated_permeability_mD), json_figure(e->limit_m2 / MILLIDARCY_M2));
-  report_put(report, report_object(report, object, KEY(extrapolation)), "{ss si so so sI ss sf}",
-             KEY(limit_of), limit_of, KEY(order), e->order, KEY(refined_permeability_m2),
-             json_figure(e->refined_m2), KEY(grid_error), json_figure(error), KEY(steps),
-             (json_int_t)e->steps, KEY(stop_reason), stop_name(e->stop), KEY(time_s), e->seconds);
+    summary_row(summary, "Voxels halved", "%.4g m2 = %.4g mD (%s after %" PRId64 " steps, %.2f s)",
+                e->refined_m2, e->refined_m2 / MILLIDARCY_M2, stop_name(e->stop), e->steps, e->seconds);
+  json_t *object = summary_axis(summary, axis);
+  summary_put(summary, object, "{so so}", KEY(extrapolated_permeability_m2), json_figure(e->limit_m2),
+              KEY(extrapolated_permeability_mD), json_figure(e->limit_m2 / MILLIDARCY_M2));
+  summary_put(summary, summary_object(summary, object, KEY(extrapolation)), "{ss si so so sI ss sf}",
+              KEY(limit_of), limit_of, KEY(order), e->order, KEY(refined_permeability_m2),
+              json_figure(e->refined_m2), KEY(grid_error), json_figure(error), KEY(steps),
+              (json_int_t)e->steps, KEY(stop_reason), stop_name(e->stop), KEY(time_s), e->seconds);
 }
 
 /* A true surface is voxelized afresh. What that has to remark on was said the first time. */
@@ -78,37 +79,37 @@ static Status halve_voxels(Job *job, const Sample *sample, Sample *fine, Error *
   return STATUS_OK;
 }
 
-static Status solve_finer(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+static Status solve_finer(Job *job, const Setup *setup, const PermeabilityRequest *request,
                           const Permeability *first, Extrapolation *result, Error *err) {
-  TRY(extrapolation_check(workbench->backend, &workbench->sample, first, err));
-  Watch watch = job->watch;
-  watch.task = (const char *const[]){"finer flow along x", "finer flow along y",
-                                     "finer flow along z"}[request->faces.axis];
+  TRY(extrapolation_check(setup->backend, &setup->sample, first, err));
+  Monitor monitor = job->monitor;
+  monitor.task = (const char *const[]){"finer flow along x", "finer flow along y",
+                                       "finer flow along z"}[request->faces.axis];
   Sample fine;
-  Status status = halve_voxels(job, &workbench->sample, &fine, err);
+  Status status = halve_voxels(job, &setup->sample, &fine, err);
   if (status == STATUS_OK)
-    status = extrapolation_measure(workbench->backend, &fine, *request, first, &watch, result, &job->messages,
-                                   err);
+    status =
+        extrapolation_measure(setup->backend, &fine, *request, first, &monitor, result, &job->messages, err);
   sample_release(&fine);
   return status;
 }
 
-static Status extrapolate(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+static Status extrapolate(Job *job, const Setup *setup, const PermeabilityRequest *request,
                           const Permeability *first, Error *err) {
   const int axis = request->faces.axis;
   Extrapolation result = {.stop = STOP_NO_FLOW_PATH, .order = 1};
-  if (first->solve.stop == STOP_CONVERGED) TRY(solve_finer(job, workbench, request, first, &result, err));
-  describe_extrapolation(&job->report, &workbench->sample, axis, first->permeability_m2, &result);
+  if (first->solve.stop == STOP_CONVERGED) TRY(solve_finer(job, setup, request, first, &result, err));
+  describe_extrapolation(&job->summary, &setup->sample, axis, first->permeability_m2, &result);
   return stop_check(result.stop, "the finer solve of --extrapolate", axis, err);
 }
 
-Status accuracy_axis(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+Status accuracy_axis(Job *job, const Setup *setup, const PermeabilityRequest *request,
                      const Permeability *result, Error *err) {
-  const Sample *sample = &workbench->sample;
+  const Sample *sample = &setup->sample;
   const int axis = request->faces.axis;
   if (!request->solver.skips_grid_error) describe_grid(job, sample, axis, result->solve.grid);
-  if (request->diffuses) TRY(describe_diffusion(&job->report, sample, axis, result, err));
+  if (request->diffuses) TRY(describe_diffusion(&job->summary, sample, axis, result, err));
   if (job->settings.extrapolate && stop_is_answer(result->solve.stop))
-    TRY(extrapolate(job, workbench, request, result, err));
+    TRY(extrapolate(job, setup, request, result, err));
   return STATUS_OK;
 }

@@ -7,7 +7,7 @@
 
 /* For an axis that has just been described. --extrapolate starts from the field in `result`. Returns
  * STATUS_UNCONVERGED, with everything described, if diffusion or the second solve gave no answer. */
-Status accuracy_axis(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+Status accuracy_axis(Job *job, const Setup *setup, const PermeabilityRequest *request,
                      const Permeability *result, Error *err);
 
 /* From the results along x, y and, if `count` is 3, z, if all are answers. Also writes tensor.csv. */

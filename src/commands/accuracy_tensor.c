@@ -14,20 +14,20 @@ static const char *const METHODS[] = {
         "the mean velocities against the applied gradients, since the mean ones are too much "
         "alike; made symmetric"};
 
-static void print_tensor(Report *report, const PermeabilityTensor *t) {
-  report_heading(report, "Permeability tensor");
-  report_row(report, "Method", "%s", METHODS[t->method]);
+static void print_tensor(Summary *summary, const PermeabilityTensor *t) {
+  summary_heading(summary, "Permeability tensor");
+  summary_row(summary, "Method", "%s", METHODS[t->method]);
   for (int i = 0; i < t->order; i++) {
     const double *row = t->k[i];
     const char *label = i == 0 ? "Row x, in m2" : (i == 1 ? "Row y" : "Row z");
-    if (t->order == 2) report_row(report, label, "% .3e  % .3e", row[0], row[1]);
-    else report_row(report, label, "% .3e  % .3e  % .3e", row[0], row[1], row[2]);
+    if (t->order == 2) summary_row(summary, label, "% .3e  % .3e", row[0], row[1]);
+    else summary_row(summary, label, "% .3e  % .3e  % .3e", row[0], row[1], row[2]);
   }
   for (int n = 0; n < t->order; n++)
-    report_row(report, n == 0 ? "Principal values" : "", "%.4g m2 = %.4g mD along (%.3f, %.3f, %.3f)",
-               t->principal[n], t->principal[n] / MILLIDARCY_M2, t->directions[n][0], t->directions[n][1],
-               t->directions[n][2]);
-  report_row(report, "Asymmetry", "%.2f %% of the largest entry, as measured", 100 * t->asymmetry);
+    summary_row(summary, n == 0 ? "Principal values" : "", "%.4g m2 = %.4g mD along (%.3f, %.3f, %.3f)",
+                t->principal[n], t->principal[n] / MILLIDARCY_M2, t->directions[n][0], t->directions[n][1],
+                t->directions[n][2]);
+  summary_row(summary, "Asymmetry", "%.2f %% of the largest entry, as measured", 100 * t->asymmetry);
 }
 
 static json_t *json_rows(const double rows[3][3], int count) {
@@ -35,13 +35,14 @@ static json_t *json_rows(const double rows[3][3], int count) {
                    count == 3 ? json_figures(rows[2], 3) : NULL);
 }
 
-static void put_tensor(Report *report, const PermeabilityTensor *t) {
+static void put_tensor(Summary *summary, const PermeabilityTensor *t) {
   double millidarcies[3];
   for (int n = 0; n < 3; n++) millidarcies[n] = t->principal[n] / MILLIDARCY_M2;
-  report_put(report, report->root, "{so s{ss so so so so}}", KEY(tensor_m2), json_rows(t->k, 3), KEY(tensor),
-             KEY(method), METHODS[t->method], KEY(principal_m2), json_figures(t->principal, t->order),
-             KEY(principal_mD), json_figures(millidarcies, t->order), KEY(principal_directions),
-             json_rows(t->directions, t->order), KEY(asymmetry), json_figure(t->asymmetry));
+  summary_put(summary, summary->root, "{so s{ss so so so so}}", KEY(tensor_m2), json_rows(t->k, 3),
+              KEY(tensor), KEY(method), METHODS[t->method], KEY(principal_m2),
+              json_figures(t->principal, t->order), KEY(principal_mD), json_figures(millidarcies, t->order),
+              KEY(principal_directions), json_rows(t->directions, t->order), KEY(asymmetry),
+              json_figure(t->asymmetry));
 }
 
 static Status save_tensor(const char *path, const PermeabilityTensor *t, Error *err) {
@@ -62,10 +63,10 @@ static Status save_tensor(const char *path, const PermeabilityTensor *t, Error *
 
 Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *results, int count, Error *err) {
   const Settings *settings = &job->settings;
-  Lean flows[3] = {0};
+  VolumeAverages flows[3] = {0};
   for (int axis = 0; axis < count; axis++) {
     if (!stop_is_answer(results[axis].solve.stop)) return STATUS_OK;
-    flows[axis] = results[axis].solve.lean;
+    flows[axis] = results[axis].solve.averages;
     for (int i = 0; i < 3; i++) flows[axis].velocity[i] *= sample->voxel_m * sample->voxel_m;
   }
   const bool periodic = settings->sides == FACE_PERIODIC && settings->ends == FACE_PERIODIC;
@@ -73,8 +74,8 @@ Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *resul
   if (count == 2) tensor.k[2][2] = NAN;
   if (!periodic && tensor.asymmetry > NOTABLE_ASYMMETRY)
     messages_add(&job->messages, MESSAGE_TENSOR_ASYMMETRIC, 100 * tensor.asymmetry);
-  print_tensor(&job->report, &tensor);
-  put_tensor(&job->report, &tensor);
+  print_tensor(&job->summary, &tensor);
+  put_tensor(&job->summary, &tensor);
   if (!job_writes(job)) return STATUS_OK;
   return save_tensor(out_path(settings, "tensor.csv").text, &tensor, err);
 }

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
+#include "base/machine.h"
 #include "io/paths.h"
-#include "src/base/machine.h"
 #include "src/commands/batch_table.h"
 
 #define TABLE_NAME "batch.csv"
@@ -19,7 +19,7 @@ typedef struct {
 } Batch;
 
 static void note(Batch *batch, int index, SampleOutcome outcome, const char *done) {
-  batch_record(&batch->job->report, json_array_get(batch->records, (size_t)index), &batch->list, index,
+  batch_record(&batch->job->summary, json_array_get(batch->records, (size_t)index), &batch->list, index,
                &outcome, done);
   json_decref(outcome.result);
 }
@@ -33,7 +33,7 @@ static int count_with(const Batch *batch, const char *status) {
 
 static Status save_table(const Batch *batch, Error *err) {
   const Job *job = batch->job;
-  if (job->report.failed) return error_memory(err, "the result");
+  if (job->summary.failed) return error_memory(err, "the result");
   if (!job_writes(job)) return STATUS_OK;
   return batch_table_save(out_path(&job->settings, TABLE_NAME).text, batch->records, err);
 }
@@ -51,15 +51,15 @@ static Status save_table_if_due(Batch *batch, Error *err) {
 /* The ranks take the pending samples in turn. Marks in `mine` the places of those that this one has run. */
 static Status run_pending(Batch *batch, json_t *mine, Error *err) {
   Job *job = batch->job;
-  const Watch own = {.interrupt = job->watch.interrupt};
-  for (int i = 0, turn = 0; i < batch->list.count && !watch_interrupted(&own); i++) {
+  const Monitor own = {.interrupt = job->monitor.interrupt};
+  for (int i = 0, turn = 0; i < batch->list.count && !monitor_interrupted(&own); i++) {
     json_t *record = json_array_get(batch->records, (size_t)i);
-    if (!batch_record_is(record, "pending") || turn++ % team_size(job->team) != team_rank(job->team))
+    if (!batch_record_is(record, "pending") || turn++ % comm_size(job->comm) != comm_rank(job->comm))
       continue;
     TRY(save_table_if_due(batch, err));
     note(batch, i, batch_sample_run(job, &batch->list, i), "done");
     batch->unsaved++;
-    job->report.failed |= json_array_append_new(mine, json_pack("[iO]", i, record)) != 0;
+    job->summary.failed |= json_array_append_new(mine, json_pack("[iO]", i, record)) != 0;
   }
   return STATUS_OK;
 }
@@ -70,15 +70,15 @@ static Status share_records(Batch *batch, const json_t *mine, Error *err) {
   char *text = json_print(mine, RESULT_STYLE);
   void *all = NULL;
   int64_t length = 0;
-  const Status status = text ? team_gather(job->team, text, (int64_t)strlen(text) + 1, 1, &all, &length, err)
+  const Status status = text ? comm_gather(job->comm, text, (int64_t)strlen(text) + 1, 1, &all, &length, err)
                              : error_memory(err, "the result");
   for (const char *part = all; status == STATUS_OK && part < (char *)all + length; part += strlen(part) + 1) {
     json_t *pairs = json_loads(part, 0, NULL);
-    job->report.failed |= !pairs;
+    job->summary.failed |= !pairs;
     for (size_t k = 0; k < json_array_size(pairs); k++) {
       const json_t *pair = json_array_get(pairs, k);
       const size_t index = (size_t)json_integer_value(json_array_get(pair, 0));
-      job->report.failed |= json_array_set(batch->records, index, json_array_get(pair, 1)) != 0;
+      job->summary.failed |= json_array_set(batch->records, index, json_array_get(pair, 1)) != 0;
     }
     json_decref(pairs);
   }
@@ -88,15 +88,15 @@ static Status share_records(Batch *batch, const json_t *mine, Error *err) {
 }
 
 static void describe(const Batch *batch) {
-  Report *report = &batch->job->report;
+  Summary *summary = &batch->job->summary;
   const Settings *settings = &batch->job->settings;
-  report_heading(report, "Batch %s", settings->input);
-  batch_table_print(report, batch->records);
-  report_heading(report, "In all");
-  report_row(report, "Samples", "%d done, %d skipped, %d failed, %d unconverged, %d pending",
-             count_with(batch, "done"), count_with(batch, "skipped"), count_with(batch, "failed"),
-             count_with(batch, "unconverged"), count_with(batch, "pending"));
-  if (*settings->out) report_row(report, "Table", "%s", out_path(settings, TABLE_NAME).text);
+  summary_heading(summary, "Batch %s", settings->input);
+  batch_table_print(summary, batch->records);
+  summary_heading(summary, "In all");
+  summary_row(summary, "Samples", "%d done, %d skipped, %d failed, %d unconverged, %d pending",
+              count_with(batch, "done"), count_with(batch, "skipped"), count_with(batch, "failed"),
+              count_with(batch, "unconverged"), count_with(batch, "pending"));
+  if (*settings->out) summary_row(summary, "Table", "%s", out_path(settings, TABLE_NAME).text);
 }
 
 /* The gravest outcome of any sample, with the first such sample's message. */
@@ -129,23 +129,23 @@ static Status open_folder(Job *job, Error *err) {
 
 static Status run_list(Batch *batch, Error *err) {
   Job *job = batch->job;
-  Report *report = &job->report;
-  report_put(report, report->root, "{so}", KEY(input), json_text(job->settings.input));
-  batch->records = report_array(report, report->root, KEY(samples));
+  Summary *summary = &job->summary;
+  summary_put(summary, summary->root, "{so}", KEY(input), json_text(job->settings.input));
+  batch->records = summary_array(summary, summary->root, KEY(samples));
   TRY(open_folder(job, err));
   for (int i = 0; i < batch->list.count; i++) {
-    report_append(report, batch->records);
+    summary_append(summary, batch->records);
     note(batch, i, batch_sample_recall(job, &batch->list, i), "skipped");
   }
   TRY(save_table(batch, err));
   /* The table of an unfinished batch has nothing that this one lacks. */
-  if (strcmp(job->ledger.list.run.command, BATCH_COMMAND.name) == 0)
+  if (strcmp(job->out_folder.list.run.command, BATCH_COMMAND.name) == 0)
     TRY(job_commit(job, RUN_UNFINISHED, err));
-  team_sum(job->team, 0); /* no rank may write a result while another still looks for it */
+  comm_sum(job->comm, 0); /* no rank may write a result while another still looks for it */
   job_announce(job);
   json_t *mine = json_array();
   Status status = run_pending(batch, mine, err);
-  if (status == STATUS_OK && team_size(job->team) > 1) status = share_records(batch, mine, err);
+  if (status == STATUS_OK && comm_size(job->comm) > 1) status = share_records(batch, mine, err);
   json_decref(mine);
   if (status == STATUS_OK) status = save_table(batch, err);
   describe(batch);
@@ -153,7 +153,7 @@ static Status run_list(Batch *batch, Error *err) {
   TRY(status);
   const int answers = count_with(batch, "done") + count_with(batch, "skipped");
   job->has_answers = answers > 0;
-  job->was_interrupted = answers < batch->list.count && watch_interrupted(&job->watch);
+  job->was_interrupted = answers < batch->list.count && monitor_interrupted(&job->monitor);
   return sum_up(batch, err);
 }
 

@@ -8,7 +8,7 @@
 
 #include "io/paths.h"
 #include "src/commands/batch_list_columns.h"
-#include "src/options/rivals.h"
+#include "src/options/alternatives.h"
 
 /* In order of preference. */
 static const char *const INPUT_HEADINGS[] = {"input", "path",     "file-path", "input-file",
@@ -185,7 +185,7 @@ Status batch_list_apply(const BatchList *list, int index, Settings *settings, Me
   const Source source = source_of(input);
   TRY(path_from(source == SOURCE_GENERATED ? "" : list->sheet.path, input, settings->input, err));
   for (int i = 0; i < list->column_count; i++)
-    if (batch_list_sets(list, row, i)) option_drop_rivals(list->columns[i].option, settings);
+    if (batch_list_sets(list, row, i)) option_drop_alternatives(list->columns[i].option, settings);
   for (int i = 0; i < list->column_count; i++) {
     const Option *option = list->columns[i].option;
     if (batch_list_sets(list, row, i)) TRY(apply_cell(list, row, i, settings, err));

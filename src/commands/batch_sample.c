@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "base/machine.h"
 #include "io/folders.h"
-#include "src/base/machine.h"
 
 /* The version of the stamp, the "batch" member of a sample's result.json. */
 enum { STAMP_FORMAT = 1 };
@@ -92,13 +92,13 @@ SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) 
   return outcome;
 }
 
-/* A team of this rank alone, which still takes its own share of the machine. */
-static Team team_apart(const Team *team) {
-  return (Team){.size = 1, .local_rank = team ? team->local_rank : 0, .local_size = team_local_size(team)};
+/* A communicator of this rank alone, which still takes its own share of the machine. */
+static Comm comm_apart(const Comm *comm) {
+  return (Comm){.size = 1, .local_rank = comm ? comm->local_rank : 0, .local_size = comm_local_size(comm)};
 }
 
 typedef struct {
-  const Watch *watch; /* the batch's */
+  const Monitor *monitor; /* the batch's */
   const BatchList *list;
   int index;
 } Turn;
@@ -108,20 +108,20 @@ static void show_turn(void *context, const char *task, int64_t steps, double err
   char label[96];
   snprintf(label, sizeof label, "%.20s (%d/%d), %s", turn->list->entries[turn->index].name, turn->index + 1,
            turn->list->count, task ? task : "");
-  turn->watch->progress(turn->watch->context, task ? label : NULL, steps, error);
+  turn->monitor->progress(turn->monitor->context, task ? label : NULL, steps, error);
 }
 
 static Status take_result(const Job *job, void *result, Error *err) {
   (void)err;
-  *(json_t **)result = json_incref(job->report.root);
+  *(json_t **)result = json_incref(job->summary.root);
   return STATUS_OK;
 }
 
 /* Only an answer is stamped, so that any other sample is tried again. */
 static Status solve(Job *job, json_t *stamp, json_t **result, Error *err) {
-  TRY(report_begin(&job->report, PERMEABILITY_COMMAND.name, err));
+  TRY(summary_begin(&job->summary, PERMEABILITY_COMMAND.name, err));
   const Status status = PERMEABILITY_COMMAND.run(job, err);
-  if (status == STATUS_OK) report_put(&job->report, job->report.root, "{sO}", KEY(batch), stamp);
+  if (status == STATUS_OK) summary_put(&job->summary, job->summary.root, "{sO}", KEY(batch), stamp);
   return job_conclude(job, status, take_result, result, err);
 }
 
@@ -141,19 +141,19 @@ SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
     outcome.status = error_memory(&outcome.error, "a sample");
     return outcome;
   }
-  Turn turn = {&batch->watch, list, index};
-  job->watch = (Watch){.progress = batch->watch.progress ? show_turn : NULL,
-                       .context = &turn,
-                       .interrupt = batch->watch.interrupt};
+  Turn turn = {&batch->monitor, list, index};
+  job->monitor = (Monitor){.progress = batch->monitor.progress ? show_turn : NULL,
+                           .context = &turn,
+                           .interrupt = batch->monitor.interrupt};
   job->start_s = machine_seconds();
   job->is_in_batch = true;
   json_t *stamp = NULL;
   outcome.status = set_up(batch, list, index, &job->settings, &stamp, &outcome.error);
-  Team alone = team_apart(batch->team);
-  job->team = job->settings.sample.scan.team = batch->team ? &alone : NULL;
+  Comm alone = comm_apart(batch->comm);
+  job->comm = job->settings.sample.scan.comm = batch->comm ? &alone : NULL;
   if (outcome.status == STATUS_OK) outcome.status = solve(job, stamp, &outcome.result, &outcome.error);
   json_decref(stamp);
-  const bool keeps_earlier = job->ledger.is_rerun || !outcome.result;
+  const bool keeps_earlier = job->out_folder.is_rerun || !outcome.result;
   job_release(job);
   pass_on_renamed_files(&job->messages, &batch->messages);
   messages_release(&job->messages);

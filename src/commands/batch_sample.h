@@ -12,7 +12,7 @@ typedef struct {
 } SampleOutcome;
 
 /* The saved result, if the same program answered it for the same options and files, and wrote its
- * report. Fails, with no result,
+ * summary. Fails, with no result,
  * for a row that cannot be read. */
 SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index);
 

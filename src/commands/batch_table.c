@@ -14,54 +14,54 @@ static const char *const AXIS_KEYS[] = {KEY(connected_porosity),
                                         KEY(tortuosity),
                                         NULL};
 
-static void copy(Report *report, json_t *to, const char *key, json_t *value) {
-  if (value) report_put(report, to, "{sO}", key, value);
+static void copy(Summary *summary, json_t *to, const char *key, json_t *value) {
+  if (value) summary_put(summary, to, "{sO}", key, value);
 }
 
-static void copy_axis(Report *report, json_t *to, const json_t *axis) {
-  for (const char *const *key = AXIS_KEYS; *key; key++) copy(report, to, *key, json_object_get(axis, *key));
+static void copy_axis(Summary *summary, json_t *to, const json_t *axis) {
+  for (const char *const *key = AXIS_KEYS; *key; key++) copy(summary, to, *key, json_object_get(axis, *key));
   const json_t *trials = member_at(axis, KEY(threshold_study.points));
-  copy(report, to, KEY(lower_threshold_mD), member_at(json_array_get(trials, 0), KEY(permeability_mD)));
-  copy(report, to, KEY(higher_threshold_mD), member_at(json_array_get(trials, 2), KEY(permeability_mD)));
-  copy(report, to, KEY(size_verdict), member_at(axis, KEY(size_study.verdict)));
+  copy(summary, to, KEY(lower_threshold_mD), member_at(json_array_get(trials, 0), KEY(permeability_mD)));
+  copy(summary, to, KEY(higher_threshold_mD), member_at(json_array_get(trials, 2), KEY(permeability_mD)));
+  copy(summary, to, KEY(size_verdict), member_at(axis, KEY(size_study.verdict)));
 }
 
-static void copy_result(Report *report, json_t *record, const json_t *result) {
+static void copy_result(Summary *summary, json_t *record, const json_t *result) {
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
-    copy(report, record, *key, json_object_get(result, *key));
-  copy(report, record, KEY(pore_d50_m), member_at(result, KEY(pore_sizes.d50_m)));
+    copy(summary, record, *key, json_object_get(result, *key));
+  copy(summary, record, KEY(pore_d50_m), member_at(result, KEY(pore_sizes.d50_m)));
   const char *name = NULL;
   const json_t *axis = NULL;
   json_object_foreach(json_object_get(result, KEY(axes)), name, axis) {
-    copy_axis(report, report_object(report, report_object(report, record, KEY(axes)), name), axis);
+    copy_axis(summary, summary_object(summary, summary_object(summary, record, KEY(axes)), name), axis);
   }
-  copy(report, record, KEY(warnings), json_object_get(result, KEY(warnings)));
-  copy(report, record, KEY(messages), json_object_get(result, KEY(messages)));
+  copy(summary, record, KEY(warnings), json_object_get(result, KEY(warnings)));
+  copy(summary, record, KEY(messages), json_object_get(result, KEY(messages)));
 }
 
-static void copy_notes(Report *report, json_t *record, const BatchList *list, const SheetRow *row) {
+static void copy_notes(Summary *summary, json_t *record, const BatchList *list, const SheetRow *row) {
   for (int i = 0; i < list->column_count; i++) {
     const BatchColumn *column = &list->columns[i];
     if (!column->note_heading || (column->option && (!*sheet_cell(row, i) || batch_list_sets(list, row, i))))
       continue;
-    report_put(report, report_object(report, record, KEY(notes)), "{so}", column->note_heading,
-               json_text(sheet_cell(row, i)));
+    summary_put(summary, summary_object(summary, record, KEY(notes)), "{so}", column->note_heading,
+                json_text(sheet_cell(row, i)));
   }
 }
 
-void batch_record(Report *report, json_t *record, const BatchList *list, int index,
+void batch_record(Summary *summary, json_t *record, const BatchList *list, int index,
                   const SampleOutcome *outcome, const char *done) {
   const BatchEntry *entry = &list->entries[index];
   const char *status = outcome->result ? done : "pending";
   if (outcome->status != STATUS_OK) status = outcome->status == STATUS_UNCONVERGED ? "unconverged" : "failed";
-  report_put(report, record, "{so so so ss si}", KEY(name), json_text(batch_list_label(list, index)),
-             KEY(folder), json_text(entry->name), KEY(input),
-             json_text(sheet_cell(entry->row, list->input_column)), KEY(status), status, KEY(exit_status),
-             (int)outcome->status);
+  summary_put(summary, record, "{so so so ss si}", KEY(name), json_text(batch_list_label(list, index)),
+              KEY(folder), json_text(entry->name), KEY(input),
+              json_text(sheet_cell(entry->row, list->input_column)), KEY(status), status, KEY(exit_status),
+              (int)outcome->status);
   if (outcome->status != STATUS_OK)
-    report_put(report, record, "{so}", KEY(error), json_text(outcome->error.message));
-  copy_result(report, record, outcome->result);
-  copy_notes(report, record, list, entry->row);
+    summary_put(summary, record, "{so}", KEY(error), json_text(outcome->error.message));
+  copy_result(summary, record, outcome->result);
+  copy_notes(summary, record, list, entry->row);
 }
 
 bool batch_record_is(const json_t *record, const char *status) {
@@ -69,25 +69,25 @@ bool batch_record_is(const json_t *record, const char *status) {
 }
 
 /* The user's own columns come last, and apart from ours, whatever they are called. */
-static void add_notes(Report *table, json_t *row, const json_t *record) {
+static void add_notes(Summary *table, json_t *row, const json_t *record) {
   const char *heading = NULL;
   json_t *note = NULL;
   json_object_foreach(json_object_get(record, KEY(notes)), heading, note) {
     json_t *key = json_sprintf("note: %s", heading);
-    report_put(table, row, "{sO}", json_string_value(key), note);
+    summary_put(table, row, "{sO}", json_string_value(key), note);
     json_decref(key);
   }
 }
 
 /* Every row starts with the same columns, so that their order does not depend on which samples failed. */
-static void add_row(Report *table, const json_t *record, const char *name, json_t *axis) {
-  json_t *row = report_append(table, table->root), *warnings = json_object_get(record, KEY(warnings));
-  report_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI ss}", KEY(name),
-             text_at(record, KEY(name)), KEY(input), text_at(record, KEY(input)), KEY(status),
-             text_at(record, KEY(status)), KEY(axis), name, KEY(porosity), KEY(connected_porosity),
-             KEY(permeability_m2), KEY(permeability_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m),
-             KEY(threshold), KEY(error), text_at(record, KEY(error)), KEY(warnings),
-             (json_int_t)json_array_size(warnings), KEY(folder), text_at(record, KEY(folder)));
+static void add_row(Summary *table, const json_t *record, const char *name, json_t *axis) {
+  json_t *row = summary_append(table, table->root), *warnings = json_object_get(record, KEY(warnings));
+  summary_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI ss}", KEY(name),
+              text_at(record, KEY(name)), KEY(input), text_at(record, KEY(input)), KEY(status),
+              text_at(record, KEY(status)), KEY(axis), name, KEY(porosity), KEY(connected_porosity),
+              KEY(permeability_m2), KEY(permeability_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m),
+              KEY(threshold), KEY(error), text_at(record, KEY(error)), KEY(warnings),
+              (json_int_t)json_array_size(warnings), KEY(folder), text_at(record, KEY(folder)));
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
     copy(table, row, *key, json_object_get(record, *key));
   if (axis) table->failed |= json_object_update(row, axis) != 0;
@@ -96,7 +96,7 @@ static void add_row(Report *table, const json_t *record, const char *name, json_
 }
 
 Status batch_table_save(const char *path, const json_t *records, Error *err) {
-  Report table = {.root = json_array()};
+  Summary table = {.root = json_array()};
   for (size_t i = 0; i < json_array_size(records); i++) {
     const json_t *record = json_array_get(records, i);
     const char *name = NULL;
@@ -105,11 +105,11 @@ Status batch_table_save(const char *path, const json_t *records, Error *err) {
     json_object_foreach(axes, name, axis) add_row(&table, record, name, axis);
   }
   const Status status = table.failed ? error_memory(err, "a table") : records_save(path, table.root, err);
-  report_release(&table);
+  summary_release(&table);
   return status;
 }
 
-void batch_table_print(Report *report, const json_t *records) {
+void batch_table_print(Summary *summary, const json_t *records) {
   for (size_t i = 0; i < json_array_size(records); i++) {
     const json_t *record = json_array_get(records, i), *axis = NULL,
                  *warnings = json_object_get(record, KEY(warnings));
@@ -117,13 +117,13 @@ void batch_table_print(Report *report, const json_t *records) {
                *error = text_at(record, KEY(error)), *name = NULL;
     json_t *axes = json_object_get(record, KEY(axes));
     json_object_foreach(axes, name, axis) {
-      report_row(report, label, "porosity %5.2f %%, k along %s %.4g m2 = %.4g mD%s",
-                 100 * number_at(record, KEY(porosity)), name, number_at(axis, KEY(permeability_m2)),
-                 number_at(axis, KEY(permeability_mD)),
-                 batch_record_is(record, "skipped") ? " (from an earlier run)" : "");
+      summary_row(summary, label, "porosity %5.2f %%, k along %s %.4g m2 = %.4g mD%s",
+                  100 * number_at(record, KEY(porosity)), name, number_at(axis, KEY(permeability_m2)),
+                  number_at(axis, KEY(permeability_mD)),
+                  batch_record_is(record, "skipped") ? " (from an earlier run)" : "");
     }
-    if (!axes || *error) report_row(report, label, "%s%s%s", status, *error ? ": " : "", error);
+    if (!axes || *error) summary_row(summary, label, "%s%s%s", status, *error ? ": " : "", error);
     for (size_t k = 0; k < json_array_size(warnings); k++)
-      report_row(report, "", "warning: %s", json_string_value(json_array_get(warnings, k)));
+      summary_row(summary, "", "warning: %s", json_string_value(json_array_get(warnings, k)));
   }
 }

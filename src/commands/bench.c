@@ -15,24 +15,25 @@ static void choose_default_sample(Settings *settings) {
   if (isnan(rock->correlation_m)) rock->correlation_m = 5 * sample->scan.voxel_m[0];
 }
 
-static void describe(Report *report, Precision precision, Collision collision, const Bench *bench) {
+static void describe(Summary *summary, Precision precision, Collision collision, const Bench *bench) {
   const char *kernel = collision == COLLISION_AUTO ? "creeping" : collision_name(collision);
   const double limit = 1e3 * bench->copy_gb_s / bench->bytes_per_update;
-  report_heading(report, "The %s step in %s precision", kernel, precision_name(precision));
-  report_row(report, "Fluid nodes", "%" PRId64, bench->nodes);
-  report_row(report, "Rate", "%.0f million fluid updates a second", bench->mflups);
-  report_row(report, "Traffic", "%.0f bytes an update", bench->bytes_per_update);
-  report_row(report, "Copy bandwidth", "%.4g GB/s, which would allow %.0f million", bench->copy_gb_s, limit);
-  report_row(report, "Share of that", "%.1f %%", 100 * bench->mflups / limit);
-  report_put(report, report->root, "{ss ss sI sf sf sf sf}", KEY(collision), kernel, KEY(precision),
-             precision_name(precision), KEY(fluid_nodes), (json_int_t)bench->nodes, KEY(mflups),
-             bench->mflups, KEY(bytes_per_update), bench->bytes_per_update, KEY(copy_gb_s), bench->copy_gb_s,
-             KEY(bandwidth_share), bench->mflups / limit);
+  summary_heading(summary, "The %s step in %s precision", kernel, precision_name(precision));
+  summary_row(summary, "Fluid nodes", "%" PRId64, bench->nodes);
+  summary_row(summary, "Rate", "%.0f million fluid updates a second", bench->mflups);
+  summary_row(summary, "Traffic", "%.0f bytes an update", bench->bytes_per_update);
+  summary_row(summary, "Copy bandwidth", "%.4g GB/s, which would allow %.0f million", bench->copy_gb_s,
+              limit);
+  summary_row(summary, "Share of that", "%.1f %%", 100 * bench->mflups / limit);
+  summary_put(summary, summary->root, "{ss ss sI sf sf sf sf}", KEY(collision), kernel, KEY(precision),
+              precision_name(precision), KEY(fluid_nodes), (json_int_t)bench->nodes, KEY(mflups),
+              bench->mflups, KEY(bytes_per_update), bench->bytes_per_update, KEY(copy_gb_s), bench->copy_gb_s,
+              KEY(bandwidth_share), bench->mflups / limit);
   if (bench->rank_nodes < bench->nodes)
-    report_row(report, "Busiest rank", "%" PRId64 " nodes; sends %s a step", bench->rank_nodes,
-               TEXT((double)bench->halo_bytes, BYTES));
-  report_put(report, report->root, "{sI sI}", KEY(rank_nodes), (json_int_t)bench->rank_nodes, KEY(halo_bytes),
-             (json_int_t)bench->halo_bytes);
+    summary_row(summary, "Busiest rank", "%" PRId64 " nodes; sends %s a step", bench->rank_nodes,
+                TEXT((double)bench->halo_bytes, BYTES));
+  summary_put(summary, summary->root, "{sI sI}", KEY(rank_nodes), (json_int_t)bench->rank_nodes,
+              KEY(halo_bytes), (json_int_t)bench->halo_bytes);
 }
 
 static Status run(Job *job, Error *err) {
@@ -41,14 +42,14 @@ static Status run(Job *job, Error *err) {
     return error_set(err, STATUS_INPUT, "bench times one axis; give --axis x, y or z");
   if (!*settings->input) choose_default_sample(settings);
   const Collision collision = settings->sweep.method.model.collision;
-  Workbench workbench;
+  Setup setup;
   Bench bench;
-  Status status = prepare_workbench(job, PURPOSE_FLOW, &workbench, err);
+  Status status = prepare_setup(job, PURPOSE_FLOW, &setup, err);
   if (status == STATUS_OK)
-    status = bench_measure(workbench.backend, &workbench.sample, settings_faces(settings, settings->axis),
+    status = bench_measure(setup.backend, &setup.sample, settings_faces(settings, settings->axis),
                            settings->solver.precision, collision, &bench, err);
-  if (status == STATUS_OK) describe(&job->report, settings->solver.precision, collision, &bench);
-  workbench_release(&workbench);
+  if (status == STATUS_OK) describe(&job->summary, settings->solver.precision, collision, &bench);
+  setup_release(&setup);
   return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PERMEA_COMMANDS_CURVE_H
 #define PERMEA_COMMANDS_CURVE_H
 
-#include "src/job/views.h"
+#include "src/job/paraview.h"
 #include "src/study/forchheimer.h"
 
 /* In the order that the user gave. */
@@ -23,7 +23,7 @@ static inline double curve_velocity(const Sweep *sweep, const Curve *curve, int 
 }
 
 static inline double curve_reynolds(const Sweep *sweep, double velocity_m_s) {
-  return velocity_m_s * sweep_reynolds_s_m(sweep, sweep->rig.diameter);
+  return velocity_m_s * sweep_reynolds_s_m(sweep, sweep->duct.diameter);
 }
 
 /* Through the converged points. Also gives their lowest and highest velocity. */
@@ -31,8 +31,8 @@ Forchheimer curve_fit(const Sweep *sweep, const Curve *curve, double range_m_s[2
 
 json_t *json_law(Forchheimer law);
 
-void describe_rig(Report *report, const Sweep *sweep);
-void describe_curve(Report *report, const Sweep *sweep, const Curve *curve);
+void describe_duct(Summary *summary, const Sweep *sweep);
+void describe_curve(Summary *summary, const Sweep *sweep, const Curve *curve);
 
 /* Writes points.csv, fit.csv and the .pvd files, with the points so far. */
 Status curve_save(const Settings *settings, const Sweep *sweep, const Curve *curve, Error *err);

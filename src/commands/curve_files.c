@@ -52,7 +52,7 @@ static Status save_laws(const char *path, const Sweep *sweep, const Curve *curve
   put_law(&sheet, "fit", curve_fit(sweep, curve, range_m_s));
   put_law(&sheet, "creeping", (Forchheimer){sweep_creeping_m2(sweep), NAN});
   if (sweep_is_porous(sweep)) {
-    const double porosity = sweep->rig.open_porosity, diameter_m = sweep_diameter_m(sweep);
+    const double porosity = sweep->duct.open_porosity, diameter_m = sweep_diameter_m(sweep);
     put_law(&sheet, "ergun", forchheimer_ergun(porosity, diameter_m));
     put_law(&sheet, "inayat", forchheimer_inayat(porosity, diameter_m));
   }
@@ -70,14 +70,14 @@ static Status save_index(const Settings *settings, const Sweep *sweep, const Cur
     entries[count].time = curve_velocity(sweep, curve, i);
     snprintf(entries[count++].file, sizeof entries->file, "%s", name);
   }
-  const char *stem = of_lines ? "streamlines" : "flow", axis = "xyz"[sweep->rig.plan.faces.axis];
+  const char *stem = of_lines ? "streamlines" : "flow", axis = "xyz"[sweep->duct.plan.faces.axis];
   return vtk_write_collection(entries, count, out_path(settings, "%s_%c.pvd", stem, axis).text, err);
 }
 
 Status curve_save(const Settings *settings, const Sweep *sweep, const Curve *curve, Error *err) {
-  if (!team_leads(settings->sample.scan.team)) return STATUS_OK;
+  if (!comm_is_leader(settings->sample.scan.comm)) return STATUS_OK;
   TRY(save_points(out_path(settings, "points.csv").text, sweep, curve, err));
   TRY(save_laws(out_path(settings, "fit.csv").text, sweep, curve, err));
-  if (settings->views.field.arrays) TRY(save_index(settings, sweep, curve, false, err));
-  return settings->views.lines > 0 ? save_index(settings, sweep, curve, true, err) : STATUS_OK;
+  if (settings->paraview.field.arrays) TRY(save_index(settings, sweep, curve, false, err));
+  return settings->paraview.lines > 0 ? save_index(settings, sweep, curve, true, err) : STATUS_OK;
 }

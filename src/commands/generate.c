@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
-#include "geometry/scan/mask_tiff.h"
 #include "io/paths.h"
 #include "src/job/describe.h"
+#include "src/output/mask_tiff.h"
 
-static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateReport *made, Error *err) {
+static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateInfo *made, Error *err) {
   Mask *pore = NULL;
   TRY(generate_mask(recipe, &pore, made, &job->messages, err));
   const Status status = mask_write_tiff(pore, recipe->voxel_m, job->settings.output, err);
@@ -23,27 +23,27 @@ static Status run(Job *job, Error *err) {
         err, STATUS_INPUT,
         "generate needs the name of a file to write, such as --output sample.tif or --output sample.stl");
   const double unit_m = settings->sample.mesh.unit_m > 0 ? settings->sample.mesh.unit_m : 1e-3;
-  GenerateReport made;
+  GenerateInfo made;
   TRY(stl ? generate_stl(&recipe, path, unit_m, &made, &job->messages, err)
           : write_tiff(job, &recipe, &made, err));
 
-  Report *report = &job->report;
-  report_heading(report, "Generated %s", settings->input);
-  report_row(report, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64 " of %s", recipe.size[0],
-             recipe.size[1], recipe.size[2], TEXT(recipe.voxel_m, LENGTH));
-  report_row(report, "Porosity", "%.2f %%", 100 * made.porosity);
-  report_put(report, report->root, "{ss sI so sf sf}", KEY(kind), settings->input, KEY(seed),
-             (json_int_t)recipe.seed, KEY(shape), json_shape(recipe.size), KEY(voxel_size_m), recipe.voxel_m,
-             KEY(porosity), made.porosity);
-  describe_generated(report, &made);
+  Summary *summary = &job->summary;
+  summary_heading(summary, "Generated %s", settings->input);
+  summary_row(summary, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64 " of %s", recipe.size[0],
+              recipe.size[1], recipe.size[2], TEXT(recipe.voxel_m, LENGTH));
+  summary_row(summary, "Porosity", "%.2f %%", 100 * made.porosity);
+  summary_put(summary, summary->root, "{ss sI so sf sf}", KEY(kind), settings->input, KEY(seed),
+              (json_int_t)recipe.seed, KEY(shape), json_shape(recipe.size), KEY(voxel_size_m), recipe.voxel_m,
+              KEY(porosity), made.porosity);
+  describe_generated(summary, &made);
   char content[96] = "pore is 0 and solid is 255";
   if (stl) {
     snprintf(content, sizeof content, "%" PRId64 " triangles, in units of %s", made.triangles,
              TEXT(unit_m, LENGTH));
-    report_put(report, report->root, "{sI sf}", KEY(triangles), (json_int_t)made.triangles, KEY(stl_unit_m),
-               unit_m);
+    summary_put(summary, summary->root, "{sI sf}", KEY(triangles), (json_int_t)made.triangles,
+                KEY(stl_unit_m), unit_m);
   }
-  describe_output(report, path, content);
+  describe_output(summary, path, content);
   return STATUS_OK;
 }
 

@@ -1,14 +1,14 @@
 #include <inttypes.h>
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 #include "src/commands/accuracy.h"
 #include "src/commands/pore_sizes.h"
 #include "src/commands/stops.h"
 #include "src/commands/studies.h"
-#include "src/job/page_file.h"
+#include "src/job/paraview.h"
+#include "src/job/report_file.h"
 #include "src/job/resume.h"
-#include "src/job/views.h"
-#include "src/study/saved.h"
+#include "src/study/serialise.h"
 
 #define DEFAULT_PRESSURE_DROP_PA 1.0
 
@@ -26,134 +26,135 @@ static Status choose_drive(const Settings *settings, Drive *drive, Error *err) {
   return STATUS_OK;
 }
 
-static void describe_setup(Report *report, const PermeabilityRequest *request) {
+static void describe_setup(Summary *summary, const PermeabilityRequest *request) {
   static const char *const FACES[] = {"sealed", "periodic", "mirror", "pressure"};
   const char *sides = FACES[request->faces.sides], *ends = FACES[request->faces.ends];
-  report_row(report, "Boundaries", "%s sides, %s ends", sides, ends);
-  report_put(report, report->root, "{ss ss sf}", KEY(sides), sides, KEY(ends), ends, KEY(tolerance),
-             request->solver.tolerance);
-  describe_fluid(report, &request->fluid);
+  summary_row(summary, "Boundaries", "%s sides, %s ends", sides, ends);
+  summary_put(summary, summary->root, "{ss ss sf}", KEY(sides), sides, KEY(ends), ends, KEY(tolerance),
+              request->solver.tolerance);
+  describe_fluid(summary, &request->fluid);
 }
 
-static void describe_stop(Report *report, const CreepingResult *solve) {
+static void describe_stop(Summary *summary, const CreepingResult *solve) {
   if (solve->stop == STOP_NO_FLOW_PATH)
-    report_row(report, "Stopped", "no_flow_path: there was nothing to solve");
+    summary_row(summary, "Stopped", "no_flow_path: there was nothing to solve");
   else if (isfinite(solve->error))
-    report_row(report, "Stopped",
-               "%s after %" PRId64
-               " steps in %s precision, with k within about %.1g %% of its converged value",
-               stop_name(solve->stop), solve->steps, precision_name(solve->precision), 100 * solve->error);
+    summary_row(summary, "Stopped",
+                "%s after %" PRId64
+                " steps in %s precision, with k within about %.1g %% of its converged value",
+                stop_name(solve->stop), solve->steps, precision_name(solve->precision), 100 * solve->error);
   else
-    report_row(report, "Stopped", "%s after %" PRId64 " steps, with no estimate of the error",
-               stop_name(solve->stop), solve->steps);
+    summary_row(summary, "Stopped", "%s after %" PRId64 " steps, with no estimate of the error",
+                stop_name(solve->stop), solve->steps);
 }
 
 static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequest *request,
                           const Permeability *p, const FlowFiles *files, double write_s) {
-  Report *report = &job->report;
+  Summary *summary = &job->summary;
   const int axis = request->faces.axis;
   const double length_m = sample_length_m(sample, axis), area_m2 = sample_area_m2(sample, axis);
   const bool by_default = request->drive.kind == DRIVE_PRESSURE_DROP && job->settings.pressure_drop_pa == 0;
-  report_heading(report, "Flow along %s", axis_name(axis));
-  report_row(report, "Connected porosity", "%.2f %%", 100 * p->connected_porosity);
-  report_row(report, "Permeability", "%.4g m2 = %.4g mD%s", p->permeability_m2,
-             p->permeability_m2 / MILLIDARCY_M2, stop_is_answer(p->solve.stop) ? "" : " (NOT CONVERGED)");
+  summary_heading(summary, "Flow along %s", axis_name(axis));
+  summary_row(summary, "Connected porosity", "%.2f %%", 100 * p->connected_porosity);
+  summary_row(summary, "Permeability", "%.4g m2 = %.4g mD%s", p->permeability_m2,
+              p->permeability_m2 / MILLIDARCY_M2, stop_is_answer(p->solve.stop) ? "" : " (NOT CONVERGED)");
   if (isfinite(p->pressure_drop_pa))
-    report_row(report, "Pressure drop", "%s over %s%s", TEXT(p->pressure_drop_pa, PRESSURE),
-               TEXT(length_m, LENGTH), by_default ? " (the default; set --pressure-drop or --velocity)" : "");
-  else report_row(report, "Pressure drop", "none can drive the flow that was asked for");
-  report_row(report, "Flow rate", "%.4g m3/s = %s, at a superficial velocity of %s",
-             p->velocity_m_s * area_m2, TEXT(p->velocity_m_s * area_m2, FLOW_RATE),
-             TEXT(p->velocity_m_s, VELOCITY));
-  describe_stop(report, &p->solve);
-  report_row(report, "Time", "clusters %.2f s, node list %.2f s, solving %.2f s, writing %.2f s",
-             p->clusters_s, p->lattice_s, p->solve_s, write_s);
-  views_describe_flow(job, files);
+    summary_row(summary, "Pressure drop", "%s over %s%s", TEXT(p->pressure_drop_pa, PRESSURE),
+                TEXT(length_m, LENGTH),
+                by_default ? " (the default; set --pressure-drop or --velocity)" : "");
+  else summary_row(summary, "Pressure drop", "none can drive the flow that was asked for");
+  summary_row(summary, "Flow rate", "%.4g m3/s = %s, at a superficial velocity of %s",
+              p->velocity_m_s * area_m2, TEXT(p->velocity_m_s * area_m2, FLOW_RATE),
+              TEXT(p->velocity_m_s, VELOCITY));
+  describe_stop(summary, &p->solve);
+  summary_row(summary, "Time", "clusters %.2f s, node list %.2f s, solving %.2f s, writing %.2f s",
+              p->clusters_s, p->lattice_s, p->solve_s, write_s);
+  paraview_describe_flow(job, files);
 
-  json_t *object = report_axis(report, axis);
-  report_put(report, object, "{so so sf sI}", KEY(permeability_m2), json_figure(p->permeability_m2),
-             KEY(permeability_mD), json_figure(p->permeability_m2 / MILLIDARCY_M2), KEY(connected_porosity),
-             p->connected_porosity, KEY(fluid_nodes), (json_int_t)p->nodes);
-  report_put(report, object, "{sI ss so}", KEY(steps), (json_int_t)p->solve.steps, KEY(stop_reason),
-             stop_name(p->solve.stop), KEY(iteration_error), json_figure(p->solve.error));
-  report_put(report, object, "{sf sf so so}", KEY(length_m), length_m, KEY(area_m2), area_m2,
-             KEY(pressure_drop_pa), json_figure(p->pressure_drop_pa), KEY(gradient_pa_m),
-             json_figure(p->pressure_drop_pa / length_m));
-  report_put(report, object, "{so so so so}", KEY(flow_rate_m3_s), json_figure(p->velocity_m_s * area_m2),
-             KEY(velocity_m_s), json_figure(p->velocity_m_s), KEY(pore_velocity_m_s),
-             json_figure(p->velocity_m_s / p->connected_porosity), KEY(reynolds), json_figure(p->reynolds));
-  report_put(report, object, "{ss sf si}", KEY(precision), precision_name(p->solve.precision),
-             KEY(lattice_viscosity), p->solve.viscosity, KEY(retreats), p->solve.retreats);
-  if (p->lambda > 0) report_put(report, object, "{sf}", KEY(lambda), p->lambda);
-  report_put(report, object, "{s{sf sf sf sf}}", KEY(time_s), KEY(clusters), p->clusters_s, KEY(node_list),
-             p->lattice_s, KEY(solve), p->solve_s, KEY(write), write_s);
-  views_put_flow(report, object, files);
+  json_t *object = summary_axis(summary, axis);
+  summary_put(summary, object, "{so so sf sI}", KEY(permeability_m2), json_figure(p->permeability_m2),
+              KEY(permeability_mD), json_figure(p->permeability_m2 / MILLIDARCY_M2), KEY(connected_porosity),
+              p->connected_porosity, KEY(fluid_nodes), (json_int_t)p->nodes);
+  summary_put(summary, object, "{sI ss so}", KEY(steps), (json_int_t)p->solve.steps, KEY(stop_reason),
+              stop_name(p->solve.stop), KEY(iteration_error), json_figure(p->solve.error));
+  summary_put(summary, object, "{sf sf so so}", KEY(length_m), length_m, KEY(area_m2), area_m2,
+              KEY(pressure_drop_pa), json_figure(p->pressure_drop_pa), KEY(gradient_pa_m),
+              json_figure(p->pressure_drop_pa / length_m));
+  summary_put(summary, object, "{so so so so}", KEY(flow_rate_m3_s), json_figure(p->velocity_m_s * area_m2),
+              KEY(velocity_m_s), json_figure(p->velocity_m_s), KEY(pore_velocity_m_s),
+              json_figure(p->velocity_m_s / p->connected_porosity), KEY(reynolds), json_figure(p->reynolds));
+  summary_put(summary, object, "{ss sf si}", KEY(precision), precision_name(p->solve.precision),
+              KEY(lattice_viscosity), p->solve.viscosity, KEY(retreats), p->solve.retreats);
+  if (p->lambda > 0) summary_put(summary, object, "{sf}", KEY(lambda), p->lambda);
+  summary_put(summary, object, "{s{sf sf sf sf}}", KEY(time_s), KEY(clusters), p->clusters_s, KEY(node_list),
+              p->lattice_s, KEY(solve), p->solve_s, KEY(write), write_s);
+  paraview_put_flow(summary, object, files);
 }
 
 static Status write_outputs(Job *job, const Permeability *p, FlowFiles *files, Error *err) {
   const char axis = "xyz"[p->field.faces.axis];
-  const Status status = views_write_flow(job, &p->field, 0, files, err);
+  const Status status = paraview_write_flow(job, &p->field, 0, files, err);
   if (status == STATUS_OK || p->solve.stop != STOP_CONVERGED) return status;
   /* So that the solve is not lost. */
   return error_set(err, status, "%s. The permeability along %c was %.6g m2", err->message, axis,
                    p->permeability_m2);
 }
 
-static Status measure_axis(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+static Status measure_axis(Job *job, const Setup *setup, const PermeabilityRequest *request,
                            Permeability *result, Error *err) {
-  TRY(permeability_measure(workbench->backend, &workbench->sample, request, &job->watch, result,
-                           &job->messages, err));
+  TRY(permeability_measure(setup->backend, &setup->sample, request, &job->monitor, result, &job->messages,
+                           err));
   double clock = machine_seconds();
-  TRY(kept_add(job->kept, &result->field, -1, err));
-  TRY(page_add_axis(job, &workbench->sample, request->faces, result, err));
+  TRY(field_copies_add(job->copies, &result->field, -1, err));
+  TRY(report_add_axis(job, &setup->sample, request->faces, result, err));
   FlowFiles files = {.field = {""}};
   const Status written =
       *job->settings.out && result->field.values ? write_outputs(job, result, &files, err) : STATUS_OK;
-  describe_axis(job, &workbench->sample, request, result, &files, machine_lap(&clock));
+  describe_axis(job, &setup->sample, request, result, &files, machine_lap(&clock));
   job->has_partial_result |= written == STATUS_OK || job->is_in_batch; /* whose table then has this k */
   TRY(written);
-  return accuracy_axis(job, workbench, request, result, err);
+  return accuracy_axis(job, setup, request, result, err);
 }
 
 /* Leaves the figures alone in *result. */
-static Status measure_or_recall(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+static Status measure_or_recall(Job *job, const Setup *setup, const PermeabilityRequest *request,
                                 Permeability *result, Error *err) {
   *result = (Permeability){.nodes = 0};
-  Chapter chapter = {"axis", transfer_permeability, .context = result};
+  JobStage stage = {"axis", serialise_permeability, .context = result};
   const Status status =
-      chapter_begin(job, &chapter) ? measure_axis(job, workbench, request, result, err) : STATUS_OK;
+      job_stage_begin(job, &stage) ? measure_axis(job, setup, request, result, err) : STATUS_OK;
   permeability_release(result);
-  return chapter_end(&chapter, status, err);
+  return job_stage_end(&stage, status, err);
 }
 
-static Status measure_axes(Job *job, const Workbench *workbench, PermeabilityRequest request, Error *err) {
+static Status measure_axes(Job *job, const Setup *setup, PermeabilityRequest request, Error *err) {
   const Settings *settings = &job->settings;
   const bool all = settings->axis == AXIS_ALL;
-  const int first = all ? 0 : request.faces.axis, last = all ? sample_axes(&workbench->sample) - 1 : first;
+  const int first = all ? 0 : request.faces.axis, last = all ? sample_axes(&setup->sample) - 1 : first;
   Status outcome = STATUS_OK;
   Permeability results[3];
   int count = 0;
   for (int axis = first; axis <= last; axis++) {
     request.faces.axis = axis;
-    job->watch.task = (const char *const[]){"flow along x", "flow along y", "flow along z"}[axis];
+    job->monitor.task = (const char *const[]){"flow along x", "flow along y", "flow along z"}[axis];
     Permeability *result = &results[count++];
     request.diffuses = settings->diffusion;
-    const Status status = measure_or_recall(job, workbench, &request, result, err);
+    const Status status = measure_or_recall(job, setup, &request, result, err);
     if (status == STATUS_UNCONVERGED) outcome = status;
     else TRY(status);
     job->has_partial_result = true; /* also of an axis from a checkpoint */
     if (!stop_is_answer(result->solve.stop)) outcome = stop_check(result->solve.stop, "the run", axis, err);
     request.diffuses = false;
-    const Status studied = study_axis(job, workbench, &request, result, err);
+    const Status studied = study_axis(job, setup, &request, result, err);
     if (studied == STATUS_UNCONVERGED) outcome = studied;
     else TRY(studied);
-    if (outcome != STATUS_OK && watch_interrupted(&job->watch)) break;
+    if (outcome != STATUS_OK && monitor_interrupted(&job->monitor)) break;
   }
-  if (all && count == last + 1) TRY(accuracy_tensor(job, &workbench->sample, results, count, err));
-  if (outcome == STATUS_OK || !watch_interrupted(&job->watch))
-    TRY(study_pore_sizes(job, &workbench->sample, err));
-  if (results[0].solve.stop != STOP_INTERRUPTED) TRY(views_write_scene(job, &workbench->sample, NULL, err));
-  describe_cost(job, workbench);
+  if (all && count == last + 1) TRY(accuracy_tensor(job, &setup->sample, results, count, err));
+  if (outcome == STATUS_OK || !monitor_interrupted(&job->monitor))
+    TRY(study_pore_sizes(job, &setup->sample, err));
+  if (results[0].solve.stop != STOP_INTERRUPTED) TRY(paraview_write_scene(job, &setup->sample, NULL, err));
+  describe_cost(job, setup);
   return outcome;
 }
 
@@ -161,21 +162,21 @@ static Status run(Job *job, Error *err) {
   const Settings *settings = &job->settings;
   PermeabilityRequest request = {.faces = settings_faces(settings, settings->axis),
                                  .solver = settings->solver,
-                                 .keeps_field = *settings->out || job->kept || settings->extrapolate};
+                                 .keeps_field = *settings->out || job->copies || settings->extrapolate};
   request.solver.skips_grid_error = settings->grid_error == GRID_ERROR_OFF;
   TRY(choose_drive(settings, &request.drive, err));
   TRY(fluid_resolve(&settings->fluid, &request.fluid, err));
-  Workbench workbench;
-  Status status = prepare_workbench(job, PURPOSE_FLOW, &workbench, err);
-  if (status == STATUS_OK) status = field_check(&settings->views.field, workbench.sample.size, err);
-  if (status == STATUS_OK) status = size_study_check(&workbench.sample, settings->size_study, err);
+  Setup setup;
+  Status status = prepare_setup(job, PURPOSE_FLOW, &setup, err);
+  if (status == STATUS_OK) status = field_check(&settings->paraview.field, setup.sample.size, err);
+  if (status == STATUS_OK) status = size_study_check(&setup.sample, settings->size_study, err);
   if (status == STATUS_OK) {
-    describe_setup(&job->report, &request);
+    describe_setup(&job->summary, &request);
     Resumable work;
-    if (resume_begin(job, &workbench.sample, &work)) status = measure_axes(job, &workbench, request, err);
+    if (resume_begin(job, &setup.sample, &work)) status = measure_axes(job, &setup, request, err);
     status = resume_end(&work, status, err);
   }
-  workbench_release(&workbench);
+  setup_release(&setup);
   return status;
 }
 

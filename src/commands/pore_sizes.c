@@ -10,35 +10,35 @@ static QuantityText diameter_text(const Sample *sample, double voxels) {
   return text;
 }
 
-static void describe_pore_sizes(Report *report, json_t *object, const Sample *sample,
+static void describe_pore_sizes(Summary *summary, json_t *object, const Sample *sample,
                                 const PoreSizes *sizes) {
   const double h = sample->voxel_m > 0 ? sample->voxel_m : NAN, mean = pore_sizes_mean(sizes),
                d10 = pore_sizes_quantile(sizes, 0.1), d50 = pore_sizes_quantile(sizes, 0.5),
                d90 = pore_sizes_quantile(sizes, 0.9),
                widest = sizes->classes ? (double)sizes->edges[sizes->classes] : NAN;
-  report_put(report, object, "{so so so so so}", KEY(mean_m), json_figure(mean * h), KEY(d10_m),
-             json_figure(d10 * h), KEY(d50_m), json_figure(d50 * h), KEY(d90_m), json_figure(d90 * h),
-             KEY(max_m), json_figure(widest * h));
-  json_t *classes = report_array(report, object, KEY(classes));
+  summary_put(summary, object, "{so so so so so}", KEY(mean_m), json_figure(mean * h), KEY(d10_m),
+              json_figure(d10 * h), KEY(d50_m), json_figure(d50 * h), KEY(d90_m), json_figure(d90 * h),
+              KEY(max_m), json_figure(widest * h));
+  json_t *classes = summary_array(summary, object, KEY(classes));
   int64_t below = 0;
   for (int i = 0; i < sizes->classes; i++) {
     const int from = sizes->edges[i], to = sizes->edges[i + 1];
     below += sizes->voxels[i];
-    report_put(report, report_append(report, classes), "{so so si si sf sf}", KEY(from_m),
-               json_figure(from * h), KEY(to_m), json_figure(to * h), KEY(from_voxels), from, KEY(to_voxels),
-               to, KEY(share), (double)sizes->voxels[i] / (double)sizes->total, KEY(cumulative_share),
-               (double)below / (double)sizes->total);
+    summary_put(summary, summary_append(summary, classes), "{so so si si sf sf}", KEY(from_m),
+                json_figure(from * h), KEY(to_m), json_figure(to * h), KEY(from_voxels), from, KEY(to_voxels),
+                to, KEY(share), (double)sizes->voxels[i] / (double)sizes->total, KEY(cumulative_share),
+                (double)below / (double)sizes->total);
   }
-  report_heading(report, "Pore sizes");
+  summary_heading(summary, "Pore sizes");
   if (sizes->classes == 0) {
-    report_row(report, "Diameter", "none, since the sample is all %s", sizes->total > 0 ? "pore" : "solid");
+    summary_row(summary, "Diameter", "none, since the sample is all %s", sizes->total > 0 ? "pore" : "solid");
     return;
   }
-  report_row(report, "Median diameter", "%s, by volume", diameter_text(sample, d50).text);
-  report_row(report, "Mean diameter", "%s", diameter_text(sample, mean).text);
-  report_row(report, "10 % to 90 %", "%s to %s", diameter_text(sample, d10).text,
-             diameter_text(sample, d90).text);
-  report_row(report, "Widest", "up to %s", diameter_text(sample, widest).text);
+  summary_row(summary, "Median diameter", "%s, by volume", diameter_text(sample, d50).text);
+  summary_row(summary, "Mean diameter", "%s", diameter_text(sample, mean).text);
+  summary_row(summary, "10 % to 90 %", "%s to %s", diameter_text(sample, d10).text,
+              diameter_text(sample, d90).text);
+  summary_row(summary, "Widest", "up to %s", diameter_text(sample, widest).text);
 }
 
 Status study_pore_sizes(Job *job, const Sample *sample, Error *err) {
@@ -47,9 +47,9 @@ Status study_pore_sizes(Job *job, const Sample *sample, Error *err) {
   PoreSizes sizes;
   const int axis = settings->axis == AXIS_ALL ? AXIS_DEFAULT : settings->axis;
   TRY(pore_sizes_measure(sample->pore, settings_faces(settings, axis), &sizes, err));
-  if (!team_leads(job->team)) return STATUS_OK;
-  json_t *object = report_object(&job->report, job->report.root, KEY(pore_sizes));
-  describe_pore_sizes(&job->report, object, sample, &sizes);
+  if (!comm_is_leader(job->comm)) return STATUS_OK;
+  json_t *object = summary_object(&job->summary, job->summary.root, KEY(pore_sizes));
+  describe_pore_sizes(&job->summary, object, sample, &sizes);
   return sizes.classes == 0 ? STATUS_OK
                             : records_save_for(job, out_path(settings, "pore_sizes.csv"),
                                                json_object_get(object, KEY(classes)), err);

@@ -2,7 +2,7 @@
 #ifndef PERMEA_COMMANDS_PORE_SIZES_H
 #define PERMEA_COMMANDS_PORE_SIZES_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* Does nothing unless the option was given. Collective. */
 Status study_pore_sizes(Job *job, const Sample *sample, Error *err);

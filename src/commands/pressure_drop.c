@@ -1,7 +1,7 @@
 #include "src/commands/curve.h"
 #include "src/commands/rig_data.h"
-#include "src/job/page_file.h"
 #include "src/job/prepare.h"
+#include "src/job/report_file.h"
 #include "src/job/resume.h"
 
 /* The one list of points that was given. Settles the inlet, and refuses options that contradict it. */
@@ -40,7 +40,7 @@ static Status choose_points(const Settings *settings, SweepOptions *options, con
 static void list_points(const Settings *settings, const List *list, const Sweep *sweep, Curve *curve) {
   double unit = 1;
   if (list == &settings->flow_rates_m3_s) unit = 1 / sweep_area_m2(sweep);
-  if (list == &settings->reynolds) unit = 1 / sweep_reynolds_s_m(sweep, sweep->rig.diameter);
+  if (list == &settings->reynolds) unit = 1 / sweep_reynolds_s_m(sweep, sweep->duct.diameter);
   curve->count = list->count;
   for (int i = 0; i < list->count; i++) {
     curve->values[i] = unit * list->values[i];
@@ -54,7 +54,7 @@ static void list_points(const Settings *settings, const List *list, const Sweep 
 #define LAYER_VOXELS 2.0
 
 static void warn_beforehand(Job *job, const Sweep *sweep, const Curve *curve) {
-  const double diameter = sweep->rig.wetted_diameter, per_velocity = sweep_reynolds_s_m(sweep, diameter),
+  const double diameter = sweep->duct.wetted_diameter, per_velocity = sweep_reynolds_s_m(sweep, diameter),
                h = sweep->sample->voxel_m;
   for (int i = 0; i < curve->count; i++) {
     const double velocity = sweep->options.inlet == INLET_PRESSURE
@@ -69,7 +69,7 @@ static void warn_beforehand(Job *job, const Sweep *sweep, const Curve *curve) {
 }
 
 /* Whether the walls lie elsewhere for the two. */
-static bool changes_collision(Model before, Model after) {
+static bool changes_collision(CollisionModel before, CollisionModel after) {
   return before.collision != after.collision ||
          (after.collision == COLLISION_REGULARISED && before.most_odd != after.most_odd);
 }
@@ -83,30 +83,31 @@ static bool is_fastest(const Curve *curve, int i) {
 static Status write_point(Job *job, const Sweep *sweep, Curve *curve, int i, Error *err) {
   FlowFiles *files = &curve->files[i];
   const int number = i + 1;
-  Leg leg = {"files", transfer_flow_files, .context = files};
+  Stage stage = {"files", serialise_flow_files, .context = files};
   Status status = STATUS_OK;
-  if (leg_begin(job->watch.keeper, &leg)) {
+  if (stage_begin(job->monitor.checkpointer, &stage)) {
     const Field field = sweep_field(sweep);
-    status = kept_add(job->kept, &field, i, err);
-    if (status == STATUS_OK && *job->settings.out) status = views_write_flow(job, &field, number, files, err);
+    status = field_copies_add(job->copies, &field, i, err);
+    if (status == STATUS_OK && *job->settings.out)
+      status = paraview_write_flow(job, &field, number, files, err);
     if (status == STATUS_OK && *job->settings.out && is_fastest(curve, i))
-      status = views_write_field(job, &field, err);
-    if (status == STATUS_OK) status = page_add_point(job, sweep, number, err);
+      status = paraview_write_field(job, &field, err);
+    if (status == STATUS_OK) status = report_add_point(job, sweep, number, err);
   }
-  return leg_end(&leg, status, err);
+  return stage_end(&stage, status, err);
 }
 
 static Status solve_point(Job *job, Sweep *sweep, Curve *curve, int i, Method *method, Error *err) {
   char task[64];
   snprintf(task, sizeof task, "point %d of %d", i + 1, curve->count);
-  Watch watch = job->watch;
-  watch.task = task;
+  Monitor monitor = job->monitor;
+  monitor.task = task;
   Point point;
-  TRY(sweep_solve(sweep, curve->values[i], method, &watch, &point, err));
+  TRY(sweep_solve(sweep, curve->values[i], method, &monitor, &point, err));
   curve->points[i] = point;
   job->has_partial_result = true;
   if (isfinite(point.drop_pa))
-    job->report.failed |= !(curve->profiles[i] = json_figures(sweep->profile_pa, rig_planes(&sweep->rig)));
+    job->summary.failed |= !(curve->profiles[i] = json_figures(sweep->profile_pa, duct_planes(&sweep->duct)));
   if (*job->settings.out) TRY(curve_save(&job->settings, sweep, curve, err));
   if (!isfinite(point.drop_pa) || point.outcome.stop == STOP_INTERRUPTED) return STATUS_OK;
   TRY(write_point(job, sweep, curve, i, err));
@@ -119,7 +120,7 @@ static Status solve_points(Job *job, Sweep *sweep, Curve *curve, Error *err) {
   Method method = sweep->options.method;
   bool done[LIST_LIMIT] = {false};
   int converged[LIST_LIMIT], count = 0;
-  for (int solved = 0; solved < curve->count && !watch_interrupted(&job->watch); solved++) {
+  for (int solved = 0; solved < curve->count && !monitor_interrupted(&job->monitor); solved++) {
     int i = -1;
     for (int k = 0; k < curve->count; k++)
       if (!done[k] && (i < 0 || curve->values[k] < curve->values[i])) i = k;
@@ -133,12 +134,12 @@ static Status solve_points(Job *job, Sweep *sweep, Curve *curve, Error *err) {
                                  : used.model.collision;
     converged[count++] = i;
   }
-  job->watch.task = "the change of collision";
-  for (int k = count - 1; k > 0 && !watch_interrupted(&job->watch); k--) {
+  job->monitor.task = "the change of collision";
+  for (int k = count - 1; k > 0 && !monitor_interrupted(&job->monitor); k--) {
     const int before = converged[k - 1];
     method.model = curve->points[converged[k]].scaling.regime.model;
     if (changes_collision(curve->points[before].scaling.regime.model, method.model))
-      TRY(sweep_solve(sweep, curve->values[before], &method, &job->watch, &curve->repeats[before], err));
+      TRY(sweep_solve(sweep, curve->values[before], &method, &job->monitor, &curve->repeats[before], err));
   }
   return STATUS_OK;
 }
@@ -150,7 +151,7 @@ static void warn_of_interior(Job *job, const Sweep *sweep, const Curve *curve) {
     const Point *point = &curve->points[i];
     if (point->outcome.stop != STOP_CONVERGED) continue;
     const double share =
-        point->gradient_pa_m * (double)sweep->rig.length * sweep->sample->voxel_m / point->drop_pa;
+        point->gradient_pa_m * (double)sweep->duct.length * sweep->sample->voxel_m / point->drop_pa;
     const bool is_slow = curve_reynolds(sweep, point->velocity_m_s) < 1;
     if (channel_has_interior(&sweep->channel, &point->outcome.gauges) && share < 1.25 &&
         (!is_slow || share > 0.8))
@@ -168,8 +169,8 @@ static void warn_of_fit(Job *job, const Sweep *sweep, const Curve *curve) {
 }
 
 static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err) {
-  if (sweep->rig.whole_nodes == 0)
-    messages_add(&job->messages, MESSAGE_NO_PATH_IN_DUCT, "xyz"[sweep->rig.plan.faces.axis]);
+  if (sweep->duct.whole_nodes == 0)
+    messages_add(&job->messages, MESSAGE_NO_PATH_IN_DUCT, "xyz"[sweep->duct.plan.faces.axis]);
   warn_of_interior(job, sweep, curve);
   warn_of_fit(job, sweep, curve);
   for (int i = 0; i < curve->count; i++) {
@@ -189,17 +190,17 @@ static Status judge(Job *job, const Sweep *sweep, const Curve *curve, Error *err
 /* With no flow path no point has written lines, so their file is made here, empty. */
 static Status write_scene(Job *job, const Sweep *sweep, Error *err) {
   const Field field = sweep_field(sweep);
-  if (sweep->creeping.stop == STOP_NO_FLOW_PATH) TRY(views_write_lines(job, &field, err));
-  return views_write_scene(job, sweep->sample, sweep->rig.section, err);
+  if (sweep->creeping.stop == STOP_NO_FLOW_PATH) TRY(paraview_write_lines(job, &field, err));
+  return paraview_write_scene(job, sweep->sample, sweep->duct.section, err);
 }
 
-static Status study(Job *job, const Workbench *workbench, const List *list, const RigData *measured,
-                    Sweep *sweep, Error *err) {
+static Status study(Job *job, const Setup *setup, const List *list, const RigData *measured, Sweep *sweep,
+                    Error *err) {
   const Settings *settings = &job->settings;
-  describe_rig(&job->report, sweep);
-  TRY(page_add_point(job, sweep, 0, err));
-  job->watch.task = "creeping flow";
-  TRY(sweep_begin(workbench->backend, settings->solver.precision, *settings->out != '\0', &job->watch, sweep,
+  describe_duct(&job->summary, sweep);
+  TRY(report_add_point(job, sweep, 0, err));
+  job->monitor.task = "creeping flow";
+  TRY(sweep_begin(setup->backend, settings->solver.precision, *settings->out != '\0', &job->monitor, sweep,
                   &job->messages, err));
   Curve curve = {.count = 0};
   list_points(settings, list, sweep, &curve);
@@ -208,10 +209,10 @@ static Status study(Job *job, const Workbench *workbench, const List *list, cons
     warn_beforehand(job, sweep, &curve);
     status = solve_points(job, sweep, &curve, err);
   }
-  describe_curve(&job->report, sweep, &curve);
+  describe_curve(&job->summary, sweep, &curve);
   describe_rig_data(job, measured, sweep, &curve);
   if (status == STATUS_OK && *settings->out) status = write_scene(job, sweep, err);
-  describe_cost(job, workbench);
+  describe_cost(job, setup);
   for (int i = 0; i < curve.count; i++) json_decref(curve.profiles[i]);
   return status == STATUS_OK ? judge(job, sweep, &curve, err) : status;
 }
@@ -225,23 +226,22 @@ static Status run(Job *job, Error *err) {
   TRY(fluid_resolve(&settings->fluid, &fluid, err));
   RigData measured;
   TRY(rig_data_read(&settings->rig_data, &measured, &job->messages, err));
-  Workbench workbench;
+  Setup setup;
   Sweep sweep = {.sample = NULL};
-  Status status = prepare_workbench(job, PURPOSE_RIG, &workbench, err);
-  if (status == STATUS_OK) status = field_check(&settings->views.field, workbench.sample.size, err);
+  Status status = prepare_setup(job, PURPOSE_DUCT, &setup, err);
+  if (status == STATUS_OK) status = field_check(&settings->paraview.field, setup.sample.size, err);
   const int axis = settings_faces(settings, settings->axis).axis;
   if (status == STATUS_OK)
-    status = sweep_check_buffers(workbench.backend, &workbench.sample, axis, &options,
-                                 settings->solver.precision, err);
-  if (status == STATUS_OK) status = sweep_plan(&workbench.sample, axis, &options, &fluid, &sweep, err);
+    status =
+        sweep_check_buffers(setup.backend, &setup.sample, axis, &options, settings->solver.precision, err);
+  if (status == STATUS_OK) status = sweep_plan(&setup.sample, axis, &options, &fluid, &sweep, err);
   if (status == STATUS_OK) {
     Resumable work;
-    if (resume_begin(job, &workbench.sample, &work))
-      status = study(job, &workbench, list, &measured, &sweep, err);
+    if (resume_begin(job, &setup.sample, &work)) status = study(job, &setup, list, &measured, &sweep, err);
     status = resume_end(&work, status, err);
   }
   sweep_release(&sweep);
-  workbench_release(&workbench);
+  setup_release(&setup);
   return status;
 }
 
@@ -254,6 +254,6 @@ const Command PRESSURE_DROP_COMMAND = {
     "  permea pressure-drop cell.tif --voxel-size 50um --pore 0 --duct periodic --ends periodic --reynolds "
     "1,10,100\n",
     SAMPLE_GROUPS | IN(GROUP_FLUID) | IN(GROUP_POINTS) | IN(GROUP_DUCT) | IN(GROUP_INERTIAL) | IN(GROUP_RIG) |
-        IN(GROUP_BACKEND) | IN(GROUP_FOLDER) | IN(GROUP_VIEWS) | IN(GROUP_CHECKPOINT),
+        IN(GROUP_BACKEND) | IN(GROUP_FOLDER) | IN(GROUP_PARAVIEW) | IN(GROUP_CHECKPOINT),
     true,
     run};

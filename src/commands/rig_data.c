@@ -105,31 +105,32 @@ void describe_rig_data(Job *job, const RigData *data, const Sweep *sweep, const 
   if (data->count == 0) return;
   const RigDataOptions *options = &job->settings.rig_data;
   const double length_m = options->length_m > 0 ? options->length_m
-                                                : (double)sweep->rig.length * sweep->sample->voxel_m,
+                                                : (double)sweep->duct.length * sweep->sample->voxel_m,
                area_m2 =
                    options->diameter_m > 0 ? M_PI / 4 * pow(options->diameter_m, 2) : sweep_area_m2(sweep);
   double range[2], velocities[RIG_POINT_LIMIT], gradients[RIG_POINT_LIMIT];
   const Forchheimer simulated = curve_fit(sweep, curve, range);
-  Report *report = &job->report;
-  json_t *object = report_object(report, report->root, KEY(rig_data));
-  report_put(report, object, "{so so so sf sf}", KEY(file), json_text(options->path), KEY(flow_column),
-             json_text(data->flow_heading), KEY(pressure_column), json_text(data->pressure_heading),
-             KEY(length_m), length_m, KEY(area_m2), area_m2);
+  Summary *summary = &job->summary;
+  json_t *object = summary_object(summary, summary->root, KEY(rig_data));
+  summary_put(summary, object, "{so so so sf sf}", KEY(file), json_text(options->path), KEY(flow_column),
+              json_text(data->flow_heading), KEY(pressure_column), json_text(data->pressure_heading),
+              KEY(length_m), length_m, KEY(area_m2), area_m2);
   for (int i = 0; i < data->count; i++) {
     const double u = velocities[i] = data->flows[i] / (data->has_flow_rates ? area_m2 : 1);
     gradients[i] = data->pressures[i] / (data->has_gradients ? 1 : length_m);
     const bool in_range = u >= 0.999 * range[0] && u <= 1.001 * range[1];
-    report_put(
-        report, report_append(report, report_array(report, object, KEY(points))), "{so so so so}",
+    summary_put(
+        summary, summary_append(summary, summary_array(summary, object, KEY(points))), "{so so so so}",
         KEY(velocity_m_s), json_figure(u), KEY(pressure_drop_pa), json_figure(gradients[i] * length_m),
         KEY(gradient_pa_m), json_figure(gradients[i]), KEY(fit_deviation),
         json_figure(in_range ? forchheimer_gradient(simulated, &sweep->fluid, u) / gradients[i] - 1 : NAN));
   }
   const Forchheimer law = forchheimer_fit(velocities, gradients, data->count, &sweep->fluid);
-  report_put(report, object, "{so}", KEY(fit), json_law(law));
-  report_row(report, "Rig", "%d point%s from '%s' and '%s'", data->count, data->count > 1 ? "s" : "",
-             data->flow_heading, data->pressure_heading);
+  summary_put(summary, object, "{so}", KEY(fit), json_law(law));
+  summary_row(summary, "Rig", "%d point%s from '%s' and '%s'", data->count, data->count > 1 ? "s" : "",
+              data->flow_heading, data->pressure_heading);
   if (isfinite(law.permeability_m2))
-    report_row(report, "Fit to the rig", "k = %.4g m2, beta = %.4g /m", law.permeability_m2, law.beta_per_m);
+    summary_row(summary, "Fit to the rig", "k = %.4g m2, beta = %.4g /m", law.permeability_m2,
+                law.beta_per_m);
   note_assumptions(job, data, length_m);
 }

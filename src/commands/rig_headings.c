@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/units.h"
+#include "base/units.h"
 
 /* The text with a slash for each "_" or "_per_". Spaces and brackets go, but still part two words: "u (m/s)"
  * must not become um/s. */

@@ -2,7 +2,7 @@
 #ifndef PERMEA_COMMANDS_STOPS_H
 #define PERMEA_COMMANDS_STOPS_H
 
-#include "src/solver/watch.h"
+#include "src/solver/monitor.h"
 
 /* STATUS_UNCONVERGED, unless `stop` is an answer. `solve` names what stopped, such as "the run". */
 Status stop_check(StopReason stop, const char *solve, int axis, Error *err);

@@ -6,7 +6,7 @@
 
 /* Makes those that were asked for, if `result` is an answer. Returns STATUS_UNCONVERGED, with the studies
  * described, if one of their solves gave no answer. */
-Status study_axis(Job *job, const Workbench *workbench, const PermeabilityRequest *request,
+Status study_axis(Job *job, const Setup *setup, const PermeabilityRequest *request,
                   const Permeability *result, Error *err);
 
 #endif

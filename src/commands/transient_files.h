@@ -2,8 +2,8 @@
 #ifndef PERMEA_COMMANDS_TRANSIENT_FILES_H
 #define PERMEA_COMMANDS_TRANSIENT_FILES_H
 
-#include "src/job/command.h"
-#include "src/study/classic/findings.h"
+#include "src/job/job.h"
+#include "src/study/classic/metrics.h"
 
 extern const char *const COLUMN_NAMES[COLUMN_COUNT];
 
@@ -11,15 +11,15 @@ extern const char *const COLUMN_NAMES[COLUMN_COUNT];
 extern const char *const LINE_NAMES[2][3];
 
 static inline bool transient_has_frames(const Job *job) {
-  return *job->settings.out && job->settings.views.field.arrays;
+  return *job->settings.out && job->settings.paraview.field.arrays;
 }
 
-Status transient_save_series(const Job *job, const Run *run, Error *err);
+Status transient_save_series(const Job *job, const TransientRun *run, Error *err);
 
 /* Writes the field that the run has fetched as its next frame, and brings the index and the series up to
  * date. */
-Status transient_save_frame(const Job *job, Run *run, Error *err);
+Status transient_save_frame(const Job *job, TransientRun *run, Error *err);
 
-Status transient_save_lines(const Job *job, const Findings *findings, Error *err);
+Status transient_save_lines(const Job *job, const Metrics *metrics, Error *err);
 
 #endif

@@ -1,8 +1,8 @@
 #include <glib.h>
 
-#include "geometry/scan/mask_tiff.h"
 #include "io/paths.h"
 #include "src/job/prepare.h"
+#include "src/output/mask_tiff.h"
 
 static Status run(Job *job, Error *err) {
   const char *path = job->settings.output;
@@ -18,7 +18,7 @@ static Status run(Job *job, Error *err) {
   Sample sample;
   Status status = prepare_sample(job, PURPOSE_MASK, &sample, err);
   if (status == STATUS_OK) status = mask_write_tiff(sample.pore, sample.voxel_m, path, err);
-  if (status == STATUS_OK) describe_output(&job->report, path, "pore is 0 and solid is 255");
+  if (status == STATUS_OK) describe_output(&job->summary, path, "pore is 0 and solid is 255");
   sample_release(&sample);
   return status;
 }

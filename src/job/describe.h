@@ -1,14 +1,14 @@
-/* The rows and JSON that several commands' reports have in common. */
+/* The rows and JSON that several commands' summaries have in common. */
 #ifndef PERMEA_JOB_DESCRIBE_H
 #define PERMEA_JOB_DESCRIBE_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 void describe_sample(Job *job, const Sample *sample);
-void describe_generated(Report *report, const GenerateReport *generated);
+void describe_generated(Summary *summary, const GenerateInfo *generated);
 void describe_backend(Job *job, const Backend *backend);
-void describe_fluid(Report *report, const Fluid *fluid);
-void describe_output(Report *report, const char *path, const char *content);
+void describe_fluid(Summary *summary, const Fluid *fluid);
+void describe_output(Summary *summary, const char *path, const char *content);
 
 static inline const char *precision_name(Precision precision) {
   return precision == PRECISION_DOUBLE ? "double" : "single";

@@ -11,8 +11,8 @@
 
 /* Where and how a run goes on, and what it writes, are free to change. */
 static bool changes_answer(const Option *option) {
-  const unsigned free_groups = IN(GROUP_FOLDER) | IN(GROUP_CHECKPOINT) | IN(GROUP_VIEWS) | IN(GROUP_FRAMES) |
-                               IN(GROUP_RIG) | IN(GROUP_GENERAL);
+  const unsigned free_groups = IN(GROUP_FOLDER) | IN(GROUP_CHECKPOINT) | IN(GROUP_PARAVIEW) |
+                               IN(GROUP_FRAMES) | IN(GROUP_RIG) | IN(GROUP_GENERAL);
   return !(free_groups & IN(option->group)) && option->offset != offsetof(Settings, backend);
 }
 
@@ -64,17 +64,17 @@ static bool add_options(json_t *print, const Command *command, const Settings *s
   return whole;
 }
 
-/* The CRC-32 of those of the pages, which is the same however the ranks share them. */
+/* The CRC-32 of those of the slices, which is the same however the ranks share them. */
 static json_t *pores_text(const Mask *pore) {
-  int64_t *pages = calloc((size_t)pore->slab.pages, sizeof *pages);
-  if (!pages) return NULL;
+  int64_t *slices = calloc((size_t)pore->slab.slices, sizeof *slices);
+  if (!slices) return NULL;
   const size_t bytes = (size_t)(pore->row_words * pore->size[1]) * sizeof *pore->words;
 #pragma omp parallel for
   for (int64_t z = 0; z < pore->size[2]; z++)
-    pages[pore->slab.first + z] = (int64_t)crc32_z(0, (const Bytef *)mask_row(pore, 0, z), bytes);
-  team_totals(pore->slab.team, pages, pore->slab.pages);
-  const uLong checksum = crc32_z(0, (const Bytef *)pages, (size_t)pore->slab.pages * sizeof *pages);
-  free(pages);
+    slices[pore->slab.first + z] = (int64_t)crc32_z(0, (const Bytef *)mask_row(pore, 0, z), bytes);
+  comm_totals(pore->slab.comm, slices, pore->slab.slices);
+  const uLong checksum = crc32_z(0, (const Bytef *)slices, (size_t)pore->slab.slices * sizeof *slices);
+  free(slices);
   return json_sprintf("%" PRId64 " voxels with checksum %08lx", mask_whole_count(pore), checksum);
 }
 
@@ -102,7 +102,7 @@ static bool add_details(json_t *print, const Sample *sample) {
 }
 
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
-  const char *name = text_at(job->report.root, KEY(command));
+  const char *name = text_at(job->summary.root, KEY(command));
   json_t *print = json_pack("{ss}", "the command", name);
   if (add_options(print, command_find(name), &job->settings) &&
       json_object_update_new(print, sample ? geometry_of(sample)

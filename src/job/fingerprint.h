@@ -2,7 +2,7 @@
 #ifndef PERMEA_JOB_FINGERPRINT_H
 #define PERMEA_JOB_FINGERPRINT_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* A new object of texts, or NULL if memory is short. `sample` is NULL for a command that has none.
  * Collective. */

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "io/atomic_file.h"
 #include "io/folders.h"
-#include "io/staged.h"
-#include "src/job/page_file.h"
+#include "src/job/report_file.h"
 #include "src/job/resume.h"
 
 /* The input's own name, wherever it lies and however its path is spelt. */
@@ -59,8 +59,8 @@ static bool is_same_run(const Job *job, const RunName *run, const RunName *earli
 }
 
 static Status check_owner(const Job *job, const RunName *run, Error *err) {
-  const RunName *earlier = &job->ledger.list.run;
-  if (job->settings.overwrite || !ledger_holds_run(&job->ledger) || is_same_run(job, run, earlier))
+  const RunName *earlier = &job->out_folder.list.run;
+  if (job->settings.overwrite || !out_folder_holds_run(&job->out_folder) || is_same_run(job, run, earlier))
     return STATUS_OK;
   return error_set(err, STATUS_INPUT,
                    "%s holds the results of %s%s%s; choose another --out, or add --overwrite to replace them",
@@ -71,7 +71,7 @@ static Status check_owner(const Job *job, const RunName *run, Error *err) {
 static Status check_checkpoint(const Job *job, const RunName *run, Error *err) {
   const Settings *settings = &job->settings;
   if (!settings->overwrite) TRY(resume_check_replacing(settings, err));
-  if (job->ledger.list.checkpoint != SAVED_BY_NONE || !saves_checkpoints(run) ||
+  if (job->out_folder.list.checkpoint != SAVED_BY_NONE || !saves_checkpoints(run) ||
       settings->checkpoint_s == CHECKPOINT_OFF || !exists_in(settings->out, CHECKPOINT_NAME))
     return STATUS_OK;
   return error_set(
@@ -82,9 +82,9 @@ static Status check_checkpoint(const Job *job, const RunName *run, Error *err) {
 }
 
 static Status take_folder(Job *job, Error *err) {
-  FileList *list = &job->ledger.list;
-  const RunName run = name_run(text_at(job->report.root, KEY(command)), job->settings.input);
-  TRY(ledger_open(&job->ledger, job->settings.out, &job->messages, err));
+  FileList *list = &job->out_folder.list;
+  const RunName run = name_run(text_at(job->summary.root, KEY(command)), job->settings.input);
+  TRY(out_folder_open(&job->out_folder, job->settings.out, &job->messages, err));
   if (list->format == 1) learn_from_result(job, list);
   /* A batch solves an answered sample only if its options or files have changed since that checkpoint. */
   if (job->is_in_batch && list->end == RUN_ANSWERED && list->checkpoint == SAVED_BY_RUN)
@@ -93,14 +93,14 @@ static Status take_folder(Job *job, Error *err) {
   if (!resumes) TRY(check_checkpoint(job, &run, err));
   /* A checkpoint's fingerprint knows its run better than a name does. */
   if (!resumes || list->checkpoint == SAVED_BY_NONE) TRY(check_owner(job, &run, err));
-  return ledger_begin(&job->ledger, &run, resumes, err);
+  return out_folder_begin(&job->out_folder, &run, resumes, err);
 }
 
 Status job_open_folder(Job *job, Error *err) {
   if (!*job->settings.out) return STATUS_OK;
-  TRY(team_agree(job->team, team_leads(job->team) ? take_folder(job, err) : STATUS_OK, err));
-  const bool is_rerun = team_max(job->team, job->ledger.is_rerun) > 0;
-  if (!team_leads(job->team)) ledger_join(&job->ledger, job->settings.out, is_rerun);
+  TRY(comm_agree(job->comm, comm_is_leader(job->comm) ? take_folder(job, err) : STATUS_OK, err));
+  const bool is_rerun = comm_max(job->comm, job->out_folder.is_rerun) > 0;
+  if (!comm_is_leader(job->comm)) out_folder_join(&job->out_folder, job->settings.out, is_rerun);
   return STATUS_OK;
 }
 
@@ -109,15 +109,15 @@ static void clear_samples(const Settings *settings) {
   g_autoptr(GDir) names = g_dir_open(samples.text, 0, NULL);
   for (const char *name = NULL; names && (name = g_dir_read_name(names));) {
     g_autofree char *folder = path_in(samples.text, name);
-    if (!g_file_test(folder, G_FILE_TEST_IS_SYMLINK)) ledger_clear(folder);
+    if (!g_file_test(folder, G_FILE_TEST_IS_SYMLINK)) out_folder_clear(folder);
   }
   rmdir(samples.text);
 }
 
 Status job_commit(Job *job, RunEnd end, Error *err) {
-  const RunName *owner = &job->ledger.list.run;
+  const RunName *owner = &job->out_folder.list.run;
   const bool held_batch = is_batch(owner);
-  TRY(ledger_commit(&job->ledger, end, &job->messages, err));
+  TRY(out_folder_commit(&job->out_folder, end, &job->messages, err));
   if (held_batch && !is_batch(owner)) clear_samples(&job->settings);
   return STATUS_OK;
 }
@@ -130,18 +130,18 @@ static RunEnd end_of(const Job *job, Status status) {
 
 Status job_save(Job *job, Status status, Error *err) {
   if (!job_writes(job)) return STATUS_OK;
-  TRY(staged_write_text(out_path(&job->settings, RESULT_NAME).text, job->report.json, err));
-  const Status paged = page_save(job, err);
-  if (paged == STATUS_OK) return job_commit(job, end_of(job, status), err);
+  TRY(atomic_write_text(out_path(&job->settings, RESULT_NAME).text, job->summary.json, err));
+  const Status reported = report_save(job, err);
+  if (reported == STATUS_OK) return job_commit(job, end_of(job, status), err);
   /* A batch would skip a sample that has its result, and so never write the report. */
   if (!job->is_in_batch) job_commit(job, RUN_FAILED, &(Error){""});
-  return paged;
+  return reported;
 }
 
 void job_tell_of_waiting_files(const Job *job, Error *err) {
-  if (!ledger_has_waiting(&job->ledger)) return;
-  if (job->ledger.is_rerun && exists_in(job->settings.out, RESULT_NAME))
+  if (!out_folder_has_waiting(&job->out_folder)) return;
+  if (job->out_folder.is_rerun && exists_in(job->settings.out, RESULT_NAME))
     error_format(err, "%s; %s keeps its earlier results, and this run's files are in %s", err->message,
-                 job->settings.out, job->ledger.work);
-  else error_format(err, "%s; some of this run's files are in %s", err->message, job->ledger.work);
+                 job->settings.out, job->out_folder.work);
+  else error_format(err, "%s; some of this run's files are in %s", err->message, job->out_folder.work);
 }

@@ -3,7 +3,7 @@
 #ifndef PERMEA_JOB_FOLDER_H
 #define PERMEA_JOB_FOLDER_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* In a batch's folder; it has a folder for each sample. */
 #define BATCH_SAMPLES_FOLDER "samples"
@@ -15,7 +15,7 @@ Status job_open_folder(Job *job, Error *err);
 /* Moves the files that the run has written into place, if the way that it ended allows. */
 Status job_commit(Job *job, RunEnd end, Error *err);
 
-/* Saves the finished report of a run that ended with `status`, and commits. */
+/* Saves the finished summary of a run that ended with `status`, and commits. */
 Status job_save(Job *job, Status status, Error *err);
 
 /* Adds to the message of a run with no answer where its files are, if they are not in place. */

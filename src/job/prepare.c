@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 #include "src/job/folder.h"
-#include "src/job/page_file.h"
+#include "src/job/report_file.h"
 
 /* For a solve, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */
 static Status load(Job *job, Purpose purpose, Sample *sample, Error *err) {
@@ -26,7 +26,7 @@ Status prepare_sample(Job *job, Purpose purpose, Sample *sample, Error *err) {
 
 typedef struct {
   BackendKind kind;
-  Team *team;
+  Comm *comm;
   Backend *backend;
   Status status;
   Error error;
@@ -34,56 +34,57 @@ typedef struct {
 
 static void *open_backend(void *context) {
   Start *start = context;
-  start->status = backend_create(start->kind, start->team, &start->backend, &start->error);
+  start->status = backend_create(start->kind, start->comm, &start->backend, &start->error);
   return NULL;
 }
 
-/* A rank's GPU belongs to the thread that chose it, and the team is settled only once the sample is read. */
-Status prepare_workbench(Job *job, Purpose purpose, Workbench *workbench, Error *err) {
-  *workbench = (Workbench){.backend = NULL};
+/* A rank's GPU belongs to the thread that chose it, and the communicator is settled only once the sample is
+ * read. */
+Status prepare_setup(Job *job, Purpose purpose, Setup *setup, Error *err) {
+  *setup = (Setup){.backend = NULL};
   double clock = machine_seconds();
-  Start start = {.kind = job->settings.backend, .team = job->team};
+  Start start = {.kind = job->settings.backend, .comm = job->comm};
   pthread_t thread;
-  const int code = start.team ? 0 : pthread_create(&thread, NULL, open_backend, &start);
+  const int code = start.comm ? 0 : pthread_create(&thread, NULL, open_backend, &start);
   if (code != 0) return error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
-  Status status = load(job, purpose, &workbench->sample, err);
-  if (status == STATUS_OK) status = page_begin(job, err);
-  workbench->read_s = machine_lap(&clock);
-  if (!start.team) pthread_join(thread, NULL);
+  Status status = load(job, purpose, &setup->sample, err);
+  if (status == STATUS_OK) status = report_begin(job, err);
+  setup->read_s = machine_lap(&clock);
+  if (!start.comm) pthread_join(thread, NULL);
   else if (status == STATUS_OK) open_backend(&start);
-  workbench->backend = start.backend;
-  workbench->backend_s = machine_lap(&clock);
+  setup->backend = start.backend;
+  setup->backend_s = machine_lap(&clock);
   TRY(status);
   if (start.status != STATUS_OK) return error_set(err, start.status, "%s", start.error.message);
-  describe_backend(job, workbench->backend);
+  describe_backend(job, setup->backend);
   return STATUS_OK;
 }
 
-Status prepare_backend(Job *job, Workbench *workbench, Error *err) {
-  *workbench = (Workbench){.backend = NULL};
+Status prepare_backend(Job *job, Setup *setup, Error *err) {
+  *setup = (Setup){.backend = NULL};
   TRY(job_open_folder(job, err));
   double clock = machine_seconds();
-  TRY(backend_create(job->settings.backend, job->team, &workbench->backend, err));
-  workbench->backend_s = machine_lap(&clock);
-  describe_backend(job, workbench->backend);
+  TRY(backend_create(job->settings.backend, job->comm, &setup->backend, err));
+  setup->backend_s = machine_lap(&clock);
+  describe_backend(job, setup->backend);
   return STATUS_OK;
 }
 
-void workbench_release(Workbench *workbench) {
-  backend_destroy(workbench->backend);
-  sample_release(&workbench->sample);
+void setup_release(Setup *setup) {
+  backend_destroy(setup->backend);
+  sample_release(&setup->sample);
 }
 
-void describe_cost(Job *job, const Workbench *workbench) {
-  Report *report = &job->report;
+void describe_cost(Job *job, const Setup *setup) {
+  Summary *summary = &job->summary;
   const double total_s = machine_seconds() - job->start_s, host = machine_peak_bytes(),
-               solver = (double)workbench->backend->peak_bytes;
-  report_heading(report, "In all");
-  report_row(report, "Time", "%.2f s, of which reading %.2f s and starting the back end %.2f s", total_s,
-             workbench->read_s, workbench->backend_s);
-  report_row(report, "Peak memory", "%s for the solver, %s on the host", TEXT(solver, BYTES),
-             TEXT(host, BYTES));
-  report_put(report, report->root, "{s{sf sf sf} s{sI sI}}", KEY(time_s), KEY(total), total_s, KEY(read),
-             workbench->read_s, KEY(backend), workbench->backend_s, KEY(peak_memory_bytes), KEY(solver),
-             (json_int_t)solver, KEY(host), (json_int_t)host);
+               solver = (double)setup->backend->peak_bytes;
+  summary_heading(summary, "In all");
+  summary_row(summary, "Time", "%.2f s, of which reading %.2f s and starting the back end %.2f s", total_s,
+              setup->read_s, setup->backend_s);
+  summary_row(summary, "Peak memory", "%s for the solver, %s on the host", TEXT(solver, BYTES),
+              TEXT(host, BYTES));
+  summary_put(summary, summary->root, "{s{sf sf sf} s{sI sI}}", KEY(time_s), KEY(total), total_s, KEY(read),
+              setup->read_s, KEY(backend), setup->backend_s, KEY(peak_memory_bytes), KEY(solver),
+              (json_int_t)solver, KEY(host), (json_int_t)host);
 }

@@ -47,7 +47,7 @@ Status records_save(const char *path, const json_t *records, Error *err) {
 
 Status records_save_for(Job *job, OutPath path, const json_t *records, Error *err) {
   if (!job_writes(job)) return STATUS_OK;
-  if (job->report.failed) return error_memory(err, "the result");
-  report_row(&job->report, "Table", "%s", path.text);
+  if (job->summary.failed) return error_memory(err, "the result");
+  summary_row(&job->summary, "Table", "%s", path.text);
   return records_save(path.text, records, err);
 }

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 #include "src/job/describe.h"
 #include "src/job/fingerprint.h"
 
@@ -38,7 +38,7 @@ static Status load(Resumable *work, json_t *fingerprint, Error *err) {
 
 static Status take_up(Resumable *work, const Sample *sample, Error *err) {
   Job *job = work->job;
-  work->resumed = team_max(job->team, team_leads(job->team) && resume_continues(&job->settings)) > 0;
+  work->resumed = comm_max(job->comm, comm_is_leader(job->comm) && resume_continues(&job->settings)) > 0;
   json_t *fingerprint = fingerprint_take(job, sample);
   if (!fingerprint) return error_memory(err, "the checkpoint");
   Status status = work->resumed ? refuse(work, load(work, fingerprint, err), err) : STATUS_OK;
@@ -70,23 +70,23 @@ static Status prepare(Resumable *work, const Sample *sample, Error *err) {
 
   if (!settings->resume && settings->checkpoint_s == CHECKPOINT_OFF) return STATUS_OK;
   const CheckpointPlan plan = {
-      job->team,      work->path.text, settings->checkpoint_s,
-      &job->messages, job->announce,   watch_work(&job->watch, "saving a checkpoint")};
+      job->comm,      work->path.text, settings->checkpoint_s,
+      &job->messages, job->announce,   monitor_work(&job->monitor, "saving a checkpoint")};
   TRY(checkpoint_build(&plan, &work->checkpoint, err));
   TRY(take_up(work, sample, err));
   tell_start(work);
-  Keeper *keeper = job->watch.keeper = &work->checkpoint.keeper;
+  Checkpointer *checkpointer = job->monitor.checkpointer = &work->checkpoint.checkpointer;
   work->later = (LaterMessages){&job->messages, job->messages.count};
-  work->holds[0] = (Hold){"notices", transfer_messages, .context = &work->later};
-  work->holds[1] = (Hold){"exhibits", transfer_exhibits, job, .loads_last = true};
-  for (int i = 0; i < 2; i++) TRY(refuse(work, hold_begin(keeper, &work->holds[i], err), err));
+  work->states[0] = (SavedState){"notices", serialise_messages, .context = &work->later};
+  work->states[1] = (SavedState){"exhibits", serialise_plot_data, job, .loads_last = true};
+  for (int i = 0; i < 2; i++) TRY(refuse(work, saved_state_begin(checkpointer, &work->states[i], err), err));
   return STATUS_OK;
 }
 
 bool resume_begin(Job *job, const Sample *sample, Resumable *work) {
-  *work = (Resumable){job, out_path(&job->settings, CHECKPOINT_NAME), .chapter.name = "run"};
+  *work = (Resumable){job, out_path(&job->settings, CHECKPOINT_NAME), .stage.name = "run"};
   work->status = prepare(work, sample, &work->error);
-  return work->status == STATUS_OK && chapter_begin(job, &work->chapter);
+  return work->status == STATUS_OK && job_stage_begin(job, &work->stage);
 }
 
 /* An interrupt leaves the run unfinished even if every solve that began has converged. */
@@ -103,35 +103,37 @@ static Status tell_interrupt(const Resumable *work, Status status, Error *err) {
                    checkpoint->is_current ? "" : "the earlier ", work->path.text);
 }
 
-/* What stays of a finished run's checkpoint is its report, so that a job that is queued again solves nothing.
+/* What stays of a finished run's checkpoint is its summary, so that a job that is queued again solves
+ * nothing.
  */
 static Status finish(Resumable *work, Status status, Error *err) {
   Job *job = work->job;
   Checkpoint *checkpoint = &work->checkpoint;
-  const Keeper *keeper = job->watch.keeper;
+  const Checkpointer *checkpointer = job->monitor.checkpointer;
   const bool ended = status == STATUS_OK || status == STATUS_UNCONVERGED;
-  if (keeper && ended) checkpoint_arrive(checkpoint);
-  if (keeper && keeper->status != STATUS_OK) {
-    *err = keeper->error;
+  if (checkpointer && ended) checkpoint_arrive(checkpoint);
+  if (checkpointer && checkpointer->status != STATUS_OK) {
+    *err = checkpointer->error;
     job->has_partial_result = false;
-    return refuse(work, keeper->status, err);
+    return refuse(work, checkpointer->status, err);
   }
   if (!ended) return status;
-  if (!keeper)
-    return status != STATUS_OK && watch_interrupted(&job->watch) ? tell_interrupt(work, status, err) : status;
-  if (!keeper->stopped && !work->chapter.leg.was_loaded && (checkpoint->exists || job->settings.resume))
+  if (!checkpointer)
+    return status != STATUS_OK && monitor_interrupted(&job->monitor) ? tell_interrupt(work, status, err)
+                                                                     : status;
+  if (!checkpointer->stopped && !work->stage.inner.was_loaded && (checkpoint->exists || job->settings.resume))
     checkpoint_save(checkpoint);
   if (checkpoint->exists)
-    report_put(&job->report, job->report.root, "{s{sb si sI sf}}", KEY(checkpoint), KEY(resumed),
-               work->resumed, KEY(writes), checkpoint->writes, KEY(largest_bytes),
-               (json_int_t)checkpoint->most_bytes, KEY(longest_write_s), checkpoint->longest_s);
-  return keeper->stopped ? tell_interrupt(work, status, err) : status;
+    summary_put(&job->summary, job->summary.root, "{s{sb si sI sf}}", KEY(checkpoint), KEY(resumed),
+                work->resumed, KEY(writes), checkpoint->writes, KEY(largest_bytes),
+                (json_int_t)checkpoint->most_bytes, KEY(longest_write_s), checkpoint->longest_s);
+  return checkpointer->stopped ? tell_interrupt(work, status, err) : status;
 }
 
 Status resume_end(Resumable *work, Status status, Error *err) {
-  if (work->status == STATUS_OK) status = finish(work, chapter_end(&work->chapter, status, err), err);
+  if (work->status == STATUS_OK) status = finish(work, job_stage_end(&work->stage, status, err), err);
   else status = error_set(err, work->status, "%s", work->error.message);
-  work->job->watch.keeper = NULL;
+  work->job->monitor.checkpointer = NULL;
   checkpoint_release(&work->checkpoint);
   return status;
 }

@@ -3,24 +3,25 @@
 #define PERMEA_JOB_RESUME_H
 
 #include "src/checkpoint/checkpoint.h"
-#include "src/job/saved.h"
+#include "src/job/serialise.h"
 
 /* A command's work, from its first solve to its last file. It must stay where it is. */
 typedef struct {
   Job *job;
   OutPath path;
   Checkpoint checkpoint;
-  Hold holds[2];
+  SavedState states[2];
   LaterMessages later;
-  Chapter chapter;
+  JobStage stage;
   bool resumed;
   Status status;
   Error error;
 } Resumable;
 
-/* Gives the job's watch a keeper, if it is to have one. `sample` is NULL for a command that has none. Returns
- * whether the work is to be done: not if the checkpoint is refused, or is of a finished run, whose report is
- * then the job's. The caller calls resume_end either way, with the work's status. Both are collective. */
+/* Gives the job's monitor a checkpointer, if it is to have one. `sample` is NULL for a command that has none.
+ * Returns whether the work is to be done: not if the checkpoint is refused, or is of a finished run, whose
+ * summary is then the job's. The caller calls resume_end either way, with the work's status. Both are
+ * collective. */
 bool resume_begin(Job *job, const Sample *sample, Resumable *work);
 Status resume_end(Resumable *work, Status status, Error *err);
 

@@ -1,4 +1,4 @@
-add_executable(permea_manual main.c page.c completion.c)
+add_executable(permea_manual main.c man_page.c completion.c)
 permea_warnings(permea_manual)
 target_link_libraries(permea_manual PRIVATE permea_jobs)
 

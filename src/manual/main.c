@@ -1,14 +1,14 @@
 /* A tool of the build: permea_manual MAN_PAGE BASH_COMPLETION writes those two files. */
 
-#include "io/staged.h"
+#include "io/atomic_file.h"
 #include "src/manual/manual.h"
 
 static Status save(const char *path, void (*print)(FILE *file), Error *err) {
-  Staged staged;
+  AtomicFile atomic;
   FILE *file = NULL;
-  TRY(staged_open(&staged, path, &file, err));
+  TRY(atomic_file_open(&atomic, path, &file, err));
   print(file);
-  return staged_close(&staged, file, STATUS_OK, err);
+  return atomic_file_close(&atomic, file, STATUS_OK, err);
 }
 
 int main(int argc, char **argv) {

@@ -2,7 +2,7 @@
 #ifndef PERMEA_MANUAL_MANUAL_H
 #define PERMEA_MANUAL_MANUAL_H
 
-#include "src/job/command.h"
+#include "src/job/job.h"
 
 /* The caller checks the file for errors. */
 void manual_print_page(FILE *file);

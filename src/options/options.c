@@ -32,7 +32,7 @@ const char *const GROUP_TITLES[GROUP_COUNT] = {
     [GROUP_BACKEND] = "Machine:",
     [GROUP_FOLDER] = "Results:",
     [GROUP_FRAMES] = "Files for ParaView, with --out:",
-    [GROUP_VIEWS] = "Files for ParaView, with --out:",
+    [GROUP_PARAVIEW] = "Files for ParaView, with --out:",
     [GROUP_CHECKPOINT] = "Checkpoints, with --out:",
     [GROUP_FILE] = "Result:",
     [GROUP_GENERAL] = "General:",
@@ -42,11 +42,11 @@ const char *const GROUP_TITLES[GROUP_COUNT] = {
 
 /* clang-format off */
 #define FIELD_FILE_OPTIONS(group) \
-  {group, "field-box", "X0:X1,Y0:Y1,Z0:Z1", parse_crop, AT(views.field.window.box), \
+  {group, "field-box", "X0:X1,Y0:Y1,Z0:Z1", parse_crop, AT(paraview.field.window.box), \
    .help = "write only these voxels of the solved sample"}, \
-  {group, "field-step", "N", parse_int, AT(views.field.window.step), \
+  {group, "field-step", "N", parse_int, AT(paraview.field.window.step), \
    "write only every Nth voxel along each axis", .low = 1, .high = SIDE_LIMIT}, \
-  {group, "field-slabs", "N", parse_int, AT(views.field.slabs), \
+  {group, "field-slabs", "N", parse_int, AT(paraview.field.slabs), \
    "write N files under a .pvti (default one .vti, up to 512^3 voxels)", .low = 1, .high = 9999}
 
 const Option OPTIONS[] = {
@@ -82,7 +82,7 @@ const Option OPTIONS[] = {
    .help = "keep a cylinder along z: fitted, or by its centre and radius in voxels"},
   {GROUP_SCAN, "raw-shape", "X,Y,Z", parse_shape, AT(sample.scan.raw.size),
    .help = "voxels along each axis of a file with no header"},
-  {GROUP_SCAN, "raw-type", "TYPE", parse_sample_type, AT(sample.scan.raw.type),
+  {GROUP_SCAN, "raw-type", "TYPE", parse_scalar_type, AT(sample.scan.raw.type),
    .help = "its samples: uint8, int16, uint16, float32 and so on"},
   {GROUP_SCAN, "raw-endian", "little|big", parse_choice, AT(sample.scan.raw.endian),
    "its byte order", .codes = (const int[]){ENDIAN_LITTLE, ENDIAN_BIG}},
@@ -183,11 +183,11 @@ const Option OPTIONS[] = {
   {GROUP_DUCT, "probe", "X,Y,Z", parse_probes, AT(sweep),
    "report the pressure here, such as 1,2,5mm; repeat it, or list more triples", .dimension = DIMENSION_LENGTH},
 
-  {GROUP_INERTIAL, "tolerance", "SHARE", parse_quantity, AT(sweep.targets.steady_tolerance),
+  {GROUP_INERTIAL, "tolerance", "SHARE", parse_quantity, AT(sweep.tolerances.steady_tolerance),
    "error bar of a steady point (default 1e-3)", .low = 1e-10, .high = 0.5},
-  {GROUP_INERTIAL, "unsteady-tolerance", "SHARE", parse_quantity, AT(sweep.targets.unsteady_tolerance),
+  {GROUP_INERTIAL, "unsteady-tolerance", "SHARE", parse_quantity, AT(sweep.tolerances.unsteady_tolerance),
    "that of an unsteady one, at 95 % confidence (default 0.02)", .low = 1e-5, .high = 0.5},
-  {GROUP_INERTIAL, "max-steps", "N", parse_int64, AT(sweep.targets.max_steps),
+  {GROUP_INERTIAL, "max-steps", "N", parse_int64, AT(sweep.tolerances.max_steps),
    "give a point up after so many steps (default 2000000)", .low = 3, .high = 1e15},
   {GROUP_INERTIAL, "collision", "auto|" COLLISION_NAMES("|"), parse_choice, AT(sweep.method.model.collision),
    .help = "default auto: trt where it is stable, then regularised"},
@@ -244,15 +244,15 @@ const Option OPTIONS[] = {
    .help = "folder for the results; without it nothing is written"},
   {GROUP_FRAMES, "field-interval", "T", parse_quantity, AT(field_interval),
    .help = "time between the fields (default only the last)"},
-  {GROUP_FRAMES, "fields", "LIST|none", parse_fields, AT(views.field.arrays),
+  {GROUP_FRAMES, "fields", "LIST|none", parse_fields, AT(paraview.field.arrays),
    .help = "some of velocity, pressure, pore, vorticity and q_criterion (default all)"},
   FIELD_FILE_OPTIONS(GROUP_FRAMES),
-  {GROUP_VIEWS, "fields", "velocity,pressure,pore|none", parse_fields, AT(views.field.arrays),
+  {GROUP_PARAVIEW, "fields", "velocity,pressure,pore|none", parse_fields, AT(paraview.field.arrays),
    .help = "the arrays of the field file (default all three)"},
-  FIELD_FILE_OPTIONS(GROUP_VIEWS),
-  {GROUP_VIEWS, "streamlines", "N", parse_int, AT(views.lines),
+  FIELD_FILE_OPTIONS(GROUP_PARAVIEW),
+  {GROUP_PARAVIEW, "streamlines", "N", parse_int, AT(paraview.lines),
    "the number to trace (default 1000); 0 for none", .low = 0, .high = 100000},
-  {GROUP_VIEWS, "solid-triangles", "N", parse_int64, AT(views.triangles),
+  {GROUP_PARAVIEW, "solid-triangles", "N", parse_int64, AT(paraview.triangles),
    "the most in solid.vtp (default 2000000); 0 for no file", .low = 0, .high = 1e9},
   {GROUP_CHECKPOINT, "resume", NULL, parse_switch, AT(resume),
    .help = "carry on from the folder's checkpoint, if it has one"},
@@ -281,7 +281,7 @@ Settings settings_defaults(void) {
                     .ends = FACE_PRESSURE,
                     .solver = creeping_defaults(),
                     .fluid = fluid_defaults(),
-                    .views = VIEW_DEFAULTS,
+                    .paraview = PARAVIEW_DEFAULTS,
                     .checkpoint_s = CHECKPOINT_AUTO,
                     .sweep = sweep_defaults()};
 }

@@ -3,7 +3,7 @@
 #ifndef PERMEA_OPTIONS_OPTIONS_H
 #define PERMEA_OPTIONS_OPTIONS_H
 
-#include "src/base/units.h"
+#include "base/units.h"
 #include "src/options/settings.h"
 
 /* Options come in groups; a command takes a set of groups, and the help has a heading for each. */
@@ -29,7 +29,7 @@ typedef enum {
   GROUP_BACKEND,
   GROUP_FOLDER,
   GROUP_FRAMES,
-  GROUP_VIEWS,
+  GROUP_PARAVIEW,
   GROUP_CHECKPOINT,
   GROUP_FILE,
   GROUP_GENERAL,

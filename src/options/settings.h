@@ -5,7 +5,7 @@
 #include <limits.h>
 
 #include "src/options/expect.h"
-#include "src/options/views_options.h"
+#include "src/options/paraview_options.h"
 #include "src/study/classic/comparison.h"
 #include "src/study/permeability.h"
 #include "src/study/size_study.h"
@@ -44,7 +44,7 @@ typedef struct {
   bool pore_sizes;
   List reynolds, pressure_drops_pa;
   SweepOptions sweep;
-  ViewOptions views;
+  ParaViewOptions paraview;
   RigDataOptions rig_data;
   bool resume;
   double checkpoint_s; /* the interval, as CheckpointPlan has it */
@@ -59,7 +59,7 @@ typedef struct {
   char flags[4 * PATH_MAX];     /* the options that were given, as a shell takes them */
 } Settings;
 
-/* The faces for flow along `axis`, which may be AXIS_DEFAULT: z, or x in an image of one page. */
+/* The faces for flow along `axis`, which may be AXIS_DEFAULT: z, or x in an image of one slice. */
 static inline Faces settings_faces(const Settings *settings, int axis) {
   const Depth depth = settings->sample.depth;
   return (Faces){axis != AXIS_DEFAULT ? axis : (depth == DEPTH_NONE ? 2 : 0), settings->ends, settings->sides,

@@ -195,11 +195,11 @@ DECLARE_PARSER(parse_fields) {
       frames ? "vorticity, q_criterion, " : "");
 }
 
-DECLARE_PARSER(parse_sample_type) {
+DECLARE_PARSER(parse_scalar_type) {
   (void)option;
-  for (unsigned type = 1; SAMPLE_NAMES[type]; type++)
-    if (strcasecmp(text, SAMPLE_NAMES[type]) == 0) {
-      *(SampleType *)target = (SampleType)type;
+  for (unsigned type = 1; SCALAR_NAMES[type]; type++)
+    if (strcasecmp(text, SCALAR_NAMES[type]) == 0) {
+      *(ScalarType *)target = (ScalarType)type;
       return STATUS_OK;
     }
   return error_set(err, STATUS_INPUT,

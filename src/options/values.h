@@ -19,7 +19,7 @@ DECLARE_PARSER(parse_padding);        /* double[3], in metres */
 DECLARE_PARSER(parse_shape);          /* int64_t[3] */
 DECLARE_PARSER(parse_crop);           /* Box */
 DECLARE_PARSER(parse_fields);         /* unsigned, of FIELD_ flags */
-DECLARE_PARSER(parse_sample_type);    /* SampleType */
+DECLARE_PARSER(parse_scalar_type);    /* ScalarType */
 DECLARE_PARSER(parse_voxel_size);     /* ScanOptions */
 DECLARE_PARSER(parse_labels);         /* ScanOptions */
 DECLARE_PARSER(parse_threshold);      /* ScanOptions */

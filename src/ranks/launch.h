@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 typedef struct {
   const char *variable; /* that tells of other ranks; NULL if this process is alone */

@@ -1,5 +1,5 @@
-/* The team on MPI. Every wait also listens on a second communicator: the leader for the others' outcomes, and
- * the others for their dismissal. So a rank that fails never leaves the rest waiting for it. */
+/* The communicator on MPI. Every wait also listens on a second communicator: the leader for the others'
+ * outcomes, and the others for their dismissal. So a rank that fails never leaves the rest waiting for it. */
 #include <math.h>
 #include <mpi.h>
 #include <sched.h>
@@ -9,7 +9,7 @@
 #include <mpi-ext.h>
 #endif
 
-#include "src/base/grow.h"
+#include "base/grow.h"
 #include "src/ranks/launch.h"
 #include "src/ranks/world.h"
 
@@ -23,7 +23,7 @@ typedef struct {
 } Word;
 
 typedef struct {
-  Team team;
+  Comm comm;
   Leave *leave;
   MPI_Comm work, control;
   int size, threads;
@@ -33,16 +33,16 @@ typedef struct {
   int64_t count, capacity;
 } World;
 
-static World *world_of(Team *team) {
-  return (World *)team;
+static World *world_of(Comm *comm) {
+  return (World *)comm;
 }
 
 /* After a failure of MPI itself no message can be relied on, so each rank that meets one tells it. */
 static void abandon(World *world, const char *why) {
   Error failure;
-  error_format(&failure, "rank %d cannot reach the others: %s", world->team.rank, why);
+  error_format(&failure, "rank %d cannot reach the others: %s", world->comm.rank, why);
   world->control = MPI_COMM_NULL;
-  world->leave(&world->team, STATUS_MACHINE, &failure);
+  world->leave(&world->comm, STATUS_MACHINE, &failure);
 }
 
 static void check(World *world, int code) {
@@ -70,44 +70,44 @@ static bool is_failure(Status status) {
 
 /* Returns only on the leader: false if the word is of a failure. */
 static bool take_word(World *world) {
-  if (world->team.rank > 0) {
+  if (world->comm.rank > 0) {
     if (world->word.orderly) check(world, MPI_Finalize());
-    world->leave(&world->team, world->word.status, NULL);
+    world->leave(&world->comm, world->word.status, NULL);
   }
   if (is_failure(world->word.status)) return false;
   if (--world->unheard > 0) listen_for_word(world);
   return true;
 }
 
-static void mpi_wait(Team *team) {
-  World *world = world_of(team);
+static void mpi_wait(Comm *comm) {
+  World *world = world_of(comm);
   for (int64_t left = world->count - 1; left > 0;) {
     int done = 0;
     check(world, MPI_Waitany((int)world->count, world->requests, &done, MPI_STATUS_IGNORE));
     if (done > 0) left--;
-    else if (!take_word(world)) world->leave(team, world->word.status, &world->word.error);
+    else if (!take_word(world)) world->leave(comm, world->word.status, &world->word.error);
   }
   world->count = 1;
 }
 
-static void mpi_reduce(Team *team, Reduction reduction, double *values, int64_t count) {
-  World *world = world_of(team);
+static void mpi_reduce(Comm *comm, Reduction reduction, double *values, int64_t count) {
+  World *world = world_of(comm);
   MPI_Op operations[] = {[REDUCE_SUM] = MPI_SUM, [REDUCE_MIN] = MPI_MIN, [REDUCE_MAX] = MPI_MAX};
   for (int64_t done = 0; done < count; done += MESSAGE_LIMIT)
     check(world, MPI_Iallreduce(MPI_IN_PLACE, values + done, (int)fmin((double)(count - done), MESSAGE_LIMIT),
                                 MPI_DOUBLE, operations[reduction], world->work, next_request(world)));
-  mpi_wait(team);
+  mpi_wait(comm);
 }
 
-static void mpi_send(Team *team, int to, int tag, const void *data, size_t bytes) {
-  World *world = world_of(team);
+static void mpi_send(Comm *comm, int to, int tag, const void *data, size_t bytes) {
+  World *world = world_of(comm);
   for (size_t done = 0; done < bytes; done += MESSAGE_LIMIT)
     check(world, MPI_Isend((const char *)data + done, (int)fmin((double)(bytes - done), MESSAGE_LIMIT),
                            MPI_BYTE, to, tag, world->work, next_request(world)));
 }
 
-static void mpi_receive(Team *team, int from, int tag, void *data, size_t bytes) {
-  World *world = world_of(team);
+static void mpi_receive(Comm *comm, int from, int tag, void *data, size_t bytes) {
+  World *world = world_of(comm);
   for (size_t done = 0; done < bytes; done += MESSAGE_LIMIT)
     check(world, MPI_Irecv((char *)data + done, (int)fmin((double)(bytes - done), MESSAGE_LIMIT), MPI_BYTE,
                            from, tag, world->work, next_request(world)));
@@ -117,8 +117,8 @@ static void mpi_receive(Team *team, int from, int tag, void *data, size_t bytes)
 static void survey_machine(World *world) {
   MPI_Comm machine = MPI_COMM_NULL;
   check(world, MPI_Comm_split_type(world->work, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
-  check(world, MPI_Comm_rank(machine, &world->team.local_rank));
-  check(world, MPI_Comm_size(machine, &world->team.local_size));
+  check(world, MPI_Comm_rank(machine, &world->comm.local_rank));
+  check(world, MPI_Comm_size(machine, &world->comm.local_size));
   cpu_set_t own;
   if (sched_getaffinity(0, sizeof own, &own) != 0) CPU_ZERO(&own);
   int users[CPU_SETSIZE];
@@ -130,39 +130,39 @@ static void survey_machine(World *world) {
   check(world, MPI_Comm_free(&machine));
 }
 
-static void mpi_shrink(Team *team, int size) {
-  World *world = world_of(team);
-  team_sum(team, 0); /* the split would not hear of a rank that has failed */
+static void mpi_shrink(Comm *comm, int size) {
+  World *world = world_of(comm);
+  comm_sum(comm, 0); /* the split would not hear of a rank that has failed */
   MPI_Comm all = world->work;
-  check(world, MPI_Comm_split(all, team->rank < size, 0, &world->work));
+  check(world, MPI_Comm_split(all, comm->rank < size, 0, &world->work));
   check(world, MPI_Comm_free(&all));
-  if (team->rank >= size) world_settle(team, STATUS_OK, &(Error){""});
-  team->size = size;
-  if (team->local_size > size) team->local_size = size;
+  if (comm->rank >= size) world_settle(comm, STATUS_OK, &(Error){""});
+  comm->size = size;
+  if (comm->local_size > size) comm->local_size = size;
 }
 
-static void mpi_fail(Team *team, Status status, Error *err) {
-  world_of(team)->leave(team, world_settle(team, status, err), err);
+static void mpi_fail(Comm *comm, Status status, Error *err) {
+  world_of(comm)->leave(comm, world_settle(comm, status, err), err);
 }
 
 /* MPI can tell whether it was built for CUDA, but not whether the transport in use reaches a GPU. Where that
  * does not, a message from the GPU's memory is a crash, so the user must vouch for it. */
-static Status choose_route(Team *team, Error *err) {
+static Status choose_route(Comm *comm, Error *err) {
   const char *wish = getenv("PERMEA_CUDA_AWARE_MPI");
   if (!wish || !*wish || strcmp(wish, "0") == 0) return STATUS_OK;
   if (strcmp(wish, "1") != 0)
     return error_set(err, STATUS_INPUT, "PERMEA_CUDA_AWARE_MPI is '%s'; set it to 1 or 0", wish);
 #if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
-  team->reaches_gpu = MPIX_Query_cuda_support() == 1;
+  comm->reaches_gpu = MPIX_Query_cuda_support() == 1;
 #else
-  team->reaches_gpu = true;
+  comm->reaches_gpu = true;
 #endif
   return STATUS_OK;
 }
 
-Status world_join(Leave *leave, Team **team, Error *err) {
-  static const TeamCalls calls = {mpi_reduce, mpi_send, mpi_receive, mpi_wait, mpi_shrink, mpi_fail};
-  *team = NULL;
+Status world_join(Leave *leave, Comm **comm, Error *err) {
+  static const CommCalls calls = {mpi_reduce, mpi_send, mpi_receive, mpi_wait, mpi_shrink, mpi_fail};
+  *comm = NULL;
   const Launch launch = launch_detect();
   if (!launch.variable) return STATUS_OK;
   if (launch.isolated)
@@ -178,31 +178,31 @@ Status world_join(Leave *leave, Team **team, Error *err) {
     return launch_refuse(launch, "the ranks cannot find each other",
                          "use the mpirun of the MPI that this program was built with", err);
   }
-  World *world = calloc(1, sizeof *world + (size_t)size * TEAM_SCRATCH * sizeof(double));
+  World *world = calloc(1, sizeof *world + (size_t)size * COMM_SCRATCH * sizeof(double));
   if (!world) return error_memory(err, "the list of ranks");
   *world = (World){{.size = size, .scratch = (double *)(world + 1), .calls = &calls},
                    leave,
                    .size = size,
                    .unheard = size - 1};
-  *team = &world->team;
+  *comm = &world->comm;
   check(world, MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
-  check(world, MPI_Comm_rank(MPI_COMM_WORLD, &world->team.rank));
+  check(world, MPI_Comm_rank(MPI_COMM_WORLD, &world->comm.rank));
   check(world, MPI_Comm_dup(MPI_COMM_WORLD, &world->work));
   check(world, MPI_Comm_dup(MPI_COMM_WORLD, &world->control));
   survey_machine(world);
   next_request(world);
   listen_for_word(world);
-  return choose_route(&world->team, err);
+  return choose_route(&world->comm, err);
 }
 
-int world_threads(const Team *team) {
-  return ((const World *)team)->threads;
+int world_threads(const Comm *comm) {
+  return ((const World *)comm)->threads;
 }
 
-Status world_settle(Team *team, Status status, Error *err) {
-  World *world = world_of(team);
-  if (!team || (team->rank == 0 && is_failure(status))) return status;
-  if (team->rank > 0) {
+Status world_settle(Comm *comm, Status status, Error *err) {
+  World *world = world_of(comm);
+  if (!comm || (comm->rank == 0 && is_failure(status))) return status;
+  if (comm->rank > 0) {
     Word outcome = {.status = status};
     if (is_failure(status)) outcome.error = *err;
     check(world, MPI_Send(&outcome, sizeof outcome, MPI_BYTE, 0, 0, world->control));
@@ -214,9 +214,9 @@ Status world_settle(Team *team, Status status, Error *err) {
   return status;
 }
 
-void world_dismiss(Team *team, Status status) {
-  World *world = world_of(team);
-  if (!team) return;
+void world_dismiss(Comm *comm, Status status) {
+  World *world = world_of(comm);
+  if (!comm) return;
   if (world->control == MPI_COMM_NULL) MPI_Abort(MPI_COMM_WORLD, (int)status);
   const Word dismissal = {.status = status, .orderly = world->unheard == 0};
   for (int rank = 1; rank < world->size; rank++)

@@ -1,6 +1,6 @@
 #include "src/solver/anderson.h"
 
-#include "src/base/linear.h"
+#include "base/linear.h"
 
 enum { CYCLES = MIXING_DEPTH + 1 };
 
@@ -11,9 +11,9 @@ Status anderson_build(const Flow *flow, const uint32_t *piece_of, Anderson *ande
   args->start = flow_take_moments(flow, &anderson->pool);
   for (int age = 0; age < MIXING_DEPTH; age++) {
     args->residuals[age] =
-        pool_take(&anderson->pool, MOMENT_COUNT * flow->lattice->table.stride, sizeof(Brief));
+        pool_take(&anderson->pool, MOMENT_COUNT * flow->lattice->table.stride, sizeof(Bfloat16));
     args->advances[age] =
-        pool_take(&anderson->pool, MOMENT_COUNT * flow->lattice->table.stride, sizeof(Brief));
+        pool_take(&anderson->pool, MOMENT_COUNT * flow->lattice->table.stride, sizeof(Bfloat16));
   }
   anderson_forget(anderson);
   return backend_status(anderson->pool.backend, err);
@@ -24,7 +24,7 @@ void anderson_release(Anderson *anderson) {
 }
 
 void anderson_forget(Anderson *anderson) {
-  const size_t bytes = MOMENT_COUNT * (size_t)anderson->args.populations.table.stride * sizeof(Brief);
+  const size_t bytes = MOMENT_COUNT * (size_t)anderson->args.populations.table.stride * sizeof(Bfloat16);
   for (int age = 0; age < MIXING_DEPTH; age++) {
     backend_clear(anderson->pool.backend, anderson->args.residuals[age], bytes);
     backend_clear(anderson->pool.backend, anderson->args.advances[age], bytes);
@@ -49,8 +49,8 @@ static bool least_mixture(const Anderson *anderson, int count, double weights[CY
 }
 
 /* The oldest array has just been overwritten, and becomes the newest. */
-static void rotate(Brief *arrays[MIXING_DEPTH]) {
-  Brief *newest = arrays[MIXING_DEPTH - 1];
+static void rotate(Bfloat16 *arrays[MIXING_DEPTH]) {
+  Bfloat16 *newest = arrays[MIXING_DEPTH - 1];
   memmove(arrays + 1, arrays, (MIXING_DEPTH - 1) * sizeof *arrays);
   arrays[0] = newest;
 }

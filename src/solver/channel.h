@@ -1,20 +1,21 @@
-/* Flow with inertia through a rig: how it is driven, and what is measured. Everything is in lattice units. */
+/* Flow with inertia through a duct: how it is driven, and what is measured. Everything is in lattice units.
+ */
 #ifndef PERMEA_SOLVER_CHANNEL_H
 #define PERMEA_SOLVER_CHANNEL_H
 
-#include "geometry/openings.h"
+#include "src/lattice/openings.h"
 #include "src/solver/flow.h"
-#include "src/solver/watch.h"
+#include "src/solver/monitor.h"
 
 typedef enum { OUTLET_PRESSURE, OUTLET_OUTFLOW } Outlet;
 
 /* One operating point. One of velocity and drop is held, and the other is a forecast. */
 typedef struct {
-  Model model;
+  CollisionModel model;
   double viscosity;
   bool holds_drop;
   double velocity; /* superficial */
-  double drop;     /* over the whole rig */
+  double drop;     /* over the whole duct */
   double peak;     /* the forecast of the highest speed anywhere */
 } Regime;
 
@@ -35,7 +36,7 @@ typedef struct {
 } Gauges;
 
 typedef struct {
-  const Rig *rig;
+  const Duct *duct;
   Lattice *lattice;
   Flow flow;
   Pool pool;
@@ -48,8 +49,8 @@ typedef struct {
   double *fluxes;  /* twice as long; scratch */
 } Channel;
 
-/* The rig is borrowed, and must have nodes. The caller calls channel_release, after a failure too. */
-Status channel_build(Backend *backend, const Rig *rig, Inlet inlet, Outlet outlet, Precision precision,
+/* The duct is borrowed, and must have nodes. The caller calls channel_release, after a failure too. */
+Status channel_build(Backend *backend, const Duct *duct, Inlet inlet, Outlet outlet, Precision precision,
                      Channel *channel, Error *err);
 void channel_release(Channel *channel);
 
@@ -92,10 +93,10 @@ typedef struct {
 typedef struct {
   double steady_tolerance, unsteady_tolerance;
   int64_t max_steps;
-} Targets;
+} Tolerances;
 
 /* Whether the solve cannot go on from these gauges. If so, the outcome says why. */
-bool channel_must_stop(const Channel *channel, const Gauges *gauges, const Targets *targets,
-                       const Watch *watch, Outcome *outcome);
+bool channel_must_stop(const Channel *channel, const Gauges *gauges, const Tolerances *tolerances,
+                       const Monitor *monitor, Outcome *outcome);
 
 #endif

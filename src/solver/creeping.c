@@ -5,7 +5,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "src/solver/saved.h"
+#include "src/solver/serialise.h"
 #include "src/solver/stopping.h"
 
 /* Single precision does not reliably hold k closer than this on any sample. */
@@ -26,7 +26,7 @@ Precision creeping_precision(const CreepingSettings *settings) {
 
 double creeping_bytes(int dimensions, double nodes, double voxels, Precision precision) {
   const double table = (TABLE_ROWS + 1) * sizeof(uint32_t),
-               history = 2.0 * MIXING_DEPTH * MOMENT_COUNT * sizeof(Brief);
+               history = 2.0 * MIXING_DEPTH * MOMENT_COUNT * sizeof(Bfloat16);
   /* The second term is typical of rock. In a plane, a piece of the network has fewer nodes. */
   const double network = sizeof(uint32_t) + (dimensions == 2 ? 16.0 : 8.0);
   const int values = lattice_populations(dimensions) + 2 * MOMENT_COUNT;
@@ -36,9 +36,9 @@ double creeping_bytes(int dimensions, double nodes, double voxels, Precision pre
 typedef struct {
   const Lattice *lattice;
   const CreepingSettings *settings;
-  const Watch *watch;
+  const Monitor *monitor;
   CreepingResult *result;
-  Coarse coarse;
+  CoarseSolver coarse;
   Tuning tuning;
   Flow flow;
   Anderson anderson;
@@ -116,7 +116,7 @@ static void smooth(Solve *s) {
   const bool close = steps == left ||
                      fabs(last->direct - last->variational) < 3 * s->settings->tolerance * last->variational;
   const CycleTotals cycle = cycle_smooth(&s->flow, &s->coarse, (Range){done, done + steps}, s->tuning.span,
-                                         close ? s->planes : NULL, s->watch);
+                                         close ? s->planes : NULL, s->monitor);
   const double *before = cycle.totals[0], *between = cycle.totals[1], *after = cycle.totals[2];
   const double scale = s->tuning.viscosity / (double)lattice->voxels;
   const double direct = scale * (before[TOTAL_FLOW] + 2 * between[TOTAL_FLOW] + after[TOTAL_FLOW]) / 4;
@@ -142,7 +142,7 @@ static double double_shortfall(const Solve *s) {
   Backend *backend = s->lattice->pool.backend;
   /* On the CPU, the moments wait in the same memory. */
   const double waiting = backend->kind == BACKEND_CPU ? MOMENT_COUNT * sizeof(float) * nodes : 0;
-  return team_max(s->lattice->slab.team,
+  return comm_max(s->lattice->slab.comm,
                   backend_with_margin(backend->kind, more + waiting) - backend_free_bytes(backend));
 }
 
@@ -188,23 +188,23 @@ static Status accelerate(Solve *s, Messages *messages, Error *err) {
   return STATUS_OK;
 }
 
-static void transfer_solve(const Archive *archive, void *context) {
+static void serialise_solve(const Archive *archive, void *context) {
   Solve *s = context;
   Error err;
-  transfer_creeping_result(archive, s->result);
+  serialise_creeping_result(archive, s->result);
   if (s->result->precision != s->flow.precision) {
-    const Status status = team_agree(s->lattice->slab.team, allocate(s, s->result->precision, &err), &err);
+    const Status status = comm_agree(s->lattice->slab.comm, allocate(s, s->result->precision, &err), &err);
     archive_fail(archive, status, &err);
     if (status != STATUS_OK) return;
   }
-  transfer_cycle(archive, &s->flow, &s->tuning, &s->anderson);
+  serialise_cycle(archive, &s->flow, &s->tuning, &s->anderson);
   if (archive->loading) start(s, s->tuning);
-  transfer_flow(archive, &s->flow);
-  transfer_stopping(archive, &s->stopping);
-  ARCHIVE(archive, s, first_residual);
-  ARCHIVE(archive, s, low_residual);
-  ARCHIVE(archive, s, low_error);
-  ARCHIVE(archive, s, idle_cycles);
+  serialise_flow(archive, &s->flow);
+  serialise_stopping(archive, &s->stopping);
+  ARCHIVE(archive, "first_residual", s->first_residual);
+  ARCHIVE(archive, "low_residual", s->low_residual);
+  ARCHIVE(archive, "low_error", s->low_error);
+  ARCHIVE(archive, "idle_cycles", s->idle_cycles);
 }
 
 static Status iterate(Solve *s, Messages *messages, Error *err) {
@@ -213,12 +213,12 @@ static Status iterate(Solve *s, Messages *messages, Error *err) {
   for (;;) {
     smooth(s);
     TRY(backend_status(s->lattice->pool.backend, err));
-    watch_report(s->watch, result->steps, result->error);
+    monitor_report(s->monitor, result->steps, result->error);
     /* The estimate of rounding means something only once k is roughly known. */
     const bool settled = stopping_drift(&s->stopping) <= STOPPING_TRUSTED;
     const bool too_coarse = settled && s->rounding > tolerance / 2;
     if (stopping_error(&s->stopping) <= tolerance && !too_coarse) result->stop = STOP_CONVERGED;
-    else if (watch_interrupted(s->watch)) result->stop = STOP_INTERRUPTED;
+    else if (monitor_interrupted(s->monitor)) result->stop = STOP_INTERRUPTED;
     else if (!isfinite(result->permeability) && !s->tuning.accelerated) result->stop = STOP_DIVERGED;
     else if (result->steps >= s->settings->max_steps) result->stop = STOP_STEP_LIMIT;
     else {
@@ -238,8 +238,8 @@ static Status conclude(Solve *s, float *field, Error *err) {
   flow_step(&s->flow, true);
   flow_blend(&s->flow, mean, 1, s->flow.moments, 0.5);
   if (result->stop == STOP_CONVERGED) {
-    result->lean = survey_lean(&s->flow, mean, result->permeability);
-    if (!s->settings->skips_grid_error) result->grid = survey_grid(&s->flow);
+    result->averages = diagnose_averages(&s->flow, mean, result->permeability);
+    if (!s->settings->skips_grid_error) result->grid = diagnose_grid(&s->flow);
   }
   if (!field) return backend_status(s->lattice->pool.backend, err);
   /* Near convergence, the field is scaled to carry exactly the flow that is reported. */
@@ -257,15 +257,15 @@ static Status solve(Solve *s, float *field, Messages *messages, Error *err) {
   s->result->viscosity = s->coarse.tuning.viscosity;
   start_at_rest(s, settings->plain ? tuning_plain(s->coarse.tuning) : s->coarse.tuning);
   if (settings->guess) TRY(start_from_guess(s, err));
-  Hold hold = {"solver", transfer_solve, .context = s};
-  Status status = hold_begin(s->watch->keeper, &hold, err);
+  SavedState state = {"solver", serialise_solve, .context = s};
+  Status status = saved_state_begin(s->monitor->checkpointer, &state, err);
   if (status == STATUS_OK) status = iterate(s, messages, err);
-  hold_end(&hold);
-  watch_finish(s->watch);
+  saved_state_end(&state);
+  monitor_finish(s->monitor);
   return status == STATUS_OK ? conclude(s, field, err) : status;
 }
 
-Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Watch *watch,
+Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Monitor *monitor,
                       CreepingResult *result, float *field, Messages *messages, Error *err) {
   *result = (CreepingResult){.error = INFINITY, .grid = NO_GRID_ESTIMATE};
   if (lattice->walls == 0)
@@ -275,14 +275,14 @@ Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, 
         "box walls (--sides sealed, or --duct square)");
   if (creeping_precision(settings) != settings->precision)
     messages_add(messages, MESSAGE_DOUBLE_FOR_TOLERANCE, SINGLE_TOLERANCE_FLOOR);
-  Solve s = {.lattice = lattice, .settings = settings, .watch = watch, .result = result};
-  Leg leg = {"creeping", transfer_creeping_result, .context = result};
+  Solve s = {.lattice = lattice, .settings = settings, .monitor = monitor, .result = result};
+  Stage stage = {"creeping", serialise_creeping_result, .context = result};
   Status status = STATUS_OK;
-  if (leg_begin(watch->keeper, &leg)) status = solve(&s, field, messages, err);
+  if (stage_begin(monitor->checkpointer, &stage)) status = solve(&s, field, messages, err);
   else if (field) memset(field, 0, MOMENT_COUNT * (size_t)lattice->nodes * sizeof *field);
   anderson_release(&s.anderson);
   flow_release(&s.flow);
   coarse_release(&s.coarse);
   free(s.planes);
-  return leg_end(&leg, status, err);
+  return stage_end(&stage, status, err);
 }

@@ -2,11 +2,11 @@
 #ifndef PERMEA_SOLVER_CREEPING_H
 #define PERMEA_SOLVER_CREEPING_H
 
-#include "geometry/lattice.h"
-#include "src/base/messages.h"
+#include "base/messages.h"
+#include "src/lattice/lattice.h"
+#include "src/solver/diagnostics.h"
 #include "src/solver/guess.h"
-#include "src/solver/survey.h"
-#include "src/solver/watch.h"
+#include "src/solver/monitor.h"
 
 typedef struct {
   Precision precision; /* single gives way to double where it cannot meet the tolerance */
@@ -29,7 +29,7 @@ typedef struct {
   Precision precision;
   int retreats; /* how often the accelerator had to back off */
   /* These two are filled in only if the solve has converged: */
-  Lean lean;
+  VolumeAverages averages;
   GridEstimate grid;
 } CreepingResult;
 
@@ -42,7 +42,7 @@ double creeping_bytes(int dimensions, double nodes, double voxels, Precision pre
 /* The lattice must have nodes. Unless `field` is NULL, it receives MOMENT_COUNT arrays of one value a node,
  * for a unit gradient, viscosity and voxel: the pressure's departure from a linear fall, then the velocity.
  * An unconverged result is no failure: see result->stop. */
-Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Watch *watch,
+Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Monitor *monitor,
                       CreepingResult *result, float *field, Messages *messages, Error *err);
 
 #endif

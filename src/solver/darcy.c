@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "geometry/coarsen.h"
+#include "src/lattice/coarsen.h"
 
 /* Summed conductances are twice those of a network laid out at the coarser spacing, so the coarse answer is
  * up to two times too small. */
@@ -13,15 +13,15 @@ static const Kernels *kernels(const Darcy *darcy) {
   return darcy->pool.backend->kernels[PRECISION_SINGLE];
 }
 
-static Level *add_level(Darcy *darcy, Graph graph, Rim rim) {
+static Level *add_level(Darcy *darcy, Graph graph, Halo halo) {
   Pool *pool = &darcy->pool;
-  darcy->rims[darcy->depth] = rim;
+  darcy->halos[darcy->depth] = halo;
   Level *level = &darcy->levels[darcy->depth++];
   level->graph = graph;
   level->relax = pool_take(pool, graph.count, sizeof(float));
   level->source = pool_take(pool, graph.count, sizeof(double));
-  level->guess = pool_take(pool, rim_length(&rim), sizeof(double));
-  level->pressure = pool_take(pool, rim_length(&rim), sizeof(double));
+  level->guess = pool_take(pool, halo_length(&halo), sizeof(double));
+  level->pressure = pool_take(pool, halo_length(&halo), sizeof(double));
   kernels(darcy)->level_prepare(pool->backend, &(LevelArgs){.fine = *level}, graph.count);
   return level;
 }
@@ -35,8 +35,9 @@ static void add_coarse_level(Darcy *darcy, const HostNetwork *host) {
                                    pool_copy(pool, host->graph.to, edges, sizeof(uint32_t)),
                                    pool_copy(pool, host->graph.conductance, edges, sizeof(float)),
                                    pool_copy(pool, host->graph.ground, count, sizeof(float))},
-                           host->rim);
-  fine->parent = pool_copy(pool, host->parent, rim_length(&darcy->rims[darcy->depth - 2]), sizeof(uint32_t));
+                           host->halo);
+  fine->parent =
+      pool_copy(pool, host->parent, halo_length(&darcy->halos[darcy->depth - 2]), sizeof(uint32_t));
   level->first_child = pool_copy(pool, host->first_child, count + 1, sizeof(uint32_t));
   level->children = pool_copy(pool, host->children, fine->graph.count, sizeof(uint32_t));
 }
@@ -53,7 +54,7 @@ static Status find_clusters(Darcy *darcy, const HostNetwork *hosts, Error *err) 
       for (int l = 1; l < darcy->depth; l++) cluster[piece] = hosts[l].parent[cluster[piece]];
       sizes[cluster[piece]]++;
     }
-    team_reduce(darcy->pool.backend->team, REDUCE_SUM, sizes, clusters);
+    comm_reduce(darcy->pool.backend->comm, REDUCE_SUM, sizes, clusters);
     darcy->cluster = pool_copy(&darcy->pool, cluster, pieces, sizeof *cluster);
     darcy->cluster_sizes = pool_copy(&darcy->pool, sizes, clusters, sizeof *sizes);
   }
@@ -64,27 +65,27 @@ static Status find_clusters(Darcy *darcy, const HostNetwork *hosts, Error *err) 
 
 /* Levels are shared out until a block is as thick as a slab. By then they are small. */
 static int shared_levels(const Network *network) {
-  Team *team = network->pool.backend->team;
-  if (team_size(team) == 1) return 0;
-  const double layers = team_sum(team, network->pieces.blocks[2]) / team->size;
+  Comm *comm = network->pool.backend->comm;
+  if (comm_size(comm) == 1) return 0;
+  const double layers = comm_sum(comm, network->pieces.blocks[2]) / comm->size;
   return (int)fmax(floor(log2(layers)), 1);
 }
 
 Status darcy_build(const Network *network, bool floating, Darcy *darcy, Error *err) {
   *darcy = (Darcy){.pool = {network->pool.backend, NULL}, .shared = shared_levels(network)};
-  Team *team = darcy->pool.backend->team;
-  darcy->source = add_level(darcy, network->graph, network->rim)->source;
+  Comm *comm = darcy->pool.backend->comm;
+  darcy->source = add_level(darcy, network->graph, network->halo)->source;
   darcy->pressure = pool_take(&darcy->pool, network->graph.count, sizeof(double));
-  darcy->direction = pool_take(&darcy->pool, rim_length(&network->rim), sizeof(double));
+  darcy->direction = pool_take(&darcy->pool, halo_length(&network->halo), sizeof(double));
   darcy->outflow = pool_take(&darcy->pool, network->graph.count, sizeof(double));
   HostNetwork hosts[DARCY_LEVEL_LIMIT] = {{.block = NULL}};
   Status status = host_network_fetch(network, &hosts[0], err);
   for (int l = 1; status == STATUS_OK && l < DARCY_LEVEL_LIMIT &&
                   (l == 1 || l <= darcy->shared || host_network_edges(&hosts[l - 1]) > 0);
        l++) {
-    status = host_network_coarsen(&hosts[l - 1], l <= darcy->shared ? team : NULL, &hosts[l], err);
+    status = host_network_coarsen(&hosts[l - 1], l <= darcy->shared ? comm : NULL, &hosts[l], err);
     if (status == STATUS_OK && l == darcy->shared)
-      status = host_network_gather(&hosts[l - 1], team, &hosts[l], err);
+      status = host_network_gather(&hosts[l - 1], comm, &hosts[l], err);
     if (status == STATUS_OK) add_coarse_level(darcy, &hosts[l]);
   }
   if (status == STATUS_OK && floating) status = find_clusters(darcy, hosts, err);
@@ -97,14 +98,14 @@ void darcy_release(Darcy *darcy) {
 }
 
 static void refresh(const Darcy *darcy, int level, double *values) {
-  if (level < darcy->shared) rim_refresh(darcy->pool.backend, &darcy->rims[level], values, sizeof *values);
+  if (level < darcy->shared) halo_update(darcy->pool.backend, &darcy->halos[level], values, sizeof *values);
 }
 
 static void restrict_to(const Darcy *darcy, int level, const LevelArgs *args) {
   Backend *backend = darcy->pool.backend;
   kernels(darcy)->level_restrict(backend, args, args->coarse.graph.count);
   if (level != darcy->shared) return;
-  relay_sum(backend, args->coarse.source, args->coarse.graph.count);
+  exchange_sum(backend, args->coarse.source, args->coarse.graph.count);
   kernels(darcy)->level_begin(backend, args, args->coarse.graph.count);
 }
 
@@ -141,22 +142,22 @@ double darcy_solve(Darcy *darcy, double tolerance) {
   Backend *backend = darcy->pool.backend;
   const Kernels *run = kernels(darcy);
   const int64_t count = darcy->levels[0].graph.count;
-  GradientArgs args = {darcy->levels[0], darcy->pressure, darcy->direction, darcy->outflow, 0};
+  CgArgs args = {darcy->levels[0], darcy->pressure, darcy->direction, darcy->outflow, 0};
   centre(darcy, darcy->source);
-  run->gradient_begin(backend, &args, count);
+  run->cg_begin(backend, &args, count);
   double work = 0, last_energy = INFINITY;
   for (int iteration = 0; iteration < ITERATION_LIMIT; iteration++) {
     double energy = 0, curvature = 0;
     multigrid_cycle(darcy);
-    run->gradient_energy(backend, &args, count, &energy);
+    run->cg_energy(backend, &args, count, &energy);
     if (!(energy > tolerance * tolerance * work)) break;
     args.factor = energy / last_energy;
-    run->gradient_turn(backend, &args, count);
+    run->cg_turn(backend, &args, count);
     refresh(darcy, 0, args.direction);
-    run->gradient_curvature(backend, &args, count, &curvature);
+    run->cg_curvature(backend, &args, count, &curvature);
     if (!(curvature > 0)) break;
     args.factor = energy / curvature;
-    run->gradient_advance(backend, &args, count);
+    run->cg_advance(backend, &args, count);
     work += args.factor * energy;
     last_energy = energy;
   }

@@ -3,7 +3,7 @@
 #ifndef PERMEA_SOLVER_DARCY_H
 #define PERMEA_SOLVER_DARCY_H
 
-#include "geometry/network.h"
+#include "src/lattice/network.h"
 
 /* Blocks double on each level, from 4 voxels to SIDE_LIMIT. */
 enum { DARCY_LEVEL_LIMIT = 20 };
@@ -17,7 +17,7 @@ typedef struct {
   Level levels[DARCY_LEVEL_LIMIT]; /* the last has no edges: each of its points is a whole cluster */
   int shared; /* so many of the first levels are shared out among the ranks, and the rest held whole by each
                */
-  Rim rims[DARCY_LEVEL_LIMIT];
+  Halo halos[DARCY_LEVEL_LIMIT];
   double *direction, *outflow;
   const uint32_t *cluster; /* only where clusters float, with no face to fix their pressure */
   const double *cluster_sizes;

@@ -21,7 +21,7 @@ typedef struct {
   Pool pool;
   const Lattice *lattice;
   const Kernels *run;
-  Coarse coarse;
+  CoarseSolver coarse;
   ConjugateArgs conjugate;
   double *left, *spare; /* the residual within a cycle, and room for the next */
 } Solve;
@@ -31,7 +31,7 @@ static void step(const Solve *s, double *change, double scale, const double *res
   const Lattice *lattice = s->lattice;
   Backend *backend = s->pool.backend;
   const HeatArgs heat = {lattice->table, change, scale, s->conjugate.proposal, residual, s->left};
-  rim_refresh(backend, &lattice->rim, change, sizeof *change);
+  halo_update(backend, &lattice->halo, change, sizeof *change);
   s->run->diffusion_step(backend, &heat, lattice->nodes);
   for (int side = 0; side < 6; side++) {
     const Layer layer = {lattice->grid, side / 2, side % 2 == 1};
@@ -79,7 +79,7 @@ static double advance(Solve *s, double *curvature) {
   return s->conjugate.length * sums[0];
 }
 
-static Status iterate(Solve *s, double tolerance, int64_t max_steps, const Watch *watch,
+static Status iterate(Solve *s, double tolerance, int64_t max_steps, const Monitor *monitor,
                       DiffusionResult *result, Error *err) {
   const Lattice *lattice = s->lattice;
   double dissipation = 0, curvature = 0, last_fall = INFINITY;
@@ -87,7 +87,7 @@ static Status iterate(Solve *s, double tolerance, int64_t max_steps, const Watch
                           &(DriveArgs){lattice->grid, lattice->faces.axis, s->conjugate.residual},
                           grid_words(&lattice->grid), &dissipation);
   for (;;) {
-    watch_pause(watch, true); /* it holds nothing, so a run that is resumed here solves this again */
+    monitor_pause(monitor, true); /* it holds nothing, so a run that is resumed here solves this again */
     cycle(s);
     const double fall = advance(s, &curvature);
     TRY(backend_status(s->pool.backend, err));
@@ -96,10 +96,10 @@ static Status iterate(Solve *s, double tolerance, int64_t max_steps, const Watch
     last_fall = fall;
     result->steps += 2 * SMOOTHING_STEPS + 1;
     result->conductivity = dissipation / (double)lattice->voxels;
-    watch_report(watch, result->steps, error);
+    monitor_report(monitor, result->steps, error);
     if (!(dissipation > 0)) result->stop = STOP_DIVERGED;
     else if (error <= tolerance) result->stop = STOP_CONVERGED;
-    else if (watch_interrupted(watch)) result->stop = STOP_INTERRUPTED;
+    else if (monitor_interrupted(monitor)) result->stop = STOP_INTERRUPTED;
     else if (result->steps >= max_steps) result->stop = STOP_STEP_LIMIT;
     else continue;
     return STATUS_OK;
@@ -112,19 +112,19 @@ static double *take_zeros(Pool *pool, int64_t count) {
   return values;
 }
 
-Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Watch *watch,
+Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
                        DiffusionResult *result, Error *err) {
   Backend *backend = lattice->pool.backend;
   *result = (DiffusionResult){.conductivity = NAN};
   Solve s = {.pool = {backend, NULL}, .lattice = lattice, .run = backend->kernels[PRECISION_DOUBLE]};
-  s.conjugate.residual = take_zeros(&s.pool, rim_length(&lattice->rim));
-  s.conjugate.outflow = take_zeros(&s.pool, rim_length(&lattice->rim));
-  s.conjugate.proposal = take_zeros(&s.pool, rim_length(&lattice->rim));
-  s.left = take_zeros(&s.pool, rim_length(&lattice->rim));
-  s.spare = take_zeros(&s.pool, rim_length(&lattice->rim));
+  s.conjugate.residual = take_zeros(&s.pool, halo_length(&lattice->halo));
+  s.conjugate.outflow = take_zeros(&s.pool, halo_length(&lattice->halo));
+  s.conjugate.proposal = take_zeros(&s.pool, halo_length(&lattice->halo));
+  s.left = take_zeros(&s.pool, halo_length(&lattice->halo));
+  s.spare = take_zeros(&s.pool, halo_length(&lattice->halo));
   Status status = coarse_connect(lattice, UNIFORM_MOBILITY, &s.coarse, err);
-  if (status == STATUS_OK) status = iterate(&s, tolerance, max_steps, watch, result, err);
-  watch_finish(watch);
+  if (status == STATUS_OK) status = iterate(&s, tolerance, max_steps, monitor, result, err);
+  monitor_finish(monitor);
   coarse_release(&s.coarse);
   pool_release(&s.pool);
   return status;

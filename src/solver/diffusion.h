@@ -3,8 +3,8 @@
 #ifndef PERMEA_SOLVER_DIFFUSION_H
 #define PERMEA_SOLVER_DIFFUSION_H
 
-#include "geometry/lattice.h"
-#include "src/solver/watch.h"
+#include "src/lattice/lattice.h"
+#include "src/solver/monitor.h"
 
 typedef struct {
   StopReason stop;
@@ -14,7 +14,7 @@ typedef struct {
 
 /* The lattice must have nodes. `tolerance` is relative, on the conductivity. It takes less memory than
  * creeping flow. An unconverged result is no failure: see result->stop. */
-Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Watch *watch,
+Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
                        DiffusionResult *result, Error *err);
 
 #endif

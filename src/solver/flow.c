@@ -36,10 +36,10 @@ void flow_set_fluid(Flow *flow, double viscosity, double force) {
   flow->relaxation.force[flow->lattice->faces.axis] = force;
 }
 
-void flow_set_collision(Flow *flow, Model model) {
+void flow_set_collision(Flow *flow, CollisionModel model) {
   Relaxation *r = &flow->relaxation;
   const Collision collision = model.collision;
-  flow->kind = collision == COLLISION_BGK || collision == COLLISION_TRT ? STEP_TWO_TIMES : STEP_MANY_TIMES;
+  flow->kind = collision == COLLISION_BGK || collision == COLLISION_TRT ? STEP_TRT : STEP_MRT;
   r->smagorinsky = model.smagorinsky;
   r->compressibility = flow->compressible;
   if (!flow->sponge) {
@@ -85,7 +85,7 @@ static void pass_boundaries(Flow *flow) {
     run->opening_sum_batch(backend, end, opening_batches(&end->opening));
     run->opening_sum(backend, end, 2);
     if (end->opening.axis != 2)
-      relay_sum(backend, end->opening.sums, 2); /* across z, one rank has the face */
+      exchange_sum(backend, end->opening.sums, 2); /* across z, one rank has the face */
     run->opening_stream(backend, end, end->opening.link_count);
   }
   run->moving_wall_push(backend, &(MovingWallArgs){flow->populations, flow->lid}, flow->lid.count);
@@ -97,8 +97,8 @@ static void step_nodes(const Flow *flow, bool record, int64_t begin, int64_t end
   const Kernels *run = flow->run;
   void (*const steps[STEP_KINDS][2])(Backend *, const StepArgs *, int64_t) = {
       {run->step_creeping_even, run->step_creeping_odd},
-      {run->step_two_times_even, run->step_two_times_odd},
-      {run->step_many_times_even, run->step_many_times_odd}};
+      {run->step_trt_even, run->step_trt_odd},
+      {run->step_mrt_even, run->step_mrt_odd}};
   const StepArgs args = {flow->populations, flow->relaxation, record ? flow->moments : NULL, flow->sponge,
                          begin};
   steps[flow->kind][flow->last_odd](flow->pool.backend, &args, end - begin);
@@ -114,14 +114,14 @@ static void step_between_cuts(Flow *flow, bool record) {
   const size_t width = precision_bytes(flow->precision), low = (size_t)counts[0] * width,
                high = (size_t)counts[1] * width;
   char *out = flow->messages, *in = out + low + high;
-  const Trade trades[2] = {{out, low, in, low}, {out + low, high, in + low, high}};
-  const int64_t end = lattice->interpolates ? 0 : (nodes - lattice->rim.edge[1]) / ALIGNMENT * ALIGNMENT,
-                after_edge = (lattice->rim.edge[0] + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT,
+  const Exchange exchanges[2] = {{out, low, in, low}, {out + low, high, in + low, high}};
+  const int64_t end = lattice->interpolates ? 0 : (nodes - lattice->halo.edge[1]) / ALIGNMENT * ALIGNMENT,
+                after_edge = (lattice->halo.edge[0] + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT,
                 begin = after_edge < end ? after_edge : end;
   flow->run->halo_pack(backend, &(HaloArgs){flow->populations.arrays[0], lattice->halo_slots, out}, links);
-  relay_begin(backend, trades);
+  exchange_begin(backend, exchanges);
   step_nodes(flow, record, begin, end);
-  relay_end(backend, trades);
+  exchange_end(backend, exchanges);
   flow->run->halo_unpack(backend, &(HaloArgs){flow->populations.arrays[0], lattice->halo_slots, in}, links);
   wall_pass_before(&flow->walls, flow->last_odd);
   step_nodes(flow, record, 0, begin);
@@ -149,11 +149,11 @@ void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]) {
   totals[TOTAL_FLOW] += wall_pass_flow(&flow->walls);
 }
 
-/* Also fetches the moments of the pages beyond the cuts. */
+/* Also fetches the moments of the slices beyond the cuts. */
 static VelocityArgs velocity_of(const Flow *flow, void *moments, void *vortices) {
   const size_t width = precision_bytes(flow->precision);
   for (int k = 0; k < MOMENT_COUNT; k++)
-    rim_refresh(flow->pool.backend, &flow->lattice->rim,
+    halo_update(flow->pool.backend, &flow->lattice->halo,
                 (char *)moments + (size_t)(k * flow->lattice->table.stride) * width, width);
   return (VelocityArgs){flow->lattice->grid, flow->lattice->table.stride, moments,
                         flow->relaxation.compressibility, vortices};
@@ -164,9 +164,9 @@ void flow_add_strain(Flow *flow, void *moments) {
   flow->run->velocity_strain(flow->pool.backend, &args, velocity_tasks(&args.field));
 }
 
-void flow_survey(const Flow *flow, void *moments, void *vortices, double sums[SURVEY_COUNT]) {
+void flow_diagnose(const Flow *flow, void *moments, void *vortices, double sums[DIAGNOSTIC_COUNT]) {
   const VelocityArgs args = velocity_of(flow, moments, vortices);
-  flow->run->velocity_survey(flow->pool.backend, &args, velocity_tasks(&args), sums);
+  flow->run->velocity_diagnose(flow->pool.backend, &args, velocity_tasks(&args), sums);
 }
 
 void flow_blend(const Flow *flow, void *sum, double keep, const void *moments, double weight) {
@@ -200,13 +200,13 @@ static void sum_own_planes(const Flow *flow, const void *moments, int component,
 
 void flow_plane_sums(const Flow *flow, const void *moments, int component, double *planes) {
   sum_own_planes(flow, moments, component, planes);
-  team_reduce(flow->pool.backend->team, REDUCE_SUM, planes, lattice_planes(flow->lattice));
+  comm_reduce(flow->pool.backend->comm, REDUCE_SUM, planes, lattice_planes(flow->lattice));
 }
 
 void flow_plane_flows(const Flow *flow, const void *moments, double *planes) {
   sum_own_planes(flow, moments, 1 + flow->lattice->faces.axis, planes);
   wall_pass_add_flows(&flow->walls, planes);
-  team_reduce(flow->pool.backend->team, REDUCE_SUM, planes, lattice_planes(flow->lattice));
+  comm_reduce(flow->pool.backend->comm, REDUCE_SUM, planes, lattice_planes(flow->lattice));
 }
 
 Status flow_fetch(const Flow *flow, const void *moments, double density_scale, double momentum_scale,

@@ -19,7 +19,7 @@ typedef struct {
   Populations populations;
   void *moments; /* physical moments, as of the last recording step */
   double *plane_scratch;
-  char *messages; /* to the neighbouring ranks, and then from them; NULL in a team of one */
+  char *messages; /* to the neighbouring ranks, and then from them; NULL on a single rank */
   WallPass walls;
   StepKind kind;
   Relaxation relaxation;
@@ -52,10 +52,10 @@ typedef struct {
    * textbook value of 1/2 is the most stable, but roughens the walls: it adds 25 % to the drag of a coarse
    * foam. */
   double most_odd;
-} Model;
+} CollisionModel;
 
 /* After flow_set_fluid: adds inertia. The collision must not be COLLISION_AUTO. */
-void flow_set_collision(Flow *flow, Model model);
+void flow_set_collision(Flow *flow, CollisionModel model);
 
 /* Arrays of moments for every node, on the back end, set to zero. */
 void *flow_take_moments(const Flow *flow, Pool *pool);
@@ -72,7 +72,7 @@ void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]);
 void flow_add_strain(Flow *flow, void *moments);
 
 /* Sums energy and enstrophy. Unless `vortices` is NULL, it receives the Q-criterion and the vorticity. */
-void flow_survey(const Flow *flow, void *moments, void *vortices, double sums[SURVEY_COUNT]);
+void flow_diagnose(const Flow *flow, void *moments, void *vortices, double sums[DIAGNOSTIC_COUNT]);
 
 /* sum = keep * sum + weight * moments. */
 void flow_blend(const Flow *flow, void *sum, double keep, const void *moments, double weight);

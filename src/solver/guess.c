@@ -2,42 +2,42 @@
 
 #include <stdlib.h>
 
-#include "geometry/numbering.h"
 #include "geometry/slabs.h"
+#include "src/lattice/numbering.h"
 
-/* The coarse pages that the lattice's own interpolate between. A mesh that is voxelized afresh may reach a
- * page beyond them all. */
-static Range pages_under(const Lattice *fine, int64_t pages) {
+/* The coarse slices that the lattice's own interpolate between. A mesh that is voxelized afresh may reach a
+ * slice beyond them all. */
+static Range slices_under(const Lattice *fine, int64_t slices) {
   const int64_t first = fine->slab.first, end = (first + fine->host.size[2]) / 2 + 1;
   const int64_t begin = first > 0 ? (first - 1) / 2 : 0;
-  return (Range){begin < pages ? begin : pages - 1, end < pages ? end : pages};
+  return (Range){begin < slices ? begin : slices - 1, end < slices ? end : slices};
 }
 
-/* The numbers of the nodes on some pages of the whole volume. */
-static Status nodes_on(const Mask *fluid, Range pages, Range *nodes, Error *err) {
-  int64_t *counts = calloc((size_t)fluid->slab.pages, sizeof *counts);
+/* The numbers of the nodes on some slices of the whole volume. */
+static Status nodes_on(const Mask *fluid, Range slices, Range *nodes, Error *err) {
+  int64_t *counts = calloc((size_t)fluid->slab.slices, sizeof *counts);
   if (!counts) return error_memory(err, "the coarse flow");
-  slabs_count_pages(fluid, counts);
+  slabs_count_slices(fluid, counts);
   *nodes = (Range){0, 0};
-  for (int64_t z = 0; z < pages.end; z++) {
-    if (z == pages.begin) nodes->begin = nodes->end;
+  for (int64_t z = 0; z < slices.end; z++) {
+    if (z == slices.begin) nodes->begin = nodes->end;
     nodes->end += counts[z];
   }
   free(counts);
   return STATUS_OK;
 }
 
-static Status upload_field(const Guess *guess, Range pages, Pool *pool, GuessArgs *args, Error *err) {
+static Status upload_field(const Guess *guess, Range slices, Pool *pool, GuessArgs *args, Error *err) {
   Range held, wanted;
-  TRY(nodes_on(guess->fluid, mask_pages(guess->fluid), &held, err));
-  TRY(nodes_on(guess->fluid, pages, &wanted, err));
+  TRY(nodes_on(guess->fluid, mask_slices(guess->fluid), &held, err));
+  TRY(nodes_on(guess->fluid, slices, &wanted, err));
   const int64_t count = range_length(wanted);
   float *field = pool_take(pool, MOMENT_COUNT * count, sizeof *field);
   TRY(backend_status(pool->backend, err));
   float *values = malloc(((size_t)count + 1) * sizeof *values);
   if (!values) return error_memory(err, "the coarse flow");
   for (int k = 0; k < MOMENT_COUNT; k++) {
-    team_fetch(guess->fluid->slab.team, held, guess->field + k * range_length(held), wanted, values,
+    comm_fetch(guess->fluid->slab.comm, held, guess->field + k * range_length(held), wanted, values,
                sizeof *values);
     backend_copy(pool->backend, field + k * count, values, (size_t)count * sizeof *values);
   }
@@ -46,10 +46,10 @@ static Status upload_field(const Guess *guess, Range pages, Pool *pool, GuessArg
   return STATUS_OK;
 }
 
-static Status upload_grid(const Mask *fluid, Range pages, Faces faces, Pool *pool, GuessArgs *args,
+static Status upload_grid(const Mask *fluid, Range slices, Faces faces, Pool *pool, GuessArgs *args,
                           Error *err) {
   Mask *part = NULL;
-  TRY(slabs_fetch(fluid, pages, &part, err));
+  TRY(slabs_fetch(fluid, slices, &part, err));
   Grid host;
   const Status status = numbering_build(part, faces, &host, &args->coarse_nodes, err);
   if (status == STATUS_OK) {
@@ -64,19 +64,19 @@ static Status upload_grid(const Mask *fluid, Range pages, Faces faces, Pool *poo
 
 Status guess_apply(const Guess *guess, const Flow *flow, void *moments, Error *err) {
   const Lattice *fine = flow->lattice;
-  const Range pages = pages_under(fine, guess->fluid->slab.pages);
+  const Range slices = slices_under(fine, guess->fluid->slab.slices);
   const double viscosity = flow->relaxation.shear / 3;
   /* In the units of the fine grid, pressure doubles and velocity grows fourfold. Density is three times
    * pressure. */
   GuessArgs args = {.fine = fine->grid,
-                    .lead = (int)(fine->slab.first - 2 * pages.begin),
+                    .lead = (int)(fine->slab.first - 2 * slices.begin),
                     .density_scale = 2 * 3,
                     .momentum_scale = 4 * guess->ratio / viscosity,
                     .moments = moments,
                     .stride = fine->table.stride};
   Pool pool = {flow->pool.backend, NULL};
-  Status status = upload_grid(guess->fluid, pages, fine->faces, &pool, &args, err);
-  if (status == STATUS_OK) status = upload_field(guess, pages, &pool, &args, err);
+  Status status = upload_grid(guess->fluid, slices, fine->faces, &pool, &args, err);
+  if (status == STATUS_OK) status = upload_field(guess, slices, &pool, &args, err);
   if (status == STATUS_OK) {
     flow->run->guess_refine(pool.backend, &args, grid_words(&args.fine));
     status = backend_status(pool.backend, err);

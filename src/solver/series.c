@@ -8,11 +8,11 @@ static double covariance(const double *samples, int count, double mean, int lag)
   return sum / count;
 }
 
-Estimate series_estimate(const double *samples, int count) {
+MeanEstimate series_estimate(const double *samples, int count) {
   double mean = 0;
   for (int i = 0; i < count; i++) mean += samples[i] / count;
   const double variance = covariance(samples, count, mean, 0);
-  if (!(variance > 0)) return (Estimate){mean, variance};
+  if (!(variance > 0)) return (MeanEstimate){mean, variance};
   /* Geyer's (1992) initial positive sequence: pairs of lags are summed while they are positive. */
   double total = -variance;
   int lag = 0;
@@ -26,5 +26,5 @@ Estimate series_estimate(const double *samples, int count) {
       1.96 + 2.4 / freedom + 3 / (freedom * freedom) + 5.3 / pow(freedom, 4); /* within 3 % */
   /* Each covariance is taken about the samples' own mean, and so lacks the variance of that mean. */
   const double kept = fmax(1 - (2.0 * lag - 1) / count, 0.5);
-  return (Estimate){mean, student * sqrt(variance / (independent * kept))};
+  return (MeanEstimate){mean, student * sqrt(variance / (independent * kept))};
 }

@@ -5,9 +5,9 @@
 typedef struct {
   double mean;
   double margin; /* half the width of its 95 % confidence interval */
-} Estimate;
+} MeanEstimate;
 
 /* Needs at least four samples, at equal intervals. */
-Estimate series_estimate(const double *samples, int count);
+MeanEstimate series_estimate(const double *samples, int count);
 
 #endif

@@ -1,13 +1,13 @@
 #include "src/solver/steady.h"
 
-#include "src/base/order.h"
-#include "src/solver/saved.h"
+#include "base/order.h"
+#include "src/solver/serialise.h"
 
 enum { SHORTEST_WINDOW = 4, LONGEST_WINDOW = 64, STALL_CYCLES = 60, LONGEST_CYCLE = 101 };
 
 typedef struct {
   Channel *channel;
-  Coarse coarse;
+  CoarseSolver coarse;
   Anderson anderson;
   Gauges recent[LONGEST_WINDOW]; /* from the newest */
   int cycles, idle_cycles;       /* in all, and since the residual last halved */
@@ -48,17 +48,17 @@ static double estimate_error(const Steady *s) {
       error =
           fmax(error, 3 * fabs(s->recent[age].of[g] - now[g]) / channel_gauge_size(channel, s->recent, g));
   const double wanted =
-      (channel->regime.holds_drop ? now[GAUGE_VELOCITY] : channel->regime.velocity) * channel->rig->area;
-  for (int64_t i = 0; i < rig_planes(channel->rig); i++)
+      (channel->regime.holds_drop ? now[GAUGE_VELOCITY] : channel->regime.velocity) * channel->duct->area;
+  for (int64_t i = 0; i < duct_planes(channel->duct); i++)
     error = fmax(error, 3 * fabs(channel->fluxes[i] / wanted - 1));
   return error;
 }
 
-static void smooth(Steady *s, const Targets *targets, const Watch *watch) {
+static void smooth(Steady *s, const Tolerances *tolerances, const Monitor *monitor) {
   Channel *channel = s->channel;
-  const int64_t planes = rig_planes(channel->rig), end = s->cycle_start + s->coarse.tuning.steps;
-  const Range cycle = {s->cycle_start, end < targets->max_steps ? end : targets->max_steps};
-  cycle_smooth(&channel->flow, &s->coarse, cycle, s->coarse.tuning.span, channel->fluxes, watch);
+  const int64_t planes = duct_planes(channel->duct), end = s->cycle_start + s->coarse.tuning.steps;
+  const Range cycle = {s->cycle_start, end < tolerances->max_steps ? end : tolerances->max_steps};
+  cycle_smooth(&channel->flow, &s->coarse, cycle, s->coarse.tuning.span, channel->fluxes, monitor);
   s->cycle_start = channel->flow.steps;
   for (int64_t i = 0; i < planes; i++)
     channel->fluxes[i] = (channel->fluxes[i] + channel->fluxes[planes + i]) / 2;
@@ -79,23 +79,24 @@ static double correct(Steady *s) {
     *channel->control = outflow;
   } else if (channel->control) {
     miss = regime->velocity - now[GAUGE_VELOCITY];
-    *channel->control += 0.7 * miss / channel->rig->open_porosity / channel_drag_time(channel);
+    *channel->control += 0.7 * miss / channel->duct->open_porosity / channel_drag_time(channel);
   }
   s->anderson.extra = channel->control;
   s->anderson.extra_residual =
-      miss * sqrt((double)channel->rig->whole_nodes * s->coarse.tuning.momentum_weight);
+      miss * sqrt((double)channel->duct->whole_nodes * s->coarse.tuning.momentum_weight);
   return cycle_correct(&channel->flow, &s->coarse, &s->anderson, &s->coarse.tuning);
 }
 
-static Status iterate(Steady *s, const Targets *targets, const Watch *watch, Outcome *outcome, Error *err) {
+static Status iterate(Steady *s, const Tolerances *tolerances, const Monitor *monitor, Outcome *outcome,
+                      Error *err) {
   for (; s->idle_cycles < STALL_CYCLES; s->idle_cycles++) {
-    smooth(s, targets, watch);
+    smooth(s, tolerances, monitor);
     TRY(backend_status(s->channel->pool.backend, err));
     outcome->error = estimate_error(s);
-    watch_report(watch, s->channel->flow.steps, outcome->error);
-    if (channel_must_stop(s->channel, &s->recent[0], targets, watch, outcome)) return STATUS_OK;
+    monitor_report(monitor, s->channel->flow.steps, outcome->error);
+    if (channel_must_stop(s->channel, &s->recent[0], tolerances, monitor, outcome)) return STATUS_OK;
     outcome->stop = STOP_CONVERGED;
-    if (outcome->error <= targets->steady_tolerance) return STATUS_OK;
+    if (outcome->error <= tolerances->steady_tolerance) return STATUS_OK;
     const double residual = correct(s);
     if (residual < s->low_residual / 2) s->low_residual = residual, s->idle_cycles = 0;
   }
@@ -103,14 +104,14 @@ static Status iterate(Steady *s, const Targets *targets, const Watch *watch, Out
   return STATUS_OK;
 }
 
-static void transfer_steady(const Archive *archive, void *context) {
+static void serialise_steady(const Archive *archive, void *context) {
   Steady *s = context;
-  transfer_channel(archive, s->channel);
-  transfer_cycle(archive, &s->channel->flow, &s->coarse.tuning, &s->anderson);
-  ARCHIVE(archive, s, cycles);
-  ARCHIVE(archive, s, idle_cycles);
-  ARCHIVE(archive, s, cycle_start);
-  ARCHIVE(archive, s, low_residual);
+  serialise_channel(archive, s->channel);
+  serialise_cycle(archive, &s->channel->flow, &s->coarse.tuning, &s->anderson);
+  ARCHIVE(archive, "cycles", s->cycles);
+  ARCHIVE(archive, "idle_cycles", s->idle_cycles);
+  ARCHIVE(archive, "cycle_start", s->cycle_start);
+  ARCHIVE(archive, "low_residual", s->low_residual);
   const Archive recent = archive_within(archive, "recent");
   for (int age = 0; age < LONGEST_WINDOW && age < s->cycles; age++) {
     const Archive cycle = archive_within(&recent, "%d", age);
@@ -118,16 +119,16 @@ static void transfer_steady(const Archive *archive, void *context) {
   }
 }
 
-Status steady_solve(Channel *channel, double mobility, const Targets *targets, const Watch *watch,
+Status steady_solve(Channel *channel, double mobility, const Tolerances *tolerances, const Monitor *monitor,
                     Outcome *outcome, float *field, Error *err) {
   *outcome = (Outcome){.steady = true, .error = INFINITY};
   Steady s = {.channel = channel, .low_residual = INFINITY};
-  Hold hold = {"steady", transfer_steady, .context = &s};
+  SavedState state = {"steady", serialise_steady, .context = &s};
   Status status = prepare(&s, mobility, err);
-  if (status == STATUS_OK) status = hold_begin(watch->keeper, &hold, err);
-  if (status == STATUS_OK) status = iterate(&s, targets, watch, outcome, err);
-  hold_end(&hold);
-  watch_finish(watch);
+  if (status == STATUS_OK) status = saved_state_begin(monitor->checkpointer, &state, err);
+  if (status == STATUS_OK) status = iterate(&s, tolerances, monitor, outcome, err);
+  saved_state_end(&state);
+  monitor_finish(monitor);
   if (status == STATUS_OK && outcome->stop != STOP_DIVERGED) {
     outcome->gauges = channel_sample(channel, s.anderson.args.start);
     status = flow_fetch(&channel->flow, s.anderson.args.start, 1, 1, field, err);

@@ -11,7 +11,7 @@
 /* Runs a started channel. `mobility` is the sample's creeping permeability over its porosity. If the cycles
  * stop gaining, the outcome is STOP_DIVERGED. Unless it is, `field` receives the moments, and the channel's
  * profile goes with them. */
-Status steady_solve(Channel *channel, double mobility, const Targets *targets, const Watch *watch,
+Status steady_solve(Channel *channel, double mobility, const Tolerances *tolerances, const Monitor *monitor,
                     Outcome *outcome, float *field, Error *err);
 
 #endif

@@ -1,6 +1,6 @@
 #include "src/solver/transient.h"
 
-#include "src/solver/saved.h"
+#include "src/solver/serialise.h"
 #include "src/solver/series.h"
 
 enum { SAMPLE_LIMIT = 512, SHORTEST_INTERVAL = 16 };
@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
   Channel *channel;
-  const Targets *targets;
-  const Watch *watch;
+  const Tolerances *tolerances;
+  const Monitor *monitor;
   Outcome *outcome;
   void *now, *mean, *earlier_mean; /* moments */
   double last_velocity;
@@ -34,16 +34,17 @@ typedef struct {
  * enough for sound to meet it unchanged. */
 static void steer(Transient *t, const Gauges *gauges, double interval) {
   Channel *channel = t->channel;
-  const Rig *rig = channel->rig;
+  const Duct *duct = channel->duct;
   const double velocity = gauges->of[GAUGE_VELOCITY];
   if (channel->control && channel->regime.holds_drop) {
     const double outflow = channel_outlet_velocity(channel, gauges->of[GAUGE_OUTFLOW]);
-    *channel->control += fmin(interval / (2 * (double)rig_planes(rig)), 0.5) * (outflow - *channel->control);
+    *channel->control +=
+        fmin(interval / (2 * (double)duct_planes(duct)), 0.5) * (outflow - *channel->control);
   } else if (channel->control) {
     const double miss = channel->regime.velocity - velocity, rise = velocity - t->last_velocity;
     *channel->control +=
         (miss * (0.3 / channel_drag_time(channel) + 0.05 / interval) - 0.3 * rise / interval) /
-        rig->open_porosity;
+        duct->open_porosity;
   }
   t->last_velocity = velocity;
 }
@@ -65,8 +66,8 @@ static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch)
   Gauges gauges = {{0}};
   bool going = true;
   while (going && t->taken < samples) {
-    while (flow->steps + 2 < t->sampled + interval && flow->steps + 2 < t->targets->max_steps &&
-           !watch_pause(t->watch, !flow->last_odd))
+    while (flow->steps + 2 < t->sampled + interval && flow->steps + 2 < t->tolerances->max_steps &&
+           !monitor_pause(t->monitor, !flow->last_odd))
       flow_step(flow, false);
     gauges = channel_sample(channel, t->now);
     if (t->count > 0 && t->epochs[1].unrest < STEADY_UNREST) remove_flicker(t);
@@ -75,9 +76,9 @@ static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch)
     const double share = 1.0 / ++t->taken;
     flow_blend(flow, t->mean, 1 - share, t->now, share);
     for (int g = 0; g < GAUGE_COUNT; g++) epoch->mean.of[g] += share * (gauges.of[g] - epoch->mean.of[g]);
-    going = !channel_must_stop(channel, &gauges, t->targets, t->watch, t->outcome);
+    going = !channel_must_stop(channel, &gauges, t->tolerances, t->monitor, t->outcome);
     steer(t, &gauges, (double)interval);
-    watch_report(t->watch, flow->steps, t->outcome->error);
+    monitor_report(t->monitor, flow->steps, t->outcome->error);
   }
   for (int g = 0; g < GAUGES_JUDGED && going; g++) {
     epoch->margin[g] = series_estimate(t->series[g], t->taken).margin;
@@ -104,7 +105,7 @@ static bool judge(const Transient *t, Outcome *outcome) {
   if (t->count < 3) return false;
   const double growth = epoch->unrest / before->unrest, *mean = epoch->mean.of;
   const double leak = fabs(mean[GAUGE_OUTFLOW] / mean[GAUGE_INFLOW] - 1);
-  const Targets *targets = t->targets;
+  const Tolerances *tolerances = t->tolerances;
   outcome->steady = epoch->unrest < STEADY_UNREST && (growth < 1 || epoch->unrest < 1e-5);
   const Flow *flow = &t->channel->flow;
   const double flicker = 2 * flow_distance(flow, t->now, flow->moments); /* between the last two steps */
@@ -115,20 +116,20 @@ static bool judge(const Transient *t, Outcome *outcome) {
                  size = channel_gauge_size(t->channel, &epoch->mean, g);
     const double error = outcome->steady ? settling_error(t->epochs, g) : hypot(epoch->margin[g], step / 2);
     outcome->error = fmax(outcome->error, error / size);
-    drifting |= step > fmax(2 * epoch->margin[g], targets->unsteady_tolerance / 4 * size);
+    drifting |= step > fmax(2 * epoch->margin[g], tolerances->unsteady_tolerance / 4 * size);
   }
-  if (outcome->steady) return fmax(outcome->error, leak) <= targets->steady_tolerance;
+  if (outcome->steady) return fmax(outcome->error, leak) <= tolerances->steady_tolerance;
   return !drifting && growth > 0.75 && growth < 1.33 && epoch->shift < epoch->unrest &&
-         outcome->error <= targets->unsteady_tolerance && leak <= targets->unsteady_tolerance / 20;
+         outcome->error <= tolerances->unsteady_tolerance && leak <= tolerances->unsteady_tolerance / 20;
 }
 
 static double passage_time(const Channel *channel) {
   return fmin(channel_pore_time(channel), 2 * channel_drag_time(channel));
 }
 
-/* An epoch spans some passages of a pore, and the time that pressure takes to cross the rig. */
+/* An epoch spans some passages of a pore, and the time that pressure takes to cross the duct. */
 static double first_duration(const Channel *channel) {
-  const double length = (double)rig_planes(channel->rig);
+  const double length = (double)duct_planes(channel->duct);
   return fmax(3 * passage_time(channel), fmax(4 * length, length * length / channel_drag_time(channel)));
 }
 
@@ -149,18 +150,18 @@ static void follow(Transient *t) {
   }
 }
 
-static void transfer_transient(const Archive *archive, void *context) {
+static void serialise_transient(const Archive *archive, void *context) {
   Transient *t = context;
   const Archive outcome = archive_within(archive, "outcome");
-  transfer_outcome(&outcome, t->outcome);
-  transfer_channel(archive, t->channel);
-  transfer_moments(archive, "mean", &t->channel->flow, t->mean);
-  transfer_moments(archive, "earlier_mean", &t->channel->flow, t->earlier_mean);
-  ARCHIVE(archive, t, last_velocity);
-  ARCHIVE(archive, t, count);
-  ARCHIVE(archive, t, duration);
-  ARCHIVE_INDEX(archive, t, taken, SAMPLE_LIMIT - 1);
-  ARCHIVE(archive, t, sampled);
+  serialise_outcome(&outcome, t->outcome);
+  serialise_channel(archive, t->channel);
+  serialise_moments(archive, "mean", &t->channel->flow, t->mean);
+  serialise_moments(archive, "earlier_mean", &t->channel->flow, t->earlier_mean);
+  ARCHIVE(archive, "last_velocity", t->last_velocity);
+  ARCHIVE(archive, "count", t->count);
+  ARCHIVE(archive, "duration", t->duration);
+  ARCHIVE_INDEX(archive, "taken", t->taken, SAMPLE_LIMIT - 1);
+  ARCHIVE(archive, "sampled", t->sampled);
   for (int g = 0; g < GAUGES_JUDGED; g++)
     archive_doubles(archive, (const char *const[]){"drops", "gradients", "velocities"}[g], t->series[g],
                     t->taken);
@@ -168,32 +169,32 @@ static void transfer_transient(const Archive *archive, void *context) {
     const Archive place = archive_within(archive, "epoch_%d", age);
     Epoch *epoch = &t->epochs[age];
     archive_doubles(&place, "mean", epoch->mean.of, GAUGE_COUNT);
-    ARCHIVE_ARRAY(&place, epoch, margin);
-    ARCHIVE_ARRAY(&place, epoch, swing);
-    ARCHIVE(&place, epoch, unrest);
-    ARCHIVE(&place, epoch, shift);
+    ARCHIVE_ARRAY(&place, "margin", epoch->margin);
+    ARCHIVE_ARRAY(&place, "swing", epoch->swing);
+    ARCHIVE(&place, "unrest", epoch->unrest);
+    ARCHIVE(&place, "shift", epoch->shift);
   }
 }
 
-Status transient_solve(Channel *channel, const Targets *targets, const Watch *watch, Outcome *outcome,
-                       float *field, Error *err) {
+Status transient_solve(Channel *channel, const Tolerances *tolerances, const Monitor *monitor,
+                       Outcome *outcome, float *field, Error *err) {
   *outcome = (Outcome){.error = INFINITY};
   Flow *flow = &channel->flow;
   Pool pool = {flow->pool.backend, NULL};
   Transient t = {channel,
-                 targets,
-                 watch,
+                 tolerances,
+                 monitor,
                  outcome,
                  flow_take_moments(flow, &pool),
                  flow_take_moments(flow, &pool),
                  flow_take_moments(flow, &pool),
                  .last_velocity = channel->regime.velocity,
                  .duration = first_duration(channel)};
-  Hold hold = {"transient", transfer_transient, .context = &t};
-  Status status = hold_begin(watch->keeper, &hold, err);
+  SavedState state = {"transient", serialise_transient, .context = &t};
+  Status status = saved_state_begin(monitor->checkpointer, &state, err);
   if (status == STATUS_OK) follow(&t); /* a failed back end gives NaN, which ends it */
-  hold_end(&hold);
-  watch_finish(watch);
+  saved_state_end(&state);
+  monitor_finish(monitor);
   if (status == STATUS_OK) status = backend_status(pool.backend, err);
   if (status == STATUS_OK && outcome->stop != STOP_DIVERGED) {
     outcome->gauges = t.epochs[0].mean;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "src/base/order.h"
+#include "base/order.h"
 
 enum { SHORTEST_CYCLE = 21, LONGEST_CYCLE = 400 };
 

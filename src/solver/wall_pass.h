@@ -3,7 +3,7 @@
 #ifndef PERMEA_SOLVER_WALL_PASS_H
 #define PERMEA_SOLVER_WALL_PASS_H
 
-#include "geometry/lattice.h"
+#include "src/lattice/lattice.h"
 
 /* With walls anywhere along their links, the flow along a flat one is then right on average. */
 #define INTERPOLATED_LAMBDA (1.0 / 4)

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 #include "src/solver/creeping.h"
 
-#include "geometry/walls.h"
-#include "src/base/order.h"
+#include "base/order.h"
+#include "src/lattice/walls.h"
 #include "src/study/capacity.h"
 
 enum { TIMINGS = 7, COPY_BYTES = 1 << 29 /* well beyond any cache */ };
@@ -21,7 +21,7 @@ static Status time_work(Backend *backend, void (*work)(void *), void *context, d
     double clock = machine_seconds();
     for (int64_t i = 0; i < repeats; i++) work(context);
     TRY(backend_status(backend, err));
-    const double lap = team_max(backend->team, machine_lap(&clock));
+    const double lap = comm_max(backend->comm, machine_lap(&clock));
     if (taken < 0 && lap < TIMING_SECONDS) repeats *= 2;
     else if (taken++ >= 0) timings[taken - 1] = lap / (double)repeats;
   }
@@ -49,7 +49,7 @@ static Status time_copy(Backend *backend, Bench *bench, Error *err) {
   backend_clear(backend, copy.to, copy.bytes);
   double seconds = 1;
   const Status status = time_work(backend, copy_once, &copy, &seconds, err);
-  if (status == STATUS_OK) bench->copy_gb_s = 2 * team_sum(backend->team, (double)bytes) / seconds / 1e9;
+  if (status == STATUS_OK) bench->copy_gb_s = 2 * comm_sum(backend->comm, (double)bytes) / seconds / 1e9;
   pool_release(&pool);
   return status;
 }
@@ -61,17 +61,17 @@ static void step_twice(void *flow) {
 
 static Status time_steps(const Lattice *lattice, Precision precision, Collision collision, Bench *bench,
                          Error *err) {
-  bench->rank_nodes = (int64_t)team_max(lattice->slab.team, (double)lattice->nodes);
+  bench->rank_nodes = (int64_t)comm_max(lattice->slab.comm, (double)lattice->nodes);
   bench->halo_bytes =
       (int64_t)precision_bytes(precision) *
-      (int64_t)team_max(lattice->slab.team, (double)(lattice->halo_counts[0] + lattice->halo_counts[1]));
+      (int64_t)comm_max(lattice->slab.comm, (double)(lattice->halo_counts[0] + lattice->halo_counts[1]));
   Flow flow;
   Status status = flow_build(lattice, precision, &flow, err);
   double seconds = 1;
   if (status == STATUS_OK) {
     flow_set_fluid(&flow, 0.1, 1e-7);
     if (collision != COLLISION_AUTO) {
-      flow_set_collision(&flow, (Model){collision, 0.1, 8});
+      flow_set_collision(&flow, (CollisionModel){collision, 0.1, 8});
       bench->bytes_per_update += sizeof *flow.sponge;
     }
     flow_start(&flow, flow.moments);
@@ -91,10 +91,11 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
       .nodes = mask_whole_count(fluid),
       .bytes_per_update = step_bytes(faces.depth == DEPTH_INFINITE ? 2 : 3, precision_bytes(precision))};
   const double voxels = (double)mask_voxels(fluid);
-  Status status = capacity_check(backend,
-                                 (Demand){sample, .solver_bytes = capacity_solver_bytes(
-                                                      sample, (double)mask_count(fluid), voxels, precision)},
-                                 err);
+  Status status =
+      capacity_check(backend,
+                     (MemoryDemand){sample, .solver_bytes = capacity_solver_bytes(
+                                                sample, (double)mask_count(fluid), voxels, precision)},
+                     err);
   if (bench->nodes == 0)
     status = error_set(
         err, STATUS_INPUT,

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "geometry/surface.h"
+#include "base/machine.h"
+#include "geometry/surface_area.h"
 #include "kernels/margin.h"
-#include "src/base/machine.h"
 #include "src/solver/creeping.h"
 
 /* Of the free memory, in advice on what would fit. */
@@ -25,7 +25,7 @@ static double present_side(const Sample *sample, int axis) {
 }
 
 /* The demand of a crop with equal sides. */
-static Demand cropped(Demand demand, double side) {
+static MemoryDemand cropped(MemoryDemand demand, double side) {
   double share = 1;
   for (int axis = 0; axis < sample_axes(demand.sample); axis++)
     share *= side / present_side(demand.sample, axis);
@@ -41,13 +41,13 @@ typedef struct {
   double device, host;
 } Memory;
 
-static Memory needs(BackendKind kind, Demand demand) {
+static Memory needs(BackendKind kind, MemoryDemand demand) {
   const double device = backend_with_margin(kind, demand.solver_bytes);
   return (Memory){device, demand.field_bytes + fmax(demand.output_bytes, kind == BACKEND_CUDA ? 0 : device)};
 }
 
 /* The side of the largest crop that leaves room to spare; 0 if there is none. */
-static int fitting_side(BackendKind kind, Demand demand, Memory room) {
+static int fitting_side(BackendKind kind, MemoryDemand demand, Memory room) {
   int side = 0;
   for (int step = SIDE_LIMIT / 2; step > 0; step /= 2) {
     const Memory need = needs(kind, cropped(demand, side + step));
@@ -65,19 +65,19 @@ static Status refuse(const char *task, const char *memory, double bytes, double 
                    side, other_way);
 }
 
-static Status check_own(Backend *backend, Demand demand, Error *err) {
+static Status check_own(Backend *backend, MemoryDemand demand, Error *err) {
   const bool gpu = backend->kind == BACKEND_CUDA;
   const Memory need = needs(backend->kind, demand),
-               room = {backend_free_bytes(backend), machine_free_bytes() / team_local_size(backend->team)};
+               room = {backend_free_bytes(backend), machine_free_bytes() / comm_local_size(backend->comm)};
   TRY(backend_status(backend, err));
   const int side = fitting_side(backend->kind, demand, room);
   if (need.device > room.device) {
     char other_ways[128] = "";
     if (gpu)
       snprintf(other_ways, sizeof other_ways, ", and so would the whole under mpirun on %.0f such GPUs%s",
-               ceil(team_size(backend->team) * need.device / (USABLE_SHARE * room.device * backend->sharers)),
+               ceil(comm_size(backend->comm) * need.device / (USABLE_SHARE * room.device * backend->sharers)),
                needs(BACKEND_CPU, demand).host < USABLE_SHARE * room.host ? ", or with --backend cpu" : "");
-    return refuse(team_size(backend->team) > 1 ? "each rank" : "solving", gpu ? "GPU memory" : "memory",
+    return refuse(comm_size(backend->comm) > 1 ? "each rank" : "solving", gpu ? "GPU memory" : "memory",
                   need.device, room.device, side, other_ways, err);
   }
   if (need.host > room.host)
@@ -87,9 +87,9 @@ static Status check_own(Backend *backend, Demand demand, Error *err) {
   return STATUS_OK;
 }
 
-Status capacity_check(Backend *backend, Demand demand, Error *err) {
+Status capacity_check(Backend *backend, MemoryDemand demand, Error *err) {
   double area = 0;
   if (shape_exists(&demand.sample->shape)) TRY(surface_area(demand.sample->pore, &area, err));
-  demand.solver_bytes += WALL_BYTES * area / team_size(backend->team);
-  return team_agree(backend->team, check_own(backend, demand, err), err);
+  demand.solver_bytes += WALL_BYTES * area / comm_size(backend->comm);
+  return comm_agree(backend->comm, check_own(backend, demand, err), err);
 }

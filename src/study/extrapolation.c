@@ -1,17 +1,17 @@
 #include "src/study/extrapolation.h"
 
-#include "src/base/machine.h"
+#include "base/machine.h"
 #include "src/study/capacity.h"
 
 /* Where k is more than twice its limit, the error does not yet follow a power of the voxel size. */
 #define ROUGH_ERROR 1.0
 
 Status extrapolation_check(Backend *backend, const Sample *sample, const Permeability *first, Error *err) {
-  const double nodes = (double)first->nodes / team_size(backend->team),
+  const double nodes = (double)first->nodes / comm_size(backend->comm),
                voxels = (double)mask_voxels(sample->pore), growth = sample->depth == DEPTH_INFINITE ? 4 : 8;
   const double bytes = growth * capacity_solver_bytes(sample, nodes, voxels, first->solve.precision) +
                        MOMENT_COUNT * sizeof(float) * nodes;
-  const Status status = capacity_check(backend, (Demand){sample, .solver_bytes = bytes}, err);
+  const Status status = capacity_check(backend, (MemoryDemand){sample, .solver_bytes = bytes}, err);
   return status == STATUS_OK ? status : error_set(err, status, "with --extrapolate, %s", err->message);
 }
 
@@ -24,9 +24,9 @@ Status extrapolation_split(const Sample *sample, Sample *fine, Error *err) {
                    .depth = sample->depth};
   TRY(mask_refine(sample->pore, 2, &fine->pore, err));
   if (sample->depth == DEPTH_INFINITE) {
-    Mask *pages = fine->pore;
-    const Status status = mask_extrude(pages, 1, &fine->pore, err);
-    mask_destroy(pages);
+    Mask *slices = fine->pore;
+    const Status status = mask_extrude(slices, 1, &fine->pore, err);
+    mask_destroy(slices);
     TRY(status);
   }
   for (int axis = 0; axis < 3; axis++) fine->size[axis] = mask_whole_side(fine->pore, axis);
@@ -51,14 +51,14 @@ static void extrapolate(int axis, const Permeability *first, const Permeability 
 }
 
 Status extrapolation_measure(Backend *backend, const Sample *fine, PermeabilityRequest request,
-                             const Permeability *first, const Watch *watch, Extrapolation *result,
+                             const Permeability *first, const Monitor *monitor, Extrapolation *result,
                              Messages *messages, Error *err) {
   double clock = machine_seconds();
   const Guess guess = {first->field.fluid, first->field.values, expected_ratio(first->solve.grid)};
   request.keeps_field = request.diffuses = request.solver.skips_grid_error = false;
   request.solver.guess = guess.field ? &guess : NULL;
   Permeability second;
-  const Status status = permeability_measure(backend, fine, &request, watch, &second, NULL, err);
+  const Status status = permeability_measure(backend, fine, &request, monitor, &second, NULL, err);
   if (status == STATUS_OK) extrapolate(request.faces.axis, first, &second, result, messages);
   permeability_release(&second);
   result->seconds = machine_lap(&clock);

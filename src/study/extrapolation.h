@@ -19,7 +19,7 @@ Status extrapolation_check(Backend *backend, const Sample *sample, const Permeab
 /* `first` is the converged answer to `request`, on a sample of which `fine` has voxels half as large. The
  * solve starts from its field, if it has one. */
 Status extrapolation_measure(Backend *backend, const Sample *fine, PermeabilityRequest request,
-                             const Permeability *first, const Watch *watch, Extrapolation *result,
+                             const Permeability *first, const Monitor *monitor, Extrapolation *result,
                              Messages *messages, Error *err);
 
 /* The sample with each voxel split in two along each axis. The caller calls sample_release, after a failure

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "geometry/numbering.h"
+#include "src/lattice/numbering.h"
 
 /* In points. One file holds up to 512^3 of them, which is 3 GB at most. */
 #define SINGLE_FILE_LIMIT 0x1p27
@@ -40,7 +40,7 @@ Status field_plan(FieldOptions request, const Field *field, FieldOptions *plan, 
   double points = 1;
   for (int d = 0; d < 3; d++) points *= (double)window_points(plan->window, d);
   if (plan->slabs == 0) plan->slabs = points > SINGLE_FILE_LIMIT ? (int)ceil(points / SLAB_POINTS) : 1;
-  const int ranks = team_size(field->fluid->slab.team);
+  const int ranks = comm_size(field->fluid->slab.comm);
   if (plan->slabs < ranks) plan->slabs = ranks;
   return STATUS_OK;
 }
@@ -133,8 +133,8 @@ Status field_write(const Field *field, const FieldOptions *plan, const char *pat
   Image image = {.voxel_m = field->voxel_m,
                  .arrays = chosen,
                  .array_count = choose_arrays(&nodes, plan->arrays, chosen),
-                 .team = field->fluid->slab.team,
-                 .held = mask_pages(field->fluid)};
+                 .comm = field->fluid->slab.comm,
+                 .held = mask_slices(field->fluid)};
   for (int d = 0; d < 3; d++)
     image.size[d] = mask_whole_side(field->pore, d), image.corner_m[d] = field->corner_m[d];
   int64_t count = 0;

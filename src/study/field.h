@@ -5,8 +5,8 @@
 #include "io/vtk/image.h"
 #include "src/study/sample.h"
 
-/* A flow, and the box that it fills: the sample, or the sample between buffers. It only borrows. In a team,
- * its masks and nodes are those of one slab. */
+/* A flow, and the box that it fills: the sample, or the sample between buffers. It only borrows. On several
+ * ranks, its masks and nodes are those of one slab. */
 typedef struct {
   const Mask *pore;
   const Mask *fluid;     /* the nodes, in raster order */
@@ -71,7 +71,7 @@ typedef struct {
 Status field_check(const FieldOptions *request, const int64_t size[3], Error *err);
 
 /* Fills in what a request leaves open. Its box is in the sample's voxels, and takes in the buffer at each end
- * that it reaches. A team always writes slabs. */
+ * that it reaches. Several ranks always write slabs. */
 Status field_plan(FieldOptions request, const Field *field, FieldOptions *plan, Error *err);
 
 static inline const char *field_extension(const FieldOptions *plan) {

@@ -2,7 +2,7 @@
 #ifndef PERMEA_STUDY_FLUID_H
 #define PERMEA_STUDY_FLUID_H
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 typedef enum { FLUID_WATER, FLUID_AIR } FluidKind;
 

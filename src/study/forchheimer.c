@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "src/base/linear.h"
+#include "base/linear.h"
 
 double forchheimer_gradient(Forchheimer law, const Fluid *fluid, double velocity_m_s) {
   return velocity_m_s *

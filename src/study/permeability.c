@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "base/machine.h"
 #include "geometry/slabs.h"
-#include "geometry/walls.h"
-#include "src/base/machine.h"
+#include "src/lattice/walls.h"
 #include "src/study/capacity.h"
-#include "src/study/saved.h"
+#include "src/study/serialise.h"
 
 /* Darcy's law, from whichever quantity is held fixed. */
 static void apply_drive(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
@@ -37,21 +37,22 @@ static void remark(const Sample *sample, Faces faces, const Permeability *result
   if (result->reynolds > 1) messages_add(messages, MESSAGE_INERTIA_MATTERS, axis, result->reynolds);
 }
 
-static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Watch watch,
+static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Monitor monitor,
                       Permeability *result, Error *err) {
   result->diffusion = (DiffusionResult){.stop = STOP_INTERRUPTED, .conductivity = NAN};
   if (result->solve.stop == STOP_INTERRUPTED) return STATUS_OK;
-  watch.task = (const char *const[]){"diffusion along x", "diffusion along y",
-                                     "diffusion along z"}[lattice->faces.axis];
-  Leg leg = {"diffusion", transfer_diffusion_result, .context = &result->diffusion};
+  monitor.task = (const char *const[]){"diffusion along x", "diffusion along y",
+                                       "diffusion along z"}[lattice->faces.axis];
+  Stage stage = {"diffusion", serialise_diffusion_result, .context = &result->diffusion};
   Status status = STATUS_OK;
-  if (leg_begin(watch.keeper, &leg))
-    status = diffusion_solve(lattice, solver->tolerance, solver->max_steps, &watch, &result->diffusion, err);
-  return leg_end(&leg, status, err);
+  if (stage_begin(monitor.checkpointer, &stage))
+    status =
+        diffusion_solve(lattice, solver->tolerance, solver->max_steps, &monitor, &result->diffusion, err);
+  return stage_end(&stage, status, err);
 }
 
 static Status solve(Backend *backend, const Mask *fluid, const Shape *shape,
-                    const PermeabilityRequest *request, const Watch *watch, float *values,
+                    const PermeabilityRequest *request, const Monitor *monitor, float *values,
                     Permeability *result, Messages *messages, Error *err) {
   double clock = machine_seconds();
   Lattice *lattice = NULL;
@@ -60,12 +61,12 @@ static Status solve(Backend *backend, const Mask *fluid, const Shape *shape,
   result->lambda = lattice_lambda(lattice);
   result->lattice_s = machine_lap(&clock);
   if (status == STATUS_OK)
-    status = creeping_solve(lattice, &request->solver, watch, &result->solve, values, messages, err);
+    status = creeping_solve(lattice, &request->solver, monitor, &result->solve, values, messages, err);
   result->solve_s = machine_lap(&clock);
-  result->hold = (Hold){"field", transfer_permeability_field, .context = result};
-  if (status == STATUS_OK && values) status = hold_begin(watch->keeper, &result->hold, err);
+  result->state = (SavedState){"field", serialise_permeability_field, .context = result};
+  if (status == STATUS_OK && values) status = saved_state_begin(monitor->checkpointer, &result->state, err);
   if (status == STATUS_OK && request->diffuses)
-    status = diffuse(lattice, &request->solver, *watch, result, err);
+    status = diffuse(lattice, &request->solver, *monitor, result, err);
   result->diffusion_s = machine_lap(&clock);
   lattice_destroy(lattice);
   return status;
@@ -85,7 +86,7 @@ static void scale_field(const Sample *sample, const PermeabilityRequest *request
 }
 
 Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
-                            const Watch *watch, Permeability *result, Messages *messages, Error *err) {
+                            const Monitor *monitor, Permeability *result, Messages *messages, Error *err) {
   const Precision precision = creeping_precision(&request->solver);
   *result =
       (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision, .grid = NO_GRID_ESTIMATE},
@@ -103,17 +104,17 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
                wanted = request->keeps_field ? 1 : 0;
   Status status = capacity_check(
       backend,
-      (Demand){sample, capacity_solver_bytes(sample, nodes, voxels, precision), wanted * field_bytes(nodes),
-               .output_bytes = wanted * field_output_bytes(nodes, voxels)},
+      (MemoryDemand){sample, capacity_solver_bytes(sample, nodes, voxels, precision),
+                     wanted * field_bytes(nodes), .output_bytes = wanted * field_output_bytes(nodes, voxels)},
       err);
   float *values = NULL;
   if (status == STATUS_OK && request->keeps_field) {
     result->field.values = values = malloc(MOMENT_COUNT * ((size_t)nodes + 1) * sizeof *values);
     if (!values) status = error_memory(err, "the flow field");
-    else if (fluid->slab.team) status = slabs_align(sample->pore, fluid, &result->pore, err);
+    else if (fluid->slab.comm) status = slabs_align(sample->pore, fluid, &result->pore, err);
   }
   if (status == STATUS_OK && result->nodes > 0)
-    status = solve(backend, fluid, &sample->shape, request, watch, values, result, messages, err);
+    status = solve(backend, fluid, &sample->shape, request, monitor, values, result, messages, err);
   if (status == STATUS_OK) {
     result->permeability_m2 = result->solve.permeability * sample->voxel_m * sample->voxel_m / sample->inside;
     result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
@@ -128,7 +129,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
 }
 
 void permeability_release(Permeability *result) {
-  hold_end(&result->hold);
+  saved_state_end(&result->state);
   mask_destroy((Mask *)result->field.fluid);
   free((float *)result->field.values);
   mask_destroy(result->pore);

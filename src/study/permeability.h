@@ -39,13 +39,13 @@ typedef struct {
   double clusters_s, lattice_s, solve_s, diffusion_s;
   /* Its values are NULL unless it was asked for, and the solve neither diverged nor was interrupted. */
   Field field;
-  Mask *pore; /* for the field, where its slab is not the sample's */
-  Hold hold;  /* keeps the field in checkpoints, while further solves go on */
+  Mask *pore;       /* for the field, where its slab is not the sample's */
+  SavedState state; /* keeps the field in checkpoints, while further solves go on */
 } Permeability;
 
 /* The caller calls permeability_release, after a failure too. */
 Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
-                            const Watch *watch, Permeability *result, Messages *messages, Error *err);
+                            const Monitor *monitor, Permeability *result, Messages *messages, Error *err);
 void permeability_release(Permeability *result);
 
 #endif

@@ -1,6 +1,6 @@
 #include "src/study/probe.h"
 
-#include "src/base/linear.h"
+#include "base/linear.h"
 
 enum { TERMS = 4, REACH = 2 };
 
@@ -26,9 +26,9 @@ double probe_value(const Grid *grid, Slab slab, const float *values, const doubl
         normal[row * TERMS + column] += weight * terms[row] * terms[column];
     }
   }
-  team_reduce(slab.team, REDUCE_SUM, normal, (int64_t)TERMS * TERMS);
-  team_reduce(slab.team, REDUCE_SUM, fit, TERMS);
+  comm_reduce(slab.comm, REDUCE_SUM, normal, (int64_t)TERMS * TERMS);
+  comm_reduce(slab.comm, REDUCE_SUM, fit, TERMS);
   /* A little weight on the slopes fixes those that the nodes leave open, as in a sheet one voxel thick. */
   for (int row = 1; row < TERMS; row++) normal[row * TERMS + row] += 1e-9;
-  return team_min(slab.team, nearest) < 1.25 && linear_solve(TERMS, normal, fit) ? fit[0] : NAN;
+  return comm_min(slab.comm, nearest) < 1.25 && linear_solve(TERMS, normal, fit) ? fit[0] : NAN;
 }

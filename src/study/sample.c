@@ -4,13 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "geometry/clusters.h"
 #include "geometry/generate/estimate.h"
 #include "geometry/slabs.h"
 #include "io/paths.h"
 #include "kernels/pieces.h"
-#include "src/base/units.h"
-#include "src/study/forecast.h"
+#include "src/study/memory_forecast.h"
 
 Source source_of(const char *input) {
   if (strncmp(input, GENERATED_PREFIX, strlen(GENERATED_PREFIX)) == 0) return SOURCE_GENERATED;
@@ -34,7 +34,7 @@ static Status cubic_voxel(const ScanOptions *given, double absent, double *voxel
 
 Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOptions *recipe, Error *err) {
   *recipe = options->generate;
-  recipe->team = options->scan.team;
+  recipe->comm = options->scan.comm;
   for (recipe->kind = 0; recipe->kind < SAMPLE_KIND_COUNT; recipe->kind++)
     if (strcmp(kind, SAMPLE_KIND_NAMES[recipe->kind]) == 0)
       return cubic_voxel(&options->scan, NAN, &recipe->voxel_m, err);
@@ -56,9 +56,9 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
   sample->pore = scan->pore;
   scan->pore = NULL;
   sample->voxel_m = scan->voxel_m;
-  const bool one_page = scan->crop.end[2] - scan->crop.begin[2] == 1;
-  sample->flat = scan->file.size[2] == 1 || (one_page && options->depth != DEPTH_NONE);
-  if (one_page && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
+  const bool one_slice = scan->crop.end[2] - scan->crop.begin[2] == 1;
+  sample->flat = scan->file.size[2] == 1 || (one_slice && options->depth != DEPTH_NONE);
+  if (one_slice && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
   sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
   for (int axis = 0; axis < 3; axis++) {
     sample->size[axis] = scan->size[axis];
@@ -72,8 +72,8 @@ static Status load_mesh(const char *path, const SampleOptions *options, Sample *
   MeshOptions mesh = options->mesh;
   mesh.crop = options->scan.crop;
   mesh.shaped_refine = options->walls == WALLS_INTERPOLATED ? options->refine : 0;
-  mesh.team = options->scan.team;
-  mesh.admission = (Admission){forecast_check, options};
+  mesh.comm = options->scan.comm;
+  mesh.admission = (Admission){memory_forecast_check, options};
   TRY(cubic_voxel(&options->scan, 0, &mesh.voxel_m, err));
   TRY(mesh_load(path, &mesh, &sample->mesh, messages, err));
   sample->pore = sample->mesh.pore;
@@ -110,7 +110,7 @@ static Status forecast_generated(const SampleOptions *options, const Order *orde
   Preview preview = {.estimate = estimate_order, .source = order};
   for (int axis = 0; axis < 3; axis++)
     preview.size[axis] = (order->crop.end[axis] - order->crop.begin[axis]) * order->refine;
-  return forecast_check(options, &preview, err);
+  return memory_forecast_check(options, &preview, err);
 }
 
 static Status load_generated(const char *kind, const SampleOptions *options, Sample *sample,
@@ -149,7 +149,7 @@ static Status fill_cavities(Sample *sample, Messages *messages, Error *err) {
   return STATUS_OK;
 }
 
-/* Gives a one-page image its depth: pages between two walls, or one page that repeats without end. */
+/* Gives a one-slice image its depth: slices between two walls, or one slice that repeats without end. */
 static Status extrude(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
   if (!sample->flat) return error_set(err, STATUS_INPUT, "--depth is for an image of one page; leave it out");
   if (options->depth == DEPTH_WALLED && !(sample->voxel_m > 0))
@@ -157,27 +157,27 @@ static Status extrude(const SampleOptions *options, Sample *sample, Messages *me
   sample->flat = false;
   sample->depth = options->depth;
   const double exact = options->depth == DEPTH_WALLED ? options->depth_m / sample->voxel_m : 1,
-               pages = round(exact);
-  if (!(pages >= 1 && pages <= SIDE_LIMIT))
+               slices = round(exact);
+  if (!(slices >= 1 && slices <= SIDE_LIMIT))
     return error_set(err, STATUS_INPUT, "--depth is %.3g voxels; it must be from 1 to %d", exact, SIDE_LIMIT);
-  if (fabs(pages - exact) > 0.005 * exact)
-    messages_add(messages, MESSAGE_DEPTH_ROUNDED, pages,
-                 quantity_text(pages * sample->voxel_m, DIMENSION_LENGTH).text);
+  if (fabs(slices - exact) > 0.005 * exact)
+    messages_add(messages, MESSAGE_DEPTH_ROUNDED, slices,
+                 quantity_text(slices * sample->voxel_m, DIMENSION_LENGTH).text);
   Mask *stack = NULL;
-  const Status status = mask_extrude(sample->pore, (int64_t)pages, &stack, err);
+  const Status status = mask_extrude(sample->pore, (int64_t)slices, &stack, err);
   return replace_mask(sample, status, stack);
 }
 
-int64_t sample_rank_limit(const Sample *sample, int64_t pages) {
-  return shape_exists(&sample->shape) ? (pages + BLOCK_SIDE - 1) / BLOCK_SIDE : pages;
+int64_t sample_rank_limit(const Sample *sample, int64_t slices) {
+  return shape_exists(&sample->shape) ? (slices + BLOCK_SIDE - 1) / BLOCK_SIDE : slices;
 }
 
-static Status measure_mask(Sample *sample, Team *team, Messages *messages, Error *err) {
-  const int64_t most = sample_rank_limit(sample, sample->pore->slab.pages);
-  if (most < team_size(team))
-    messages_add(messages, MESSAGE_RANKS_IDLE, most < sample->pore->slab.pages ? "four pages" : "a page",
-                 most, team->size);
-  TRY(slabs_spread(&sample->pore, team, most, err));
+static Status measure_mask(Sample *sample, Comm *comm, Messages *messages, Error *err) {
+  const int64_t most = sample_rank_limit(sample, sample->pore->slab.slices);
+  if (most < comm_size(comm))
+    messages_add(messages, MESSAGE_RANKS_IDLE, most < sample->pore->slab.slices ? "four pages" : "a page",
+                 most, comm->size);
+  TRY(slabs_spread(&sample->pore, comm, most, err));
   for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->pore, axis);
   sample->porosity = sample_share(sample, mask_whole_count(sample->pore));
   return STATUS_OK;
@@ -193,7 +193,7 @@ static Status shape_mask(const SampleOptions *options, Sample *sample, Messages 
     sample->voxel_m /= options->refine;
   }
   if (options->depth != DEPTH_NONE) TRY(extrude(options, sample, messages, err));
-  return measure_mask(sample, options->scan.team, messages, err);
+  return measure_mask(sample, options->scan.comm, messages, err);
 }
 
 Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,

@@ -2,10 +2,10 @@
 #ifndef PERMEA_STUDY_SAMPLE_H
 #define PERMEA_STUDY_SAMPLE_H
 
+#include "base/faces.h"
 #include "geometry/generate/generate.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/scan/scan.h"
-#include "src/base/faces.h"
 
 typedef enum { SOURCE_SCAN, SOURCE_MESH, SOURCE_GENERATED } Source;
 
@@ -17,15 +17,15 @@ Source source_of(const char *input);
 typedef enum { WALLS_VOXEL, WALLS_INTERPOLATED } WallKind;
 
 typedef struct {
-  ScanOptions scan; /* its voxel size, crop and team serve the other sources too */
+  ScanOptions scan; /* its voxel size, crop and communicator serve the other sources too */
   MeshOptions mesh;
   GenerateOptions generate;
   bool fill_cavities;
   WallKind walls;
   int refine;  /* splits each voxel or, with interpolated walls, voxelizes afresh */
-  Depth depth; /* of a one-page image */
+  Depth depth; /* of a one-slice image */
   double depth_m;
-  const struct SampleUse *use; /* for forecast_check; may be NULL */
+  const struct SampleUse *use; /* for memory_forecast_check; may be NULL */
 } SampleOptions;
 
 SampleOptions sample_defaults(void);
@@ -45,11 +45,11 @@ typedef struct {
   double porosity;    /* within that share */
   int refine;
   Depth depth;
-  bool flat; /* the file has one page and no depth was given, so it is no volume */
+  bool flat; /* the file has one slice and no depth was given, so it is no volume */
   /* What the source had to say. Only its own member is filled in, and that has given up its `pore`. */
   Scan scan;
   MeshResult mesh;
-  GenerateReport generated;
+  GenerateInfo generated;
 } Sample;
 
 /* The caller calls sample_release, after a failure too. */
@@ -68,14 +68,14 @@ Status sample_part(const Sample *sample, Box box, Sample *part, Error *err);
 /* Draws the three middle slices into an existing folder. A scan must have been loaded for inspection. */
 Status sample_write_slices(const Sample *sample, const char *folder, Error *err);
 
-/* How many ranks can share so many of its pages. Interpolated walls need whole blocks to give one rank's
+/* How many ranks can share so many of its slices. Interpolated walls need whole blocks to give one rank's
  * answer. */
-int64_t sample_rank_limit(const Sample *sample, int64_t pages);
+int64_t sample_rank_limit(const Sample *sample, int64_t slices);
 
 /* Checks that fluid can be sent through the sample along this axis. */
 Status sample_check_axis(const Sample *sample, int axis, Error *err);
 
-/* How many axes can carry flow: an image of one page has x and y. */
+/* How many axes can carry flow: an image of one slice has x and y. */
 static inline int sample_axes(const Sample *sample) {
   return sample->depth == DEPTH_NONE ? 3 : 2;
 }

@@ -5,7 +5,7 @@
 #define RESOLVED_CELL_REYNOLDS 20.0
 #define SMAGORINSKY_CONSTANT 0.13
 
-/* The density may vary by this much along the rig where the flow is followed in time. A steady solution does
+/* The density may vary by this much along the duct where the flow is followed in time. A steady solution does
  * not depend on it, since the equilibrium is linear in the density; there the limit only guards against
  * rounding. */
 #define DENSITY_VARIATION 0.1

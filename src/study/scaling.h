@@ -7,15 +7,15 @@
 
 /* How a point is to be computed. A retry makes it gentler. */
 typedef struct {
-  Model model;      /* COLLISION_AUTO and a negative Smagorinsky constant are chosen for each point */
-  double mach;      /* at the highest speed */
-  bool accelerated; /* by steady_solve, where the density need not stay even */
+  CollisionModel model; /* COLLISION_AUTO and a negative Smagorinsky constant are chosen for each point */
+  double mach;          /* at the highest speed */
+  bool accelerated;     /* by steady_solve, where the density need not stay even */
 } Method;
 
 /* What a point is expected to be. */
 typedef struct {
   bool holds_drop;
-  double velocity_m_s, drop_pa; /* the drop is over the whole rig */
+  double velocity_m_s, drop_pa; /* the drop is over the whole duct */
   double peak_m_s;
   double viscosity; /* in lattice units: the one at which creeping flow converges fastest */
 } Forecast;

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/order.h"
 #include "geometry/scan/core.h"
-#include "src/base/order.h"
 
 #define DEFAULT_TOLERANCE 0.1
 
@@ -173,7 +173,7 @@ Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *e
   Plan plan = plan_region(sample);
   lay_out(&plan, &study);
   const int most = (int)sample_rank_limit(sample, side_of(study.points->box, 2));
-  if (most >= team_size(sample->pore->slab.team)) return STATUS_OK;
+  if (most >= comm_size(sample->pore->slab.comm)) return STATUS_OK;
   return error_set(
       err, STATUS_INPUT,
       "the smallest sub-volume of --size-study is too thin along z for so many ranks; use %d at most", most);

@@ -15,7 +15,7 @@ enum { SUBVOLUME_LIMIT = 64 + 27 + 8 + 1, SIZE_LIMIT = 8, SUBVOLUME_LEAST_SIDE =
 
 typedef struct {
   Box box;       /* in the sample's voxels */
-  double size_m; /* the edge of a cube of its volume, or of a square of its area in an image of one page */
+  double size_m; /* the edge of a cube of its volume, or of a square of its area in an image of one slice */
   Trial trial;
 } Subvolume;
 

@@ -4,20 +4,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "geometry/rig_walls.h"
 #include "geometry/scan/core.h"
+#include "src/lattice/duct_walls.h"
 #include "src/study/capacity.h"
-#include "src/study/saved.h"
+#include "src/study/serialise.h"
 
 SweepOptions sweep_defaults(void) {
   return (SweepOptions){.duct = DUCT_DEFAULT,
                         .run_in_m = -1,
                         .run_out_m = -1,
                         .method = {{COLLISION_AUTO, -1, 8}, .mach = 0.2},
-                        .targets = {1e-3, 0.02, 2000000}};
+                        .tolerances = {1e-3, 0.02, 2000000}};
 }
 
-static Status choose_duct(const Sample *sample, Duct *duct, RigPlan *plan, Error *err) {
+static Status choose_duct(const Sample *sample, DuctShape *duct, DuctPlan *plan, Error *err) {
   const bool core = sample->scan.has_core;
   if (*duct == DUCT_DEFAULT) *duct = core ? DUCT_ROUND : DUCT_SQUARE;
   if (core && *duct != DUCT_ROUND)
@@ -26,7 +26,7 @@ static Status choose_duct(const Sample *sample, Duct *duct, RigPlan *plan, Error
     return error_set(err, STATUS_INPUT,
                      "an image of one page does not fit a round duct; give --duct square or periodic");
   plan->faces.sides = *duct == DUCT_PERIODIC ? FACE_PERIODIC : FACE_SEALED;
-  if (*duct == DUCT_ROUND) rig_plan_round(plan, sample->pore);
+  if (*duct == DUCT_ROUND) duct_plan_round(plan, sample->pore);
   if (core) {
     const Ellipse disc = core_on_grid(&sample->scan, sample->scan.core, sample->size);
     plan->centre[0] = disc.x, plan->centre[1] = disc.y, plan->radius = fmin(disc.radius_x, disc.radius_y);
@@ -51,15 +51,16 @@ Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, con
   if (planes > SIDE_LIMIT)
     return error_set(err, STATUS_INPUT, "%s, and the whole duct may have %d; %s", cause, SIDE_LIMIT, advice);
   const double a = (double)sample->size[(axis + 1) % 3], b = (double)sample->size[(axis + 2) % 3];
-  const double section = a * b / team_size(backend->team),
+  const double section = a * b / comm_size(backend->comm),
                filled = fmin(options->duct == DUCT_ROUND ? M_PI / 4 * fmin(a / b, b / a) : 1, sample->inside),
                nodes = section * filled * (run_in + run_out + sample->porosity * length),
                bytes = capacity_solver_bytes(sample, nodes, section * planes, precision);
-  const Demand demand = {.sample = sample, .solver_bytes = bytes, .field_bytes = 2 * field_bytes(nodes)};
+  const MemoryDemand demand = {
+      .sample = sample, .solver_bytes = bytes, .field_bytes = 2 * field_bytes(nodes)};
   if (capacity_check(backend, demand, err) == STATUS_OK) return STATUS_OK;
   TRY(backend_status(backend, err));
   return error_set(err, STATUS_MACHINE, "%s, so the duct needs more memory than is free, over %.3g GB; %s",
-                   cause, bytes * team_size(backend->team) / 1e9, advice);
+                   cause, bytes * comm_size(backend->comm) / 1e9, advice);
 }
 
 static Status check_probes(const Sweep *sweep, Error *err) {
@@ -67,7 +68,7 @@ static Status check_probes(const Sweep *sweep, Error *err) {
   for (int i = 0; i < sweep->options.probe_count; i++)
     for (int axis = 0; axis < 3; axis++) {
       const double low = sweep_corner_m(sweep, axis),
-                   high = low + (double)mask_whole_side(sweep->rig.pore, axis) * sample->voxel_m;
+                   high = low + (double)mask_whole_side(sweep->duct.pore, axis) * sample->voxel_m;
       const double at = sweep->options.probes_m[i][axis], slack = 1e-3 * sample->voxel_m;
       if (at < low - slack || at > high + slack)
         return error_set(err, STATUS_INPUT, "--probe %d has %c = %g m, but the duct spans %g to %g m", i + 1,
@@ -83,39 +84,39 @@ Status sweep_plan(const Sample *sample, int axis, const SweepOptions *options, c
   const Face ends = options->ends == ENDS_PERIODIC
                         ? FACE_PERIODIC
                         : (options->inlet == INLET_PRESSURE ? FACE_OPEN : FACE_FED);
-  RigPlan plan = {.faces = {axis, ends, FACE_SEALED, sample->depth},
-                  .run_in = buffer_voxels(options->run_in_m, sample->voxel_m),
-                  .run_out = buffer_voxels(options->run_out_m, sample->voxel_m),
-                  .shape = shape_from_corner(&sample->shape, (Vector){{0, 0, 0}})};
+  DuctPlan plan = {.faces = {axis, ends, FACE_SEALED, sample->depth},
+                   .run_in = buffer_voxels(options->run_in_m, sample->voxel_m),
+                   .run_out = buffer_voxels(options->run_out_m, sample->voxel_m),
+                   .shape = shape_from_corner(&sample->shape, (Vector){{0, 0, 0}})};
   TRY(choose_duct(sample, &sweep->options.duct, &plan, err));
-  TRY(rig_build(sample->pore, plan, &sweep->rig, err));
-  sweep->profile_pa = calloc((size_t)rig_planes(&sweep->rig), sizeof *sweep->profile_pa);
+  TRY(duct_build(sample->pore, plan, &sweep->duct, err));
+  sweep->profile_pa = calloc((size_t)duct_planes(&sweep->duct), sizeof *sweep->profile_pa);
   return sweep->profile_pa ? check_probes(sweep, err) : error_memory(err, "the pressure profile");
 }
 
 void sweep_release(Sweep *sweep) {
   channel_release(&sweep->channel);
-  rig_release(&sweep->rig);
-  free(sweep->footing.field);
+  duct_release(&sweep->duct);
+  free(sweep->warm_start.field);
   free(sweep->scratch);
   free(sweep->profile_pa);
 }
 
 /* Creeping flow has exact pressure faces in place of a real inlet and outlet. */
-static Faces creeping_faces(const Rig *rig) {
-  Faces faces = rig->plan.faces;
+static Faces creeping_faces(const Duct *duct) {
+  Faces faces = duct->plan.faces;
   if (faces.ends != FACE_PERIODIC) faces.ends = FACE_PRESSURE;
   return faces;
 }
 
-static Status creep(Backend *backend, const Rig *rig, const Mask *fluid, Precision precision,
-                    const Watch *watch, CreepingResult *result, float *field, Messages *messages,
+static Status creep(Backend *backend, const Duct *duct, const Mask *fluid, Precision precision,
+                    const Monitor *monitor, CreepingResult *result, float *field, Messages *messages,
                     Error *err) {
   CreepingSettings settings = creeping_defaults();
   settings.precision = precision;
   Lattice *lattice = NULL;
-  Status status = rig_create_lattice(backend, rig, fluid, creeping_faces(rig), &lattice, err);
-  if (status == STATUS_OK) status = creeping_solve(lattice, &settings, watch, result, field, messages, err);
+  Status status = duct_create_lattice(backend, duct, fluid, creeping_faces(duct), &lattice, err);
+  if (status == STATUS_OK) status = creeping_solve(lattice, &settings, monitor, result, field, messages, err);
   lattice_destroy(lattice);
   return status;
 }
@@ -123,85 +124,86 @@ static Status creep(Backend *backend, const Rig *rig, const Mask *fluid, Precisi
 /* In m2, over the duct's cross-section rather than the box's. */
 static double duct_permeability(const Sweep *sweep, const CreepingResult *result) {
   const double h = sweep->sample->voxel_m;
-  return result->permeability * h * h * (double)mask_voxels(sweep->rig.section) / sweep->rig.area;
+  return result->permeability * h * h * (double)mask_voxels(sweep->duct.section) / sweep->duct.area;
 }
 
-/* The footing is creeping flow at a velocity so low that nothing else is felt. */
-static void set_footing(Sweep *sweep, const CreepingResult *whole) {
-  const Rig *rig = &sweep->rig;
-  const double h = sweep->sample->voxel_m, mu = sweep->fluid.viscosity_pa_s, planes = (double)rig_planes(rig);
-  const double velocity = 1e-6 / sweep_reynolds_s_m(sweep, rig->wetted_diameter),
+/* The warm start is creeping flow at a velocity so low that nothing else is felt. */
+static void set_warm_start(Sweep *sweep, const CreepingResult *whole) {
+  const Duct *duct = &sweep->duct;
+  const double h = sweep->sample->voxel_m, mu = sweep->fluid.viscosity_pa_s,
+               planes = (double)duct_planes(duct);
+  const double velocity = 1e-6 / sweep_reynolds_s_m(sweep, duct->wetted_diameter),
                gradient = mu * velocity / duct_permeability(sweep, whole);
-  const double falls = rig->plan.faces.ends == FACE_PERIODIC ? 0 : 1;
-  float *field = sweep->footing.field;
+  const double falls = duct->plan.faces.ends == FACE_PERIODIC ? 0 : 1;
+  float *field = sweep->warm_start.field;
 #pragma omp parallel for
-  for (int64_t n = 0; n < rig->nodes; n++) {
-    field[n] = (float)(gradient * h * (field[n] + falls * (planes - rig->plane_of[n] - 0.5)));
-    for (int axis = 1; axis <= 3; axis++) field[axis * rig->nodes + n] *= (float)(gradient * h * h / mu);
+  for (int64_t n = 0; n < duct->nodes; n++) {
+    field[n] = (float)(gradient * h * (field[n] + falls * (planes - duct->plane_of[n] - 0.5)));
+    for (int axis = 1; axis <= 3; axis++) field[axis * duct->nodes + n] *= (float)(gradient * h * h / mu);
   }
   /* Until there are points to go by: most of the form drag of a packed bed, on the solid's share of the
    * surface. */
-  const double drag_per_m = 0.8 * rig->surface / (4 * h * pow(rig->open_porosity, 3));
-  sweep->footing = (Footing){field, velocity, gradient * h * planes,
-                             team_max(rig->fluid->slab.team, field_peak(field, rig->nodes)),
-                             sweep->fluid.density_kg_m3 * drag_per_m * (double)rig->length * h};
+  const double drag_per_m = 0.8 * duct->surface / (4 * h * pow(duct->open_porosity, 3));
+  sweep->warm_start = (WarmStart){field, velocity, gradient * h * planes,
+                                  comm_max(duct->fluid->slab.comm, field_peak(field, duct->nodes)),
+                                  sweep->fluid.density_kg_m3 * drag_per_m * (double)duct->length * h};
 }
 
 static Status check_capacity(Backend *backend, const Sweep *sweep, Precision precision, bool writes_fields,
                              Error *err) {
-  const Rig *rig = &sweep->rig;
-  const double nodes = (double)rig->nodes, voxels = (double)mask_voxels(rig->pore);
+  const Duct *duct = &sweep->duct;
+  const double nodes = (double)duct->nodes, voxels = (double)mask_voxels(duct->pore);
   const double extra = nodes * (sizeof(uint32_t) + 1); /* the links that feel drag, and the sponge */
-  const double within = (double)(rig->section_voxels * rig->length) * rig->open_porosity;
+  const double within = (double)(duct->section_voxels * duct->length) * duct->open_porosity;
   return capacity_check(
       backend,
-      (Demand){sweep->sample, capacity_solver_bytes(sweep->sample, nodes, voxels, precision) + extra,
-               2 * field_bytes(nodes), writes_fields ? field_output_bytes(nodes, voxels) : 0,
-               fmax(1 - within / (double)rig->whole_nodes, 0), rig->plan.faces.axis},
+      (MemoryDemand){sweep->sample, capacity_solver_bytes(sweep->sample, nodes, voxels, precision) + extra,
+                     2 * field_bytes(nodes), writes_fields ? field_output_bytes(nodes, voxels) : 0,
+                     fmax(1 - within / (double)duct->whole_nodes, 0), duct->plan.faces.axis},
       err);
 }
 
-Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Watch *watch,
+Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Monitor *monitor,
                    Sweep *sweep, Messages *messages, Error *err) {
-  const Rig *rig = &sweep->rig;
+  const Duct *duct = &sweep->duct;
   sweep->creeping = (CreepingResult){.stop = STOP_NO_FLOW_PATH};
-  if (rig->whole_nodes == 0) return STATUS_OK;
+  if (duct->whole_nodes == 0) return STATUS_OK;
   precision = creeping_precision(
-      &(CreepingSettings){.precision = precision, .tolerance = sweep->options.targets.steady_tolerance});
+      &(CreepingSettings){.precision = precision, .tolerance = sweep->options.tolerances.steady_tolerance});
   TRY(check_capacity(backend, sweep, precision, writes_fields, err));
-  sweep->footing.field = malloc(MOMENT_COUNT * ((size_t)rig->nodes + 1) * sizeof(float));
-  sweep->scratch = malloc(MOMENT_COUNT * ((size_t)rig->nodes + 1) * sizeof(float));
-  if (!sweep->footing.field || !sweep->scratch) return error_memory(err, "the flow field");
+  sweep->warm_start.field = malloc(MOMENT_COUNT * ((size_t)duct->nodes + 1) * sizeof(float));
+  sweep->scratch = malloc(MOMENT_COUNT * ((size_t)duct->nodes + 1) * sizeof(float));
+  if (!sweep->warm_start.field || !sweep->scratch) return error_memory(err, "the flow field");
   CreepingResult whole;
-  TRY(creep(backend, rig, rig->fluid, precision, watch, &whole, sweep->footing.field, messages, err));
+  TRY(creep(backend, duct, duct->fluid, precision, monitor, &whole, sweep->warm_start.field, messages, err));
   sweep->creeping = whole;
-  if (whole.stop == STOP_CONVERGED && rig_planes(rig) > rig->length) {
-    Hold hold = {"footing", transfer_footing, .context = sweep};
-    Status status = hold_begin(watch->keeper, &hold, err);
+  if (whole.stop == STOP_CONVERGED && duct_planes(duct) > duct->length) {
+    SavedState state = {"footing", serialise_warm_start, .context = sweep};
+    Status status = saved_state_begin(monitor->checkpointer, &state, err);
     if (status == STATUS_OK)
-      status = creep(backend, rig, rig->open, precision, watch, &sweep->creeping, NULL, messages, err);
-    hold_end(&hold);
+      status = creep(backend, duct, duct->open, precision, monitor, &sweep->creeping, NULL, messages, err);
+    saved_state_end(&state);
     TRY(status);
   }
   sweep->permeability_m2 = duct_permeability(sweep, &sweep->creeping);
   if (sweep->creeping.stop != STOP_CONVERGED) return STATUS_OK;
-  set_footing(sweep, &whole);
+  set_warm_start(sweep, &whole);
   /* A sample that needs double precision for creeping flow needs it with inertia too. */
-  return channel_build(backend, rig, sweep->options.inlet, sweep->options.outlet, whole.precision,
+  return channel_build(backend, duct, sweep->options.inlet, sweep->options.outlet, whole.precision,
                        &sweep->channel, err);
 }
 
 Field sweep_field(const Sweep *sweep) {
-  const Rig *rig = &sweep->rig;
-  return (Field){.pore = rig->pore,
-                 .fluid = rig->fluid,
-                 .values = sweep->footing.field,
-                 .nodes = rig->nodes,
-                 .faces = rig->plan.faces,
+  const Duct *duct = &sweep->duct;
+  return (Field){.pore = duct->pore,
+                 .fluid = duct->fluid,
+                 .values = sweep->warm_start.field,
+                 .nodes = duct->nodes,
+                 .faces = duct->plan.faces,
                  .voxel_m = sweep->sample->voxel_m,
                  .corner_m = {sweep_corner_m(sweep, 0), sweep_corner_m(sweep, 1), sweep_corner_m(sweep, 2)},
-                 .run_in = rig->plan.run_in,
-                 .run_out = rig->plan.run_out,
+                 .run_in = duct->plan.run_in,
+                 .run_out = duct->plan.run_out,
                  .pressure_pa = 1,
                  .velocity_m_s = 1,
                  .gradient_pa_m = sweep_hidden_gradient_pa_m(sweep)};

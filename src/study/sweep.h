@@ -14,16 +14,16 @@ typedef enum {
   DUCT_ROUND,
   DUCT_PERIODIC,
   DUCT_DEFAULT /* round for a core, else square */
-} Duct;
+} DuctShape;
 
 typedef struct {
-  Duct duct;
+  DuctShape duct;
   enum { ENDS_OPEN, ENDS_PERIODIC } ends;
   double run_in_m, run_out_m; /* negative to choose them */
   Inlet inlet;
   Outlet outlet;
   Method method;
-  Targets targets;
+  Tolerances tolerances;
   int probe_count;
   double probes_m[PROBE_LIMIT][3]; /* in the frame of the sample's file */
 } SweepOptions;
@@ -48,29 +48,29 @@ Point point_unsolved(StopReason stop);
 /* What the next point starts from. */
 typedef struct {
   float *field; /* pressure in Pa and velocity in m/s at each node; without the gradient in a periodic cell */
-  double velocity_m_s, drop_pa; /* the drop is over the whole rig */
+  double velocity_m_s, drop_pa; /* the drop is over the whole duct */
   double peak_m_s;
   double slope; /* how drop / velocity grew with the velocity on the way here */
-} Footing;
+} WarmStart;
 
 typedef struct {
   const Sample *sample;
   SweepOptions options;
   Fluid fluid;
-  Rig rig;
+  Duct duct;
   CreepingResult creeping; /* of the sample alone, as `permeability` would find it */
   double permeability_m2;
   Channel channel;
-  Footing footing;
+  WarmStart warm_start;
   float *scratch;     /* as long as the field */
-  double *profile_pa; /* of the last point; one value for each plane of the rig */
+  double *profile_pa; /* of the last point; one value for each plane of the duct */
 } Sweep;
 
 /* Refuses buffers that outweigh the sample and make the duct too large, before time goes into laying it. */
 Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, const SweepOptions *options,
                            Precision precision, Error *err);
 
-/* Lays out the rig. It takes little time and no back end. The caller calls sweep_release, after a failure
+/* Lays out the duct. It takes little time and no back end. The caller calls sweep_release, after a failure
  * too. */
 Status sweep_plan(const Sample *sample, int axis, const SweepOptions *options, const Fluid *fluid,
                   Sweep *sweep, Error *err);
@@ -78,38 +78,39 @@ void sweep_release(Sweep *sweep);
 
 /* Checks the memory, and solves for creeping flow. Points can follow if sweep->creeping.stop is
  * STOP_CONVERGED. */
-Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Watch *watch,
+Status sweep_begin(Backend *backend, Precision precision, bool writes_fields, const Monitor *monitor,
                    Sweep *sweep, Messages *messages, Error *err);
 
-/* The velocity that a drop over the whole rig is expected to give, from the points so far. */
+/* The velocity that a drop over the whole duct is expected to give, from the points so far. */
 double sweep_expected_velocity(const Sweep *sweep, double drop_pa);
 
-/* Solves one point: for this drop over the whole rig if the inlet is of fixed pressure, and otherwise for
+/* Solves one point: for this drop over the whole duct if the inlet is of fixed pressure, and otherwise for
  * this velocity. One that diverges is retried more gently, and *method is left as it was last used. Unless it
- * still does, it becomes the footing. */
-Status sweep_solve(Sweep *sweep, double value, Method *method, const Watch *watch, Point *point, Error *err);
+ * still does, it becomes the warm start. */
+Status sweep_solve(Sweep *sweep, double value, Method *method, const Monitor *monitor, Point *point,
+                   Error *err);
 
-/* The footing's flow, buffers included. */
+/* The warm start's flow, buffers included. */
 Field sweep_field(const Sweep *sweep);
 
-/* The low corner of the rig, in the frame of the sample's file. */
+/* The low corner of the duct, in the frame of the sample's file. */
 static inline double sweep_corner_m(const Sweep *sweep, int axis) {
-  const RigPlan *plan = &sweep->rig.plan;
+  const DuctPlan *plan = &sweep->duct.plan;
   return sweep->sample->corner_m[axis] -
          (axis == plan->faces.axis ? (double)plan->run_in * sweep->sample->voxel_m : 0);
 }
 
-/* The gradient that the footing's pressure leaves out. */
+/* The gradient that the warm start's pressure leaves out. */
 static inline double sweep_hidden_gradient_pa_m(const Sweep *sweep) {
   return sweep->options.ends == ENDS_PERIODIC
-             ? sweep->footing.drop_pa / ((double)sweep->rig.length * sweep->sample->voxel_m)
+             ? sweep->warm_start.drop_pa / ((double)sweep->duct.length * sweep->sample->voxel_m)
              : 0;
 }
 
 /* Whether the solid has more surface than the duct, so that correlations for porous media apply. */
 static inline bool sweep_is_porous(const Sweep *sweep) {
-  return sweep->rig.whole_nodes > 0 &&
-         sweep->rig.diameter * sweep->rig.surface > 3.999 * sweep->rig.open_porosity;
+  return sweep->duct.whole_nodes > 0 &&
+         sweep->duct.diameter * sweep->duct.surface > 3.999 * sweep->duct.open_porosity;
 }
 
 /* NaN unless creeping flow gave an answer. */
@@ -119,17 +120,17 @@ static inline double sweep_creeping_m2(const Sweep *sweep) {
 
 /* The hydraulic diameter. */
 static inline double sweep_diameter_m(const Sweep *sweep) {
-  return sweep->rig.diameter * sweep->sample->voxel_m;
+  return sweep->duct.diameter * sweep->sample->voxel_m;
 }
 
 static inline double sweep_area_m2(const Sweep *sweep) {
-  return sweep->rig.area * sweep->sample->voxel_m * sweep->sample->voxel_m;
+  return sweep->duct.area * sweep->sample->voxel_m * sweep->sample->voxel_m;
 }
 
 /* The Reynolds number at a superficial velocity of 1 m/s, on the pore velocity and a length in voxels. */
 static inline double sweep_reynolds_s_m(const Sweep *sweep, double length) {
   return length * sweep->sample->voxel_m * sweep->fluid.density_kg_m3 /
-         (sweep->rig.open_porosity * sweep->fluid.viscosity_pa_s);
+         (sweep->duct.open_porosity * sweep->fluid.viscosity_pa_s);
 }
 
 #endif

@@ -77,7 +77,7 @@ static void rebuild_from_principal(PermeabilityTensor *t) {
       for (int j = 0; j < 3; j++) t->k[i][j] += t->principal[n] * (t->directions[n][i] * t->directions[n][j]);
 }
 
-PermeabilityTensor tensor_assemble(const Lean *flows, int order, bool periodic) {
+PermeabilityTensor tensor_assemble(const VolumeAverages *flows, int order, bool periodic) {
   PermeabilityTensor t = {.order = order, .method = TENSOR_PERIODIC};
   double gradients[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   for (int i = 0; i < order; i++)

@@ -2,7 +2,7 @@
 #ifndef PERMEA_STUDY_TENSOR_H
 #define PERMEA_STUDY_TENSOR_H
 
-#include "src/solver/survey.h"
+#include "src/solver/diagnostics.h"
 
 typedef enum {
   TENSOR_PERIODIC,  /* the mean velocities in a periodic cell, as they are */
@@ -23,6 +23,6 @@ typedef struct {
 /* From the flows along the first `order` axes, in the unit of their velocities. The flow along a blocked axis
  * is all zeros. Unless the cell is periodic, the tensor is made symmetric, with no negative principal value.
  */
-PermeabilityTensor tensor_assemble(const Lean *flows, int order, bool periodic);
+PermeabilityTensor tensor_assemble(const VolumeAverages *flows, int order, bool periodic);
 
 #endif

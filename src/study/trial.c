@@ -8,14 +8,14 @@ Trial trial_of(const Sample *sample, const Permeability *result) {
 
 Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Trial *trial, Error *err) {
   *trial = (Trial){sample->porosity, NAN, NAN, STOP_INTERRUPTED};
-  if (watch_interrupted(baseline->watch)) return STATUS_OK;
+  if (monitor_interrupted(baseline->monitor)) return STATUS_OK;
   const PermeabilityRequest *model = baseline->request;
   const PermeabilityRequest request = {
       .faces = faces, .solver = model->solver, .fluid = model->fluid, .drive = model->drive};
   Permeability result;
   /* Its messages would read as if they were about the baseline. */
   const Status status =
-      permeability_measure(baseline->backend, sample, &request, baseline->watch, &result, NULL, err);
+      permeability_measure(baseline->backend, sample, &request, baseline->monitor, &result, NULL, err);
   if (status == STATUS_OK) *trial = trial_of(sample, &result);
   permeability_release(&result);
   return status;

@@ -15,7 +15,7 @@ typedef struct {
   const Sample *sample;
   const PermeabilityRequest *request;
   const Permeability *result;
-  const Watch *watch;
+  const Monitor *monitor;
 } Baseline;
 
 Trial trial_of(const Sample *sample, const Permeability *result);

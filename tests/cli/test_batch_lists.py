@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pages import Page
+from report_files import Report
 from samples import near
 from tables import read_rows
 
@@ -53,7 +53,7 @@ def test_the_table_and_the_report_show_the_users_names(tray):
     folders = [row["folder"] for row in rows]
     assert folders == ["15_9-F-11", "15_9-F-11~2", "15_9-f-11~3", "x" + "ø" * 55]
     assert sorted(os.listdir(tray.folder / "out/samples")) == sorted(folders)
-    text = Page(tray.folder / "out").text
+    text = Report(tray.folder / "out").text
     assert all(name in text for name in names)
 
 

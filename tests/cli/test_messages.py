@@ -33,7 +33,7 @@ def test_a_long_list_is_kept_whole(permea):
 
 
 def test_the_manual_lists_every_code():
-    catalog = (ROOT / "src/base/message_catalog.h").read_text()
+    catalog = (ROOT / "base/message_catalog.h").read_text()
     codes = set(re.findall(r'^#define \S+ \w+, "(\w+)"', catalog, re.MULTILINE))
     rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/reference/messages.md").read_text(), re.MULTILINE)
     assert set(re.findall(r"`(\w+)`", " ".join(rows))) == codes | {"other"}

@@ -14,7 +14,7 @@ import zipfile
 import pytest
 from conftest import MPIRUN, ROOT, has_mpi
 from library_runs import BUILD, example, main_job, output
-from pages import Page
+from report_files import Report
 from samples import near
 
 if not (BUILD / "CPackConfig.cmake").exists():
@@ -43,7 +43,7 @@ def prefix(tmp_path_factory):
 
 def k_of(*line, cwd):
     printed = output(*line, "--json", "--out", "out", cwd=cwd)
-    charts = Page(cwd / "out").charts
+    charts = Report(cwd / "out").charts
     assert charts and all(chart.texts for chart in charts)
     return json.loads(printed)["axes"]["x"]["permeability_m2"]
 

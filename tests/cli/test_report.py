@@ -13,7 +13,7 @@ import tifffile
 from conftest import ROOT
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pages import Page, number, numbers
+from report_files import Report, number, numbers
 from samples import blobs, duct, near, spanning
 
 SOLID, FLOWING, IDLE, BLUE = 0xCFCFCF, 0x1F5F99, 0xE69F00, "#0072B2"
@@ -21,7 +21,7 @@ SOLID, FLOWING, IDLE, BLUE = 0xCFCFCF, 0x1F5F99, 0xE69F00, "#0072B2"
 
 def report(permea, *arguments, status=0):
     result = permea.json("permeability", *arguments, "--out", "out", status=status)
-    page = Page(permea.folder / "out")
+    page = Report(permea.folder / "out")
     assert not re.search(r"\b(nan|inf|null)\b", re.sub(r'href="[^"]*"', "", page.source))
     return result, page
 
@@ -160,7 +160,7 @@ def test_the_methods_give_the_lambda_that_was_used(permea, line, gap, expected):
     options += "--voxel-size 1um --walls interpolated --out out".split()
     result = permea.json(command, *source, *options)
     assert (result["axes"]["z"] if "axes" in result else result)["lambda"] == expected
-    assert re.findall(r"Λ = (\d\.\d+)", Page(permea.folder / "out").text) == [str(expected)]
+    assert re.findall(r"Λ = (\d\.\d+)", Report(permea.folder / "out").text) == [str(expected)]
 
 
 def test_a_batch_has_its_table_and_its_plot(permea):
@@ -168,13 +168,13 @@ def test_a_batch_has_its_table_and_its_plot(permea):
         _, *options = permea.save(blobs(porosity=porosity), name)
     (permea.folder / "list.csv").write_text("name,input\n<i>,a.tif\nlost,none.tif\nB,b.tif\n")
     first, lost, last = permea.json("batch", "list.csv", *options, "--out", "out", status=2)["samples"]
-    page, k = Page(permea.folder / "out"), [s["axes"]["z"]["permeability_mD"] for s in (first, last)]
+    page, k = Report(permea.folder / "out"), [s["axes"]["z"]["permeability_mD"] for s in (first, last)]
     assert page.grades["Samples"] == "bad" and numbers(page.finding("Samples")) == [2, 3]
     assert page.grades["Failed"] == "bad" and lost["error"] in page.finding("Failed")
     assert page.row("<i>")[:3] == [1, 60, shown(k[0])]
     chart = page.chart("k against porosity")
     assert np.array(chart.values(chart.symbols(BLUE))) == near(np.array([[60, 70], k]), 0.005)
-    assert headline_figures(Page(permea.folder / "out/samples/B"), "mD") == [shown(k[1])]
+    assert headline_figures(Report(permea.folder / "out/samples/B"), "mD") == [shown(k[1])]
 
 
 def test_checksums_are_those_of_the_files(permea):
@@ -208,7 +208,7 @@ def test_the_command_on_the_page_repeats_a_case(permea):
         "fill-cavities = yes\ncrop = 2:20,0:20,0:12\naxis = y\n"
     )
     first = permea.json("run", "case.ini", "--axis", "x", "--out", "out")
-    line = shlex.split(re.search(r"permea permeability .*? --json", Page(permea.folder / "out").text)[0])
+    line = shlex.split(re.search(r"permea permeability .*? --json", Report(permea.folder / "out").text)[0])
     again = json.loads(permea.run(*line[1:]).stdout)
     assert again["axes"]["x"]["permeability_m2"] == first["axes"]["x"]["permeability_m2"]
 
@@ -243,7 +243,7 @@ def test_ranks_draw_the_same_page(permea, line):
     arguments = (command, *permea.save(blobs(shape=(16, 8, 10), porosity=0.7)), *options, "--backend", "cpu")
     permea.on_ranks(2).json(*arguments, "--out", "shared")
     permea.json(*arguments, "--out", "alone")
-    shared, alone = Page(permea.folder / "shared"), Page(permea.folder / "alone")
+    shared, alone = Report(permea.folder / "shared"), Report(permea.folder / "alone")
     assert "2 ranks" in shared.text and re.search("[0-9a-f]{64}", alone.text)[0] in shared.text
     assert [chart.title for chart in shared.charts] == [chart.title for chart in alone.charts]
     for ours, theirs in zip(shared.charts, alone.charts, strict=True):

@@ -5,7 +5,7 @@ import pytest
 from drop_runs import PERIODIC, command, foam, sweep
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pages import Page
+from report_files import Report
 from samples import near
 
 CLOSED = np.zeros((2, 2, 2), bool)
@@ -114,7 +114,7 @@ def test_the_chart_scales_the_rigs_drops_to_our_length(permea):
     text = "U (m/s),dp (Pa)\n0.001,2.5\n0.002,6\n"
     options = with_rig(permea, text, velocity="0.001,0.002m/s", rig_length="12mm", out="out")
     result = sweep(permea, foam(), **options)
-    page = Page(permea.folder / "out")
+    page = Report(permea.folder / "out")
     chart = page.chart("Drop across the sample")
     _, ours = chart.values(chart.symbols("#222222"))
     _, theirs = chart.values(chart.symbols("#D55E00"))

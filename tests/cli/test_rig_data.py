@@ -5,7 +5,7 @@ import pytest
 from drop_runs import DENSITY, PERIODIC, VISCOSITY, command, foam, sweep
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pages import Page, numbers
+from report_files import Report, numbers
 from samples import near
 
 LENGTH, AREA = 12e-4, 12e-4**2
@@ -30,7 +30,7 @@ def test_the_chart_draws_the_points_the_fit_and_the_rig(permea):
         f"{a},{b}\n" for a, b in zip(u, gradients, strict=True)
     )
     result = sweep(permea, foam(), **with_rig(permea, text, velocity="0.01,0.0001,0.002m/s", out="out"))
-    page = Page(permea.folder / "out")
+    page = Report(permea.folder / "out")
     assert result.rig_data["fit"] == {"permeability_m2": near(2e-8), "beta_per_m": near(900)}
     assert "U <b>#u</b> (m/s)" in page.text
     assert page.grades["Solver"] == "good" and numbers(page.finding("Solver"))[:2] == [3, 3]
@@ -55,12 +55,12 @@ def test_the_chart_draws_the_points_the_fit_and_the_rig(permea):
 
 def test_sweeps_without_an_answer_have_a_page(permea):
     sweep(permea, foam(), status=3, velocity="0.01,0.02m/s", max_steps=5, out="out", **PERIODIC)
-    page = Page(permea.folder / "out")
+    page = Report(permea.folder / "out")
     assert [numbers(alarm) for (alarm,) in page.alarms] == [[2, 2]] and page.grades["Solver"] == "bad"
     blocked = foam()
     blocked[3] = False
     sweep(permea, blocked, **with_rig(permea, CLEAN, out="out"))
-    page = Page(permea.folder / "out")
+    page = Report(permea.folder / "out")
     assert page.grades["Solver"] == "good" and not page.alarms and "Fit" not in page.grades
     assert [figure for _, figure, _ in page.headlines] == ["0"]
 

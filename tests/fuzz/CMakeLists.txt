@@ -4,9 +4,9 @@ endif()
 
 # The parsers are compiled again, instrumented and for one thread. The linker drops the functions that no target
 # reaches, and with them the need for the solver.
-set(patterns io/json_* io/paths io/samples io/sheet_number io/sheet_read io/stl* io/text_file io/tiff_file io/volume io/volume/*
-    src/base/* src/cli/case_file src/commands/batch_list* src/commands/rig_* src/options/expect src/options/options
-    src/options/rivals src/options/values
+set(patterns io/json_* io/paths io/scalars io/sheet_number io/sheet_read io/stl* io/text_file io/tiff_file io/volume io/volume/*
+    base/* src/cli/case_file src/commands/batch_list* src/commands/rig_* src/options/expect src/options/options
+    src/options/alternatives src/options/values
     # For the options' defaults:
     geometry/generate/generate geometry/mesh/mesh geometry/scan/scan src/solver/creeping src/study/fluid src/study/sample
     src/study/sweep)

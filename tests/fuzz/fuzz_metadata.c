@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
           TIFFSetField(tiff.tiff, TIFFTAG_XRESOLUTION, 0.25) &&
           TIFFSetField(tiff.tiff, TIFFTAG_YRESOLUTION, 0.25));
   TiffMetadata metadata;
-  VolumeInfo info = {.type = SAMPLE_UINT8};
+  VolumeInfo info = {.type = SCALAR_UINT8};
   Error err = {""};
   if (succeeded(tiff_metadata(tiff.tiff, length % 2 ? 1 : 3, &metadata, &info, &err), &err)) {
     REQUIRE(metadata.pages >= 0 && metadata.channels >= 1 && metadata.slices >= 1 && metadata.frames >= 1);

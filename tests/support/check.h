@@ -13,7 +13,7 @@
 
 #include <cmocka.h>
 
-#include "src/base/error.h"
+#include "base/error.h"
 
 /* cmocka leaves a failed test by longjmp; the abort only tells static analysis so. */
 #define CHECK_THAT(condition, ...) \

@@ -2,10 +2,10 @@
 #ifndef PERMEA_TESTS_MESHES_H
 #define PERMEA_TESTS_MESHES_H
 
+#include "base/random.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/vector.h"
 #include "io/stl.h"
-#include "src/base/random.h"
 #include "tests/support/check.h"
 
 /* The messages of the last call to voxelize_file or voxelize. */

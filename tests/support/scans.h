@@ -4,8 +4,8 @@
 
 #include <tiffio.h>
 
+#include "base/random.h"
 #include "geometry/scan/scan.h"
-#include "src/base/random.h"
 #include "tests/support/check.h"
 
 typedef struct {

@@ -2,18 +2,18 @@
 #include "kernels/backend.h"
 #include "tests/support/check.h"
 
-static void add_a_rank_with_a_gpu(Team *team, Reduction reduction, double *values, int64_t count) {
-  (void)team, (void)reduction, (void)count;
+static void add_a_rank_with_a_gpu(Comm *comm, Reduction reduction, double *values, int64_t count) {
+  (void)comm, (void)reduction, (void)count;
   values[0] += 1;
 }
 
 static void test_a_rank_on_the_cpu_among_gpus_is_refused(void **state) {
   (void)state;
-  const TeamCalls calls = {.reduce = add_a_rank_with_a_gpu};
-  Team team = {
-      .rank = 1, .size = 2, .local_size = 1, .scratch = (double[2 * TEAM_SCRATCH]){0}, .calls = &calls};
+  const CommCalls calls = {.reduce = add_a_rank_with_a_gpu};
+  Comm comm = {
+      .rank = 1, .size = 2, .local_size = 1, .scratch = (double[2 * COMM_SCRATCH]){0}, .calls = &calls};
   Backend *backend = NULL;
-  CHECK_REFUSED(backend_create(BACKEND_CPU, &team, &backend, &test_error), STATUS_MACHINE,
+  CHECK_REFUSED(backend_create(BACKEND_CPU, &comm, &backend, &test_error), STATUS_MACHINE,
                 "only 1 of the 2 ranks");
   assert_null(backend);
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "src/base/cgroup.h"
+#include "base/cgroup.h"
 #include "tests/support/check.h"
 
 #define MOUNTS_1                                                                \

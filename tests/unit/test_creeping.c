@@ -31,7 +31,7 @@ static int destroy_rooms(void **state) {
 }
 
 static Status solve(const Rooms *rooms, CreepingSettings settings, CreepingResult *result) {
-  return creeping_solve(rooms->lattice, &settings, &(Watch){NULL, NULL, NULL}, result, NULL, NULL,
+  return creeping_solve(rooms->lattice, &settings, &(Monitor){NULL, NULL, NULL}, result, NULL, NULL,
                         &test_error);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
   _Atomic int64_t right;
 } Comparison;
 
-static void compare_page(void *context, int64_t z, const int32_t *squares) {
+static void compare_slice(void *context, int64_t z, const int32_t *squares) {
   Comparison *comparison = context;
   const int64_t *size = comparison->query.mask->size;
   for (int64_t i = 0; i < size[0] * size[1]; i++)
@@ -44,7 +44,7 @@ static void test_random_masks(void **state) {
     const double targets = pow(random_uniform(&random), 4);
     Mask *mask = mask_of_noise(&random, size, phase ? targets : 1 - targets);
     Comparison comparison = {{mask, phase, {trial & 1, trial & 2, trial & 4}, trial & 16 ? 3 : 100}, 0};
-    CHECK_OK(distance_transform(&comparison.query, compare_page, &comparison, &test_error));
+    CHECK_OK(distance_transform(&comparison.query, compare_slice, &comparison, &test_error));
     assert_int_equal(comparison.right, mask_voxels(mask));
     mask_destroy(mask);
   }

@@ -1,5 +1,5 @@
 /* The fit, on random laws from tight rock to open foam. */
-#include "src/base/random.h"
+#include "base/random.h"
 #include "src/study/forchheimer.h"
 #include "tests/support/check.h"
 

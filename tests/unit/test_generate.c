@@ -7,7 +7,7 @@
 
 #define VOXEL_M 1e-4
 
-static GenerateReport report;
+static GenerateInfo info;
 
 static GenerateOptions sized(SampleKind kind, int64_t x, int64_t y, int64_t z, double porosity) {
   GenerateOptions options = generate_defaults(kind);
@@ -32,7 +32,7 @@ static GenerateOptions example(SampleKind kind) {
 static Mask *generate(GenerateOptions options) {
   Mask *pore = NULL;
   messages_release(&mesh_messages);
-  CHECK_OK(generate_mask(&options, &pore, &report, &mesh_messages, &test_error));
+  CHECK_OK(generate_mask(&options, &pore, &info, &mesh_messages, &test_error));
   return pore;
 }
 
@@ -57,7 +57,7 @@ static void test_periodicity(void **state) {
   for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
     const GenerateOptions options = example(kind);
     Mask *pore = generate(options);
-    CHECK_RELATIVE((double)mask_count(pore) / (double)mask_voxels(pore), report.porosity, 0);
+    CHECK_RELATIVE((double)mask_count(pore) / (double)mask_voxels(pore), info.porosity, 0);
 
     for (int axis = 0; axis < 3; axis++)
       assert_true(change_rate(pore, axis, 1, pore->size[axis] - 1) <= 1.5 * change_rate(pore, axis, 1, 0));
@@ -94,7 +94,7 @@ static void test_finer_voxels_show_the_same_sample(void **state) {
     options.voxel_m /= 3;
     for (int axis = 0; axis < 3; axis++) options.size[axis] *= 3;
     Mask *fine = generate(options);
-    CHECK_RELATIVE(report.porosity, options.porosity, kind == SAMPLE_ROCK ? 2e-4 : 0.005);
+    CHECK_RELATIVE(info.porosity, options.porosity, kind == SAMPLE_ROCK ? 2e-4 : 0.005);
     int64_t differences = 0;
     for (int64_t z = 0; z < coarse->size[2]; z++)
       for (int64_t y = 0; y < coarse->size[1]; y++)
@@ -112,13 +112,13 @@ static void test_cubic_spheres_have_the_analytic_diameter(void **state) {
     GenerateOptions options = sized(SAMPLE_CUBIC_SPHERES, 64, 64, 128, 0.55);
     options.packing = packing;
     mask_destroy(generate(options));
-    assert_int_equal(report.count, 2 << packing);
-    CHECK_RELATIVE(report.diameter_m, 64 * VOXEL_M * cbrt(6 * 0.45 / M_PI / (1 << packing)), 1e-9);
-    CHECK_RELATIVE(report.porosity, 0.55, 0.005);
+    assert_int_equal(info.count, 2 << packing);
+    CHECK_RELATIVE(info.diameter_m, 64 * VOXEL_M * cbrt(6 * 0.45 / M_PI / (1 << packing)), 1e-9);
+    CHECK_RELATIVE(info.porosity, 0.55, 0.005);
   }
   /* Overlapping spheres lose six caps each. */
   mask_destroy(generate(sized(SAMPLE_CUBIC_SPHERES, 40, 40, 40, 0.2)));
-  const double r = report.diameter_m / report.cell_m / 2, cap = r - 0.5;
+  const double r = info.diameter_m / info.cell_m / 2, cap = r - 0.5;
   CHECK_RELATIVE(4 * M_PI / 3 * r * r * r - 2 * M_PI * cap * cap * (3 * r - cap), 0.8, 1e-3);
 }
 
@@ -128,8 +128,8 @@ static void test_dense_random_spheres_do_not_overlap(void **state) {
   GenerateOptions options = sized(SAMPLE_RANDOM_SPHERES, 150, 150, 150, 0.4);
   options.diameter_m = 32 * VOXEL_M;
   mask_destroy(generate(options));
-  assert_int_equal(report.count, 118);
-  CHECK_RELATIVE(1 - report.porosity, 118 * M_PI / 6 * pow(32.0 / 150, 3), 3e-4);
+  assert_int_equal(info.count, 118);
+  CHECK_RELATIVE(1 - info.porosity, 118 * M_PI / 6 * pow(32.0 / 150, 3), 3e-4);
 }
 
 /* The box holds some 4000 correlation volumes, which leaves a scatter of about 0.01. */
@@ -154,8 +154,8 @@ static void test_kelvin_struts(void **state) {
   GenerateOptions options = sized(SAMPLE_KELVIN, 127, 127, 127, 0.995);
   options.ppi = 2;
   mask_destroy(generate(options));
-  CHECK_RELATIVE(report.cell_m, 0.0127, 1e-12);
-  CHECK_RELATIVE(24 / sqrt(8) * M_PI / 4 * pow(report.diameter_m / report.cell_m, 2), 0.005, 0.07);
+  CHECK_RELATIVE(info.cell_m, 0.0127, 1e-12);
+  CHECK_RELATIVE(24 / sqrt(8) * M_PI / 4 * pow(info.diameter_m / info.cell_m, 2), 0.005, 0.07);
 }
 
 static void test_foam_is_open(void **state) {
@@ -163,7 +163,7 @@ static void test_foam_is_open(void **state) {
   GenerateOptions options = sized(SAMPLE_FOAM, 80, 80, 80, 0.78);
   options.ppi = 10;
   Mask *pore = generate(options), *spanning = NULL;
-  CHECK_RELATIVE(report.cell_m, 2.54e-3, 0.005);
+  CHECK_RELATIVE(info.cell_m, 2.54e-3, 0.005);
   CHECK_OK(clusters_spanning(pore, (Faces){2, FACE_PERIODIC, FACE_PERIODIC}, &spanning, &test_error));
   CHECK_RELATIVE((double)mask_count(spanning), (double)mask_count(pore), 1e-4);
   mask_destroy(pore);
@@ -176,7 +176,7 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
   for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
     const GenerateOptions options = example(kind);
     Mask *pore = generate(options);
-    CHECK_OK(generate_stl(&options, path.text, 1e-3, &report, &mesh_messages, &test_error));
+    CHECK_OK(generate_stl(&options, path.text, 1e-3, &info, &mesh_messages, &test_error));
     /* Cylinders stand clear of the sides, so their mesh has a smaller box. */
     assert_int_equal(mesh_noticed("does not reach every face"), kind == SAMPLE_CYLINDERS);
     if (kind == SAMPLE_CYLINDERS) {
@@ -187,7 +187,7 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
     CHECK_OK(voxelize_file(path.text, (MeshOptions){.unit_m = 1e-3, .voxel_m = VOXEL_M, .crop = BOX_WHOLE},
                            &result));
     assert_int_equal(masks_differ(pore, result.pore), 0);
-    assert_int_equal(result.triangles, report.triangles);
+    assert_int_equal(result.triangles, info.triangles);
     assert_true(result.mesh_volume_meaningful);
     assert_false(mesh_noticed("turned") || mesh_noticed("closed"));
     mask_destroy(pore);
@@ -197,10 +197,10 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
 
 static void check_refused(GenerateOptions options, const char *words) {
   Mask *pore = NULL;
-  CHECK_REFUSED(generate_mask(&options, &pore, &report, &mesh_messages, &test_error), STATUS_INPUT, words);
+  CHECK_REFUSED(generate_mask(&options, &pore, &info, &mesh_messages, &test_error), STATUS_INPUT, words);
   assert_null(pore);
   const Path path = scratch_path("refused.stl");
-  CHECK_REFUSED(generate_stl(&options, path.text, 1, &report, &mesh_messages, &test_error), STATUS_INPUT,
+  CHECK_REFUSED(generate_stl(&options, path.text, 1, &info, &mesh_messages, &test_error), STATUS_INPUT,
                 words);
   assert_int_not_equal(access(path.text, F_OK), 0);
 }

@@ -148,8 +148,8 @@ static void test_cut_open_at_the_box(void **state) {
     options.porosity = trial % 2 ? 0.25 : 0.7;
     *(trial % 2 ? &options.correlation_m : &options.diameter_m) = trial % 2 ? 3 : 9;
     const Path path = scratch_path("sample.stl");
-    GenerateReport report;
-    CHECK_OK(generate_stl(&options, path.text, 1, &report, &mesh_messages, &test_error));
+    GenerateInfo info;
+    CHECK_OK(generate_stl(&options, path.text, 1, &info, &mesh_messages, &test_error));
     Triangles sound;
     CHECK_OK(stl_read(path.text, &sound, &test_error));
     Triangles open = copy_mesh(&sound);

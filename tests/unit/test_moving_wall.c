@@ -1,6 +1,6 @@
 /* Couette flow, whose straight profile half-way bounce-back gives exactly. */
-#include "geometry/openings.h"
-#include "src/base/random.h"
+#include "base/random.h"
+#include "src/lattice/openings.h"
 #include "src/solver/flow.h"
 #include "tests/support/check.h"
 
@@ -34,7 +34,7 @@ static void shear(Backend *backend, Depth depth, Collision collision, MovingWall
   flow.lid = wall;
   CHECK_OK(opening_build_wall(lattice, &flow.pool, &flow.lid, &test_error));
   flow_set_fluid(&flow, 0.2, 0);
-  flow_set_collision(&flow, (Model){collision, .most_odd = 0.5});
+  flow_set_collision(&flow, (CollisionModel){collision, .most_odd = 0.5});
   flow_start(&flow, flow.moments);
   for (int step = 0; step < STEPS; step++) flow_step(&flow, true);
   check_profile(&flow);

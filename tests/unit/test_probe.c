@@ -1,5 +1,5 @@
 /* Probes fit a plane, so a linear field must come back exactly: in the open, on walls and in a sheet. */
-#include "src/base/random.h"
+#include "base/random.h"
 #include "src/study/probe.h"
 #include "tests/support/check.h"
 
@@ -17,12 +17,12 @@ static double linear(const Scene *scene, const double at[3]) {
   return 20 + scene->slopes[0] * at[0] + scene->slopes[1] * at[1] + scene->slopes[2] * at[2];
 }
 
-/* Fluid where x < WALL, under a random field that is level across a single page. */
-static void set_scene(Random *random, int pages, Scene *scene) {
-  scene->grid = (Grid){{SIDE, SIDE, pages}, 1, .bits = scene->bits, .before = scene->before};
+/* Fluid where x < WALL, under a random field that is level across a single slice. */
+static void set_scene(Random *random, int slices, Scene *scene) {
+  scene->grid = (Grid){{SIDE, SIDE, slices}, 1, .bits = scene->bits, .before = scene->before};
   for (int axis = 0; axis < 3; axis++)
     scene->slopes[axis] = scene->grid.size[axis] > 1 ? random_uniform(random) - 0.5 : 0;
-  for (int z = 0, line = 0; z < pages; z++)
+  for (int z = 0, line = 0; z < slices; z++)
     for (int y = 0; y < SIDE; y++, line++) {
       scene->bits[line] = (1U << WALL) - 1;
       scene->before[line] = (uint32_t)(WALL * line);
@@ -37,11 +37,11 @@ static void test_a_linear_field_is_exact_up_to_the_wall(void **state) {
   Random random = {1};
   Scene scene;
   for (int trial = 0; trial < TRIALS; trial++) {
-    const int pages = trial % 2 ? SIDE : 1;
-    set_scene(&random, pages, &scene);
-    double at[3] = {WALL, SIDE, pages};
+    const int slices = trial % 2 ? SIDE : 1;
+    set_scene(&random, slices, &scene);
+    double at[3] = {WALL, SIDE, slices};
     for (int axis = trial % 3 == 0; axis < 3; axis++) at[axis] *= random_uniform(&random);
-    CHECK_RELATIVE(probe_value(&scene.grid, (Slab){.team = NULL}, scene.values, at), linear(&scene, at),
+    CHECK_RELATIVE(probe_value(&scene.grid, (Slab){.comm = NULL}, scene.values, at), linear(&scene, at),
                    1e-6);
   }
 }
@@ -51,7 +51,7 @@ static void test_a_voxel_into_the_solid_there_is_no_value(void **state) {
   Scene scene;
   set_scene(&(Random){2}, SIDE, &scene);
   for (int x = WALL + 1; x <= SIDE; x++)
-    assert_true(isnan(probe_value(&scene.grid, (Slab){.team = NULL}, scene.values, (double[]){x, 3.5, 3.5})));
+    assert_true(isnan(probe_value(&scene.grid, (Slab){.comm = NULL}, scene.values, (double[]){x, 3.5, 3.5})));
 }
 
 int main(void) {

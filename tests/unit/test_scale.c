@@ -1,6 +1,6 @@
 /* Whatever a chart's values are, its axis holds them and has labels to read them by. */
-#include "src/base/random.h"
-#include "src/page/scale.h"
+#include "base/random.h"
+#include "src/report/scale.h"
 #include "tests/support/check.h"
 
 static void check_labels(const Scale *scale, double pixels, bool vertical) {
@@ -30,8 +30,8 @@ static void test_an_axis_holds_its_values_and_its_labels_stand_apart(void **stat
     const double size = pow(10, 60 * random_uniform(&random) - 30),
                  spread = pow(10, 30 * random_uniform(&random) - 18);
     const double values[] = {i % 5 ? size : -size, size * (1 + spread)};
-    Extent extent = EXTENT_EMPTY;
-    for (int k = 0; k < 2; k++) extent_add(&extent, values[k]);
+    DataRange extent = DATA_RANGE_EMPTY;
+    for (int k = 0; k < 2; k++) data_range_add(&extent, values[k]);
     const Scale scale =
         scale_fit(&(Axis){"k", "m", .prefixed = i & 1, .log = i & 2, .from_zero = i & 4}, extent);
     for (int k = 0; k < 2; k++) {

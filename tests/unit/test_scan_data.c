@@ -64,7 +64,7 @@ static void test_scans(void **state) {
                {"data/tiff/taufactor/electrode.tiff", {256, 256, 256}, 85, 14267071}};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
     ScanOptions options = options_with_threshold(files[i].threshold);
-    if (strstr(files[i].name, ".raw")) options.raw.type = SAMPLE_UINT8;
+    if (strstr(files[i].name, ".raw")) options.raw.type = SCALAR_UINT8;
     if (options.raw.type) memcpy(options.raw.size, files[i].size, sizeof options.raw.size);
     Scan scan;
     CHECK_OK(load_scan(shared_path(files[i].name), options, &scan));

@@ -6,8 +6,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "geometry/scan/mask_tiff.h"
-#include "io/staged.h"
+#include "io/atomic_file.h"
+#include "src/output/mask_tiff.h"
 #include "tests/support/scans.h"
 
 enum { NX = 70, NY = 21, NZ = 11 };
@@ -36,7 +36,7 @@ static void check_reads_as(Path path, RawLayout raw, Grey grey) {
     const int64_t size[3] = {random_between(&random, 1, NX - x), random_between(&random, 1, NY - y), 1};
     double stored[NX * NY], values[NX * NY];
     CHECK_OK(volume_read(reader, &(Box){{x, y, 0}, {x + size[0], y + size[1], 0}}, z, stored, &test_error));
-    samples_to_double(volume_info(volume)->type, stored, size[0] * size[1], values);
+    scalars_to_double(volume_info(volume)->type, stored, size[0] * size[1], values);
     FOR_VOXELS(i, j, k, size) {
       CHECK_THAT(values[j * size[0] + i] == *grey_at(grey, x + i, y + j, z), "%s, %s: a sample differs",
                  volume_info(volume)->format, volume_info(volume)->stored);
@@ -172,7 +172,7 @@ static void test_raw_metaimage_and_nrrd(void **state) {
   const Path raw = grey_save_flat(grey, "big data.raw", "", ENDIAN_BIG, false);
   grey_save_flat(grey, "after.raw", "12345", ENDIAN_LITTLE, false);
   grey_save_flat(grey, "data.gz", "", ENDIAN_LITTLE, true);
-  check_reads_as(raw, (RawLayout){{NX, NY, NZ}, SAMPLE_INT16, ENDIAN_BIG}, grey);
+  check_reads_as(raw, (RawLayout){{NX, NY, NZ}, SCALAR_INT16, ENDIAN_BIG}, grey);
   const char *const detached[][2] = {
       {"a.mhd", MHD "ElementByteOrderMSB = True\nElementDataFile = big data.raw"},
       {"a.MHD",
@@ -237,9 +237,9 @@ static void test_faulty_files(void **state) {
     check_scan_refused(grey_save_tiff(grey, "h.tif", (TiffForm){.description = hyperstacks[i]}), options,
                        "hyperstack");
   check_scan_refused(raw, options, "--raw-shape");
-  options.raw = (RawLayout){{NX, NY, NZ}, SAMPLE_UINT16, ENDIAN_UNSTATED};
+  options.raw = (RawLayout){{NX, NY, NZ}, SCALAR_UINT16, ENDIAN_UNSTATED};
   check_scan_refused(raw, options, "--raw-endian");
-  options.raw.type = SAMPLE_UINT8;
+  options.raw.type = SCALAR_UINT8;
   check_scan_refused(raw, options, "holds 32340 bytes");
   free(grey.values);
 }

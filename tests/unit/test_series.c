@@ -1,5 +1,5 @@
 /* Error bars of correlated series, on first-order autoregressive ones, whose true margin is known. */
-#include "src/base/random.h"
+#include "base/random.h"
 #include "src/solver/series.h"
 #include "tests/support/check.h"
 
@@ -26,7 +26,7 @@ static void test_the_margin_covers_the_mean_19_times_in_20(void **state) {
     int covered = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
       draw(&random, 7, memories[m], samples);
-      const Estimate estimate = series_estimate(samples, COUNT);
+      const MeanEstimate estimate = series_estimate(samples, COUNT);
       covered += fabs(estimate.mean - 7) <= estimate.margin;
       margin += estimate.margin / TRIALS;
     }

@@ -121,8 +121,8 @@ static void test_generated_sample_agrees_with_its_voxels(void **state) {
     else options.cell_m = 6;
     Mask *pore = NULL;
     Shape shape = {0};
-    GenerateReport report;
-    CHECK_OK(generate_shaped(&options, 2, &pore, &shape, &report, NULL, &test_error));
+    GenerateInfo info;
+    CHECK_OK(generate_shaped(&options, 2, &pore, &shape, &info, NULL, &test_error));
     assert_int_equal(mask_voxels(pore), 8 * 12 * 6 * 7);
     check_shape_parts_the_mask(&shape, pore);
     shape_release(&shape);

@@ -1,6 +1,6 @@
 /* CSV files as spreadsheets save them. */
+#include "base/random.h"
 #include "io/sheet.h"
-#include "src/base/random.h"
 #include "tests/support/check.h"
 
 static bool starts_with_a(const SheetRow *row, const void *context) {

@@ -124,7 +124,7 @@ static void test_full_disk_leaves_no_file(void **state) {
       stl_write_finish(&writer, stl_write_triangles(&writer, &TRIANGLE, 1, &test_error), &test_error);
   assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
   CHECK_REFUSED(status, STATUS_MACHINE, "disk space");
-  assert_true(access(path.text, F_OK) != 0 && access(writer.staged.temporary, F_OK) != 0);
+  assert_true(access(path.text, F_OK) != 0 && access(writer.atomic.temporary, F_OK) != 0);
 }
 
 int main(void) {

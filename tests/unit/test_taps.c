@@ -1,21 +1,21 @@
-/* The drop and the gradient, read off made-up profiles in random rigs. */
-#include "src/base/random.h"
+/* The drop and the gradient, read off made-up profiles in random ducts. */
+#include "base/random.h"
 #include "src/solver/taps.h"
 #include "tests/support/check.h"
 
 enum { MOST_PLANES = 256, TRIALS = 2000 };
 
-static Rig draw_rig(Random *random, int64_t length, int64_t least_buffer) {
-  Rig rig = {.length = length, .period = length, .wetted_diameter = 1 + 30 * random_uniform(random)};
-  rig.plan.run_in = random_between(random, least_buffer, 5);
-  rig.plan.run_out = random_between(random, least_buffer, 5);
-  return rig;
+static Duct draw_duct(Random *random, int64_t length, int64_t least_buffer) {
+  Duct duct = {.length = length, .period = length, .wetted_diameter = 1 + 30 * random_uniform(random)};
+  duct.plan.run_in = random_between(random, least_buffer, 5);
+  duct.plan.run_out = random_between(random, least_buffer, 5);
+  return duct;
 }
 
-/* Falls by 3 a voxel. NaN beyond the rig shows any reading from there. */
-static double *draw_line(const Rig *rig, double planes[MOST_PLANES]) {
+/* Falls by 3 a voxel. NaN beyond the duct shows any reading from there. */
+static double *draw_line(const Duct *duct, double planes[MOST_PLANES]) {
   for (int64_t i = 0; i < MOST_PLANES; i++)
-    planes[i] = i >= 8 && i < 8 + rig_planes(rig) ? 900 - 3 * (double)i : NAN;
+    planes[i] = i >= 8 && i < 8 + duct_planes(duct) ? 900 - 3 * (double)i : NAN;
   return planes + 8;
 }
 
@@ -23,11 +23,11 @@ static void test_an_even_fall_is_read_exactly(void **state) {
   (void)state;
   Random random = {1};
   for (int trial = 0; trial < TRIALS; trial++) {
-    const Rig rig = draw_rig(&random, 2 + trial % 100, 0);
+    const Duct duct = draw_duct(&random, 2 + trial % 100, 0);
     double planes[MOST_PLANES];
-    const double *profile = draw_line(&rig, planes);
-    CHECK_RELATIVE(taps_drop(&rig, profile), 3 * (double)rig.length, 1e-12);
-    CHECK_RELATIVE(taps_gradient(&rig, profile), 3, 1e-12);
+    const double *profile = draw_line(&duct, planes);
+    CHECK_RELATIVE(taps_drop(&duct, profile), 3 * (double)duct.length, 1e-12);
+    CHECK_RELATIVE(taps_gradient(&duct, profile), 3, 1e-12);
   }
 }
 
@@ -35,12 +35,12 @@ static void test_losses_at_the_faces_count_in_the_drop_alone(void **state) {
   (void)state;
   Random random = {2};
   for (int trial = 0; trial < TRIALS; trial++) {
-    const Rig rig = draw_rig(&random, 5 + trial % 100, 2);
-    double planes[MOST_PLANES], *profile = draw_line(&rig, planes);
-    for (int64_t i = 0; i <= rig.plan.run_in; i++) profile[i] += 7;
-    for (int64_t i = rig.plan.run_in + rig.length - 1; i < rig_planes(&rig); i++) profile[i] -= 4;
-    CHECK_RELATIVE(taps_drop(&rig, profile), 3 * (double)rig.length + 11, 1e-12);
-    CHECK_RELATIVE(taps_gradient(&rig, profile), 3, 1e-12);
+    const Duct duct = draw_duct(&random, 5 + trial % 100, 2);
+    double planes[MOST_PLANES], *profile = draw_line(&duct, planes);
+    for (int64_t i = 0; i <= duct.plan.run_in; i++) profile[i] += 7;
+    for (int64_t i = duct.plan.run_in + duct.length - 1; i < duct_planes(&duct); i++) profile[i] -= 4;
+    CHECK_RELATIVE(taps_drop(&duct, profile), 3 * (double)duct.length + 11, 1e-12);
+    CHECK_RELATIVE(taps_gradient(&duct, profile), 3, 1e-12);
   }
 }
 
@@ -49,14 +49,14 @@ static void test_the_pattern_of_repeated_cells_cancels(void **state) {
   Random random = {3};
   for (int trial = 0; trial < TRIALS; trial++) {
     const int64_t period = random_between(&random, 2, 30);
-    Rig rig = draw_rig(&random, period * random_between(&random, 2, 6), 0);
-    rig.period = period;
-    double planes[MOST_PLANES], *profile = draw_line(&rig, planes);
+    Duct duct = draw_duct(&random, period * random_between(&random, 2, 6), 0);
+    duct.period = period;
+    double planes[MOST_PLANES], *profile = draw_line(&duct, planes);
     for (int64_t phase = 0; phase < period; phase++) {
       const double bump = 20 * random_uniform(&random);
-      for (int64_t i = phase; i < rig.length; i += period) profile[rig.plan.run_in + i] += bump;
+      for (int64_t i = phase; i < duct.length; i += period) profile[duct.plan.run_in + i] += bump;
     }
-    CHECK_RELATIVE(taps_gradient(&rig, profile), 3, 1e-12);
+    CHECK_RELATIVE(taps_gradient(&duct, profile), 3, 1e-12);
   }
 }
 

@@ -1,5 +1,5 @@
 /* The tensor of a uniform medium, from flows under any mean gradients. */
-#include "src/base/random.h"
+#include "base/random.h"
 #include "src/study/tensor.h"
 #include "tests/support/check.h"
 
@@ -11,8 +11,8 @@ static void random_medium(Random *random, double k[3][3]) {
     for (int i = 0; i < 9; i++) k[i / 3][i % 3] += root[i / 3][n] * root[i % 3][n];
 }
 
-static Lean darcy_flow(Random *random, double k[3][3], int axis) {
-  Lean flow = {.velocity = {0}};
+static VolumeAverages darcy_flow(Random *random, double k[3][3], int axis) {
+  VolumeAverages flow = {.velocity = {0}};
   for (int j = 0; j < 3; j++) {
     flow.gradient[j] = j == axis ? 1 : 0.7 * random_uniform(random) - 0.35;
     for (int i = 0; i < 3; i++) flow.velocity[i] += k[i][j] * flow.gradient[j];
@@ -26,7 +26,7 @@ static void test_a_uniform_medium_is_recovered(void **state) {
   for (int trial = 0; trial < 500; trial++) {
     double k[3][3];
     random_medium(&random, k);
-    Lean flows[3];
+    VolumeAverages flows[3];
     for (int axis = 0; axis < 3; axis++) flows[axis] = darcy_flow(&random, k, axis);
     const PermeabilityTensor t = tensor_assemble(flows, 3, false);
     assert_int_equal(t.method, TENSOR_GRADIENTS);
@@ -37,7 +37,7 @@ static void test_a_uniform_medium_is_recovered(void **state) {
 
 static void test_like_gradients_are_not_inverted(void **state) {
   (void)state;
-  const Lean flows[2] = {{{2, 1, 0}, {1, 0.95, 0}}, {{1, 2, 0}, {0.95, 1, 0}}};
+  const VolumeAverages flows[2] = {{{2, 1, 0}, {1, 0.95, 0}}, {{1, 2, 0}, {0.95, 1, 0}}};
   const PermeabilityTensor t = tensor_assemble(flows, 2, false);
   assert_int_equal(t.method, TENSOR_DRIVES);
   CHECK_RELATIVE(t.principal[0], 3, 1e-12);
@@ -46,7 +46,7 @@ static void test_like_gradients_are_not_inverted(void **state) {
 
 static void test_no_principal_value_is_negative(void **state) {
   (void)state;
-  const Lean flows[2] = {{{1, 2, 0}, {1, 0, 0}}, {{1, 1, 0}, {0, 1, 0}}};
+  const VolumeAverages flows[2] = {{{1, 2, 0}, {1, 0, 0}}, {{1, 1, 0}, {0, 1, 0}}};
   const PermeabilityTensor t = tensor_assemble(flows, 2, false);
   assert_true(t.principal[1] == 0);
   CHECK_RELATIVE(t.k[0][1], t.k[0][0], 1e-12);

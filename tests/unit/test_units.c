@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/base/random.h"
-#include "src/base/units.h"
+#include "base/random.h"
+#include "base/units.h"
 #include "tests/support/check.h"
 
 static void test_known_quantities(void **state) {

@@ -1,5 +1,5 @@
 /* Bodies in a plane channel. */
-#include "src/study/classic/findings.h"
+#include "src/study/classic/metrics.h"
 #include "src/study/probe.h"
 
 /* Developed flow with a mean of 1 through the empty channel, with no pressure at the outlet. */
@@ -9,15 +9,15 @@ static State poiseuille(const Problem *problem, const Conditions *conditions, Ve
                  {{6 * y * (1 - y), 0, 0}}};
 }
 
-static Course last_quarter(const Run *run, Column column) {
-  return course_from(timeline_course(&run->timeline, column),
-                     0.75 * timeline_last(&run->timeline, COLUMN_TIME));
+static SampledCurve last_quarter(const TransientRun *run, Column column) {
+  return sampled_curve_from(time_series_curve(&run->time_series, column),
+                            0.75 * time_series_last(&run->time_series, COLUMN_TIME));
 }
 
 /* Means, since even a steady flow has sound ringing between the walls for long after the start. */
-static void add_forces(const Run *run, Findings *findings) {
-  findings_add(findings, "drag", "Drag coefficient", course_mean(last_quarter(run, COLUMN_DRAG)));
-  findings_add(findings, "lift", "Lift coefficient", course_mean(last_quarter(run, COLUMN_LIFT)));
+static void add_forces(const TransientRun *run, Metrics *metrics) {
+  metrics_add(metrics, "drag", "Drag coefficient", sampled_curve_mean(last_quarter(run, COLUMN_DRAG)));
+  metrics_add(metrics, "lift", "Lift coefficient", sampled_curve_mean(last_quarter(run, COLUMN_LIFT)));
 }
 
 /* Schaefer and Turek (1996), with the diameter as L. */
@@ -35,24 +35,24 @@ static State start_cylinder(const Conditions *conditions, Vector point) {
   return poiseuille(&CYLINDER_IN_CHANNEL, conditions, point);
 }
 
-static double pressure_beside_centre(const Run *run, double offset) {
-  const Scene *scene = &run->scene;
-  const double at[3] = {(CYLINDER_CENTRE + offset) * scene->length, CYLINDER_CENTRE * scene->length, 0.5};
-  return probe_value(&scene->flow->lattice->host, scene->fluid->slab, run->values, at);
+static double pressure_beside_centre(const TransientRun *run, double offset) {
+  const Domain *domain = &run->domain;
+  const double at[3] = {(CYLINDER_CENTRE + offset) * domain->length, CYLINDER_CENTRE * domain->length, 0.5};
+  return probe_value(&domain->flow->lattice->host, domain->fluid->slab, run->values, at);
 }
 
-static void conclude_cylinder(const Run *run, Findings *findings) {
-  const Course drag = last_quarter(run, COLUMN_DRAG), lift = last_quarter(run, COLUMN_LIFT);
-  const double highest = course_highest(lift).value, lowest = course_lowest(lift).value;
-  add_forces(run, findings);
-  findings_add(findings, "pressure_difference", "Pressure difference",
-               pressure_beside_centre(run, -0.5) - pressure_beside_centre(run, 0.5));
+static void conclude_cylinder(const TransientRun *run, Metrics *metrics) {
+  const SampledCurve drag = last_quarter(run, COLUMN_DRAG), lift = last_quarter(run, COLUMN_LIFT);
+  const double highest = sampled_curve_highest(lift).value, lowest = sampled_curve_lowest(lift).value;
+  add_forces(run, metrics);
+  metrics_add(metrics, "pressure_difference", "Pressure difference",
+              pressure_beside_centre(run, -0.5) - pressure_beside_centre(run, 0.5));
   if (!(highest - lowest > SHEDDING_SWING)) return;
-  findings_add(findings, "strouhal", "Strouhal number", course_frequency(lift));
-  findings_add(findings, "drag_max", "Highest drag", course_highest(drag).value);
-  findings_add(findings, "drag_min", "Lowest drag", course_lowest(drag).value);
-  findings_add(findings, "lift_max", "Highest lift", highest);
-  findings_add(findings, "lift_min", "Lowest lift", lowest);
+  metrics_add(metrics, "strouhal", "Strouhal number", sampled_curve_frequency(lift));
+  metrics_add(metrics, "drag_max", "Highest drag", sampled_curve_highest(drag).value);
+  metrics_add(metrics, "drag_min", "Lowest drag", sampled_curve_lowest(drag).value);
+  metrics_add(metrics, "lift_max", "Highest lift", highest);
+  metrics_add(metrics, "lift_min", "Lowest lift", lowest);
 }
 
 const Problem CYLINDER_IN_CHANNEL = {"cylinder",
@@ -69,7 +69,7 @@ const Problem CYLINDER_IN_CHANNEL = {"cylinder",
                                      .planar = true,
                                      .span = 1,
                                      .box = {22, 4.1},
-                                     .enclosure = ENCLOSURE_FED_CHANNEL,
+                                     .boundaries = BOUNDARIES_FED_CHANNEL,
                                      .body = cylinder,
                                      .curved = true,
                                      .start = start_cylinder,
@@ -85,13 +85,13 @@ static State start_obstacle(const Conditions *conditions, Vector point) {
   return poiseuille(&OBSTACLE_IN_CHANNEL, conditions, point);
 }
 
-static void conclude_obstacle(const Run *run, Findings *findings) {
-  const double inflow = timeline_last(&run->timeline, COLUMN_INFLOW),
-               outflow = timeline_last(&run->timeline, COLUMN_OUTFLOW);
-  add_forces(run, findings);
-  findings_add(findings, "inflow", "Inflow", inflow);
-  findings_add(findings, "outflow", "Outflow", outflow);
-  findings_add(findings, "mass_imbalance", "Outflow / inflow - 1", outflow / inflow - 1);
+static void conclude_obstacle(const TransientRun *run, Metrics *metrics) {
+  const double inflow = time_series_last(&run->time_series, COLUMN_INFLOW),
+               outflow = time_series_last(&run->time_series, COLUMN_OUTFLOW);
+  add_forces(run, metrics);
+  metrics_add(metrics, "inflow", "Inflow", inflow);
+  metrics_add(metrics, "outflow", "Outflow", outflow);
+  metrics_add(metrics, "mass_imbalance", "Outflow / inflow - 1", outflow / inflow - 1);
 }
 
 const Problem OBSTACLE_IN_CHANNEL = {"obstacle",
@@ -108,7 +108,7 @@ const Problem OBSTACLE_IN_CHANNEL = {"obstacle",
                                      .planar = true,
                                      .span = 1,
                                      .box = {4, 1},
-                                     .enclosure = ENCLOSURE_OPEN_CHANNEL,
+                                     .boundaries = BOUNDARIES_OPEN_CHANNEL,
                                      .body = square,
                                      .start = start_obstacle,
                                      .conclude = conclude_obstacle};

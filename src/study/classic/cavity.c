@@ -1,5 +1,5 @@
 /* The lid-driven square or cube. */
-#include "src/study/classic/findings.h"
+#include "src/study/classic/metrics.h"
 
 /* The share of voxel i, of `count`, in a value at the middle of the box. */
 static double middle_weight(int64_t i, int64_t count) {
@@ -7,31 +7,31 @@ static double middle_weight(int64_t i, int64_t count) {
 }
 
 /* Component 0 or 1 of the velocity, on the line through the centre along the other of the two axes. */
-static Course read_line(const Run *run, int component, CentreLine *line) {
-  const Scene *scene = &run->scene;
-  const int64_t *size = scene->fluid->size, side = size[0];
+static SampledCurve read_line(const TransientRun *run, int component, CentreLine *line) {
+  const Domain *domain = &run->domain;
+  const int64_t *size = domain->fluid->size, side = size[0];
   const float *values = run->values + (component + 1) * run_nodes(run);
   for (int64_t z = 0; z < size[2]; z++)
     for (int64_t across = (side - 1) / 2; across <= side / 2; across++) {
-      const double weight =
-          middle_weight(scene->fluid->slab.first + z, scene->fluid->slab.pages) * middle_weight(across, side);
+      const double weight = middle_weight(domain->fluid->slab.first + z, domain->fluid->slab.slices) *
+                            middle_weight(across, side);
       for (int64_t i = 0; i < side; i++)
         line->velocity[i + 1] +=
             weight * values[side * side * z + (component == 0 ? side * i + across : side * across + i)];
     }
-  team_reduce(run_team(run), REDUCE_SUM, line->velocity + 1, side);
-  for (int64_t i = 0; i < side; i++) line->at[i + 1] = ((double)i + 0.5) / scene->length;
+  comm_reduce(run_comm(run), REDUCE_SUM, line->velocity + 1, side);
+  for (int64_t i = 0; i < side; i++) line->at[i + 1] = ((double)i + 0.5) / domain->length;
   line->at[side + 1] = 1;
   line->velocity[side + 1] = component == 0 ? 1 : 0;
   line->count = (int)side + 2;
-  return (Course){line->at, line->velocity, line->count};
+  return (SampledCurve){line->at, line->velocity, line->count};
 }
 
-static void conclude(const Run *run, Findings *findings) {
-  const Course u = read_line(run, 0, &findings->lines[0]), v = read_line(run, 1, &findings->lines[1]);
-  findings_add(findings, "u_min", "Least u at x = 0.5", course_lowest(u).value);
-  findings_add(findings, "v_max", "Most v at y = 0.5", course_highest(v).value);
-  findings_add(findings, "v_min", "Least v there", course_lowest(v).value);
+static void conclude(const TransientRun *run, Metrics *metrics) {
+  const SampledCurve u = read_line(run, 0, &metrics->lines[0]), v = read_line(run, 1, &metrics->lines[1]);
+  metrics_add(metrics, "u_min", "Least u at x = 0.5", sampled_curve_lowest(u).value);
+  metrics_add(metrics, "v_max", "Most v at y = 0.5", sampled_curve_highest(v).value);
+  metrics_add(metrics, "v_min", "Least v there", sampled_curve_lowest(v).value);
 }
 
 const Problem LID_DRIVEN_CAVITY = {"cavity",
@@ -47,5 +47,5 @@ const Problem LID_DRIVEN_CAVITY = {"cavity",
                                    .stable_up_to = 16,
                                    .span = 1,
                                    .box = {1, 1},
-                                   .enclosure = ENCLOSURE_LID,
+                                   .boundaries = BOUNDARIES_LID,
                                    .conclude = conclude};

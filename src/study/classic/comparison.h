@@ -2,7 +2,7 @@
 #ifndef PERMEA_CLASSIC_COMPARISON_H
 #define PERMEA_CLASSIC_COMPARISON_H
 
-#include "src/study/classic/findings.h"
+#include "src/study/classic/metrics.h"
 
 typedef enum {
   COMPARE_OFF,
@@ -14,9 +14,9 @@ typedef enum {
 Status comparison_check(Comparison comparison, const Problem *problem, const Conditions *conditions,
                         Error *err);
 
-/* `run` has fetched its field, and `findings` are its own, to which the comparison is added. If the second
+/* `run` has fetched its field, and `metrics` are its own, to which the comparison is added. If the second
  * run does not finish, the status is STATUS_UNCONVERGED. */
-Status comparison_make(Comparison comparison, const Run *run, const Watch *watch, Findings *findings,
-                       Error *err);
+Status comparison_make(Comparison comparison, const TransientRun *run, const Monitor *monitor,
+                       Metrics *metrics, Error *err);
 
 #endif

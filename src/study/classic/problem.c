@@ -2,12 +2,12 @@
 
 #include <strings.h>
 
-#include "src/study/classic/timeline.h"
+#include "src/study/classic/time_series.h"
 
 static const Problem *const PROBLEMS[] = {&TAYLOR_GREEN,        &CONVECTED_VORTEX,    &LID_DRIVEN_CAVITY,
                                           &CYLINDER_IN_CHANNEL, &OBSTACLE_IN_CHANNEL, NULL};
 
-/* Rows of timeline in a run whose length is given and whose interval is not. */
+/* Rows of time series in a run whose length is given and whose interval is not. */
 enum { USUAL_ROW_LIMIT = 2000 };
 
 static void fill_in(Conditions *c, const Problem *problem) {
@@ -35,10 +35,10 @@ static Status check(const Problem *problem, const Conditions *c, Error *err) {
         problem->name, problem->box[1] * c->resolution, problem->usual.resolution);
   if (c->smagorinsky > 0 && c->collision < COLLISION_MRT)
     return error_set(err, STATUS_INPUT, "--smagorinsky needs --collision mrt or regularised");
-  if (c->duration / c->interval > TIMELINE_LIMIT - 2)
+  if (c->duration / c->interval > TIME_SERIES_LIMIT - 2)
     return error_set(err, STATUS_INPUT,
                      "the series would have %.3g rows and the limit is %d; raise --interval",
-                     c->duration / c->interval, TIMELINE_LIMIT - 2);
+                     c->duration / c->interval, TIME_SERIES_LIMIT - 2);
   if (c->duration * problem_time(problem, c) > 1e12)
     return error_set(err, STATUS_INPUT, "the run would take %.3g steps; lower --duration or raise --mach",
                      c->duration * problem_time(problem, c));

@@ -13,7 +13,7 @@ typedef struct {
   int dimensions;
   int resolution; /* voxels along the problem's span */
   double reynolds, mach;
-  double duration, interval; /* of the run, and between the rows of its timeline */
+  double duration, interval; /* of the run, and between the rows of its time series */
   Collision collision;
   double smagorinsky;
   Equilibrium equilibrium;
@@ -25,15 +25,15 @@ typedef struct {
 } State;
 
 typedef enum {
-  ENCLOSURE_PERIODIC,
-  ENCLOSURE_LID,          /* walls, of which the one at the top of y moves along x at U */
-  ENCLOSURE_FED_CHANNEL,  /* walls across y, a parabolic inlet with a mean of U, and a fixed pressure at the
+  BOUNDARIES_PERIODIC,
+  BOUNDARIES_LID,          /* walls, of which the one at the top of y moves along x at U */
+  BOUNDARIES_FED_CHANNEL,  /* walls across y, a parabolic inlet with a mean of U, and a fixed pressure at the
                           outlet */
-  ENCLOSURE_OPEN_CHANNEL, /* the same walls, the starting pressure held at the inlet, and plain outflow */
-} Enclosure;
+  BOUNDARIES_OPEN_CHANNEL, /* the same walls, the starting pressure held at the inlet, and plain outflow */
+} Boundaries;
 
-typedef struct Run Run;
-typedef struct Findings Findings;
+typedef struct TransientRun TransientRun;
+typedef struct Metrics Metrics;
 
 typedef struct {
   const char *name, *title;
@@ -42,14 +42,14 @@ typedef struct {
   double stable_up_to;
   bool planar;   /* it has no form in three dimensions */
   double span;   /* the length that Conditions.resolution counts the voxels of */
-  double box[2]; /* along x and y, in spans; along z it is one span, or one page */
-  Enclosure enclosure;
+  double box[2]; /* along x and y, in spans; along z it is one span, or one slice */
+  Boundaries boundaries;
   LevelSet *body; /* or NULL; it takes no context */
   bool curved;    /* its walls are interpolated */
   /* The flow at time 0, or NULL for rest. */
   State (*start)(const Conditions *conditions, Vector point);
   /* Adds what is known of this flow, from a finished run that has fetched its field. */
-  void (*conclude)(const Run *run, Findings *findings);
+  void (*conclude)(const TransientRun *run, Metrics *metrics);
 } Problem;
 
 extern const Problem TAYLOR_GREEN, CONVECTED_VORTEX, LID_DRIVEN_CAVITY, CYLINDER_IN_CHANNEL,

@@ -1,5 +1,5 @@
 /* Vortices in a periodic box. */
-#include "src/study/classic/findings.h"
+#include "src/study/classic/metrics.h"
 
 /* Taylor and Green (1937). Its form in two dimensions keeps its shape as it decays. */
 static State decaying_cells(const Conditions *conditions, Vector point, double time) {
@@ -15,17 +15,17 @@ static State start_taylor_green(const Conditions *conditions, Vector point) {
   return (State){flat.pressure * (cos(2 * z) + 2) / 4, vector_scale(flat.velocity, cos(z))};
 }
 
-static void conclude_taylor_green(const Run *run, Findings *findings) {
-  if (run->scene.conditions.dimensions == 2) {
-    findings_add_error(findings, run, decaying_cells, (Vector){{0}});
+static void conclude_taylor_green(const TransientRun *run, Metrics *metrics) {
+  if (run->domain.conditions.dimensions == 2) {
+    metrics_add_error(metrics, run, decaying_cells, (Vector){{0}});
     return;
   }
-  const Extremum loss = course_highest(timeline_course(&run->timeline, COLUMN_DISSIPATION)),
-                 enstrophy = course_highest(timeline_course(&run->timeline, COLUMN_ENSTROPHY));
-  findings_add(findings, "peak_dissipation", "Peak of -dE/dt", loss.value);
-  findings_add(findings, "peak_dissipation_time", "Its time", loss.at);
-  findings_add(findings, "peak_enstrophy", "Peak enstrophy", enstrophy.value);
-  findings_add(findings, "peak_enstrophy_time", "Its time", enstrophy.at);
+  const Extremum loss = sampled_curve_highest(time_series_curve(&run->time_series, COLUMN_DISSIPATION)),
+                 enstrophy = sampled_curve_highest(time_series_curve(&run->time_series, COLUMN_ENSTROPHY));
+  metrics_add(metrics, "peak_dissipation", "Peak of -dE/dt", loss.value);
+  metrics_add(metrics, "peak_dissipation_time", "Its time", loss.at);
+  metrics_add(metrics, "peak_enstrophy", "Peak enstrophy", enstrophy.value);
+  metrics_add(metrics, "peak_enstrophy_time", "Its time", enstrophy.at);
 }
 
 const Problem TAYLOR_GREEN = {"taylor-green",
@@ -41,7 +41,7 @@ const Problem TAYLOR_GREEN = {"taylor-green",
                               .stable_up_to = 40,
                               .span = 2 * M_PI,
                               .box = {1, 1},
-                              .enclosure = ENCLOSURE_PERIODIC,
+                              .boundaries = BOUNDARIES_PERIODIC,
                               .start = start_taylor_green,
                               .conclude = conclude_taylor_green};
 
@@ -63,8 +63,8 @@ static State start_vortex(const Conditions *conditions, Vector point) {
   return convected_vortex(conditions, point, 0);
 }
 
-static void conclude_vortex(const Run *run, Findings *findings) {
-  findings_add_error(findings, run, convected_vortex, (Vector){{1, 0, 0}});
+static void conclude_vortex(const TransientRun *run, Metrics *metrics) {
+  metrics_add_error(metrics, run, convected_vortex, (Vector){{1, 0, 0}});
 }
 
 const Problem CONVECTED_VORTEX = {"vortex",
@@ -81,6 +81,6 @@ const Problem CONVECTED_VORTEX = {"vortex",
                                   .planar = true,
                                   .span = 1,
                                   .box = {1, 1},
-                                  .enclosure = ENCLOSURE_PERIODIC,
+                                  .boundaries = BOUNDARIES_PERIODIC,
                                   .start = start_vortex,
                                   .conclude = conclude_vortex};

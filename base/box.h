@@ -1,0 +1,29 @@
+/* A range of voxels. Axis 0 is x (the column), 1 is y (the row) and 2 is z (the slice). */
+#ifndef PERMEA_BASE_BOX_H
+#define PERMEA_BASE_BOX_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* The longest side of any volume, in voxels. Products of three sides then fit in 64 bits. */
+enum { SIDE_LIMIT = 1 << 20 };
+
+/* As the end of a requested range: up to the volume's own end. */
+enum { BOX_TO_END = -1 };
+
+/* Counts from 0 and excludes its end. */
+typedef struct {
+  int64_t begin[3], end[3];
+} Box;
+
+#define BOX_WHOLE ((Box){{0, 0, 0}, {BOX_TO_END, BOX_TO_END, BOX_TO_END}})
+
+/* Checks an option's request against a volume of `size` voxels, and fills in its open ends. */
+Status box_resolve_as(const char *option, Box request, const int64_t size[3], Box *out, Error *err);
+
+static inline Status box_resolve(Box request, const int64_t size[3], Box *out, Error *err) {
+  return box_resolve_as("--crop", request, size, out, err);
+}
+
+#endif

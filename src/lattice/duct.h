@@ -1,0 +1,52 @@
+/* The sample in a duct, with empty lengths of duct before and after it. All lengths are in
+ * voxels. */
+#ifndef PERMEA_LATTICE_DUCT_H
+#define PERMEA_LATTICE_DUCT_H
+
+#include "base/faces.h"
+#include "geometry/mask.h"
+#include "geometry/shape.h"
+
+enum { BUFFER_AUTO = -1 };
+
+typedef struct {
+  Faces faces;
+  bool round;       /* the duct is a cylinder */
+  double centre[2]; /* of a round duct, along the two axes that follow the flow's, in turn */
+  double radius;
+  int64_t run_in, run_out; /* or BUFFER_AUTO; periodic ends have none */
+  Shape shape; /* of the sample, borrowed; if it exists, a round duct's wall is the true cylinder too */
+} DuctPlan;
+
+/* The largest round duct that fits the sample. */
+void duct_plan_round(DuctPlan *plan, const Mask *pore);
+
+typedef struct {
+  DuctPlan plan; /* with its buffers chosen */
+  Mask *section; /* the inside of the duct, one voxel long; every rank holds it whole */
+  Mask *open;    /* the pores that cross the sample, as it fits the duct */
+  Mask *pore;    /* the sample and the buffers */
+  Mask *fluid;   /* the part of it that carries flow */
+  int64_t length, section_voxels;
+  double area;                /* of the duct's inside, as its walls lie */
+  int64_t nodes, whole_nodes; /* of this rank, and of all */
+  int32_t *plane_of;          /* each node's position along the axis */
+  int64_t *plane_nodes;       /* the number at each position */
+  /* Of the sample alone: */
+  double porosity, open_porosity;
+  double surface; /* of the solid that the flow wets, for each voxel of sample */
+  double
+      diameter; /* hydraulic: 4 times the open pore volume over that surface, or over the duct's if larger */
+  double wetted_diameter; /* the same over both together */
+  int64_t period;         /* the length after which it repeats exactly, or else its own */
+} Duct;
+
+/* Collective. The caller calls duct_release, after a failure too. */
+Status duct_build(const Mask *sample, DuctPlan plan, Duct *duct, Error *err);
+void duct_release(Duct *duct);
+
+static inline int64_t duct_planes(const Duct *duct) {
+  return duct->plan.run_in + duct->length + duct->plan.run_out;
+}
+
+#endif

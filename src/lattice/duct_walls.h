@@ -1,0 +1,13 @@
+/* The true walls of a duct: those of its sample, and the cylinder of a round duct. */
+#ifndef PERMEA_LATTICE_DUCT_WALLS_H
+#define PERMEA_LATTICE_DUCT_WALLS_H
+
+#include "src/lattice/duct.h"
+#include "src/lattice/lattice.h"
+
+/* lattice_create and walls_place, for duct->fluid or duct->open. The caller calls lattice_destroy, after a
+ * failure too. Collective. */
+Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces, Lattice **out,
+                           Error *err);
+
+#endif

@@ -1,0 +1,41 @@
+/* The flow through each face between two fluid voxels, in the units of a field's values. */
+#ifndef PERMEA_LATTICE_FLUXES_H
+#define PERMEA_LATTICE_FLUXES_H
+
+#include "kernels/grid.h"
+#include "src/study/field.h"
+
+/* Voxels count from the first slice of this rank's slab. */
+typedef struct {
+  const Field *field;
+  Grid grid;
+  float *low;      /* for each node, through its three low faces */
+  float *outlet;   /* through the high faces of the last plane, unless the ends are periodic */
+  Mask *beside[2]; /* the slice of fluid before the slab and the one after it, where another rank holds it */
+  float *top;      /* through the faces to that slice after: a copy of the next rank's */
+} Fluxes;
+
+/* Derives them from the velocities at the nodes, such that walls let nothing through and each voxel passes on
+ * very nearly what it takes in. The caller calls fluxes_release, after a failure too. Collective. */
+Status fluxes_build(const Field *field, Fluxes *fluxes, Progress progress, Error *err);
+void fluxes_release(Fluxes *fluxes);
+
+/* A voxel's place in a plane across an axis, in raster order. */
+static inline int64_t plane_place(const Grid *grid, Voxel v, int axis) {
+  return v.x[axis == 0 ? 1 : 0] + (int64_t)grid->size[axis == 0 ? 1 : 0] * v.x[axis == 2 ? 1 : 2];
+}
+
+/* Where the flux through a high face of a node is kept; NULL at a wall. */
+static inline float *fluxes_high(const Fluxes *fluxes, Voxel v, int axis) {
+  const Grid *grid = &fluxes->grid;
+  if (++v.x[axis] == grid->size[axis]) {
+    if (axis == 2 && fluxes->beside[1])
+      return mask_get(fluxes->beside[1], v.x[0], v.x[1], 0) ? fluxes->top + plane_place(grid, v, 2) : NULL;
+    if (grid->faces[axis] != FACE_PERIODIC)
+      return axis == fluxes->field->faces.axis ? fluxes->outlet + plane_place(grid, v, axis) : NULL;
+    v.x[axis] = 0;
+  }
+  return grid_has_node(grid, v) ? fluxes->low + 3 * (int64_t)grid_rank(grid, v) + axis : NULL;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* The fluid-only list of nodes and its links, on a back end. */
+#ifndef PERMEA_LATTICE_LATTICE_H
+#define PERMEA_LATTICE_LATTICE_H
+
+#include "geometry/mask.h"
+#include "kernels/exchange.h"
+
+/* Places within a pair of population arrays are 32-bit. So many nodes would take 450 GB. */
+#define LATTICE_NODE_LIMIT 2000000000LL
+
+typedef struct {
+  Pool pool;
+  Faces faces;
+  Slab slab;
+  int64_t nodes, whole_nodes; /* of this rank, and of all */
+  int64_t voxels;             /* of the whole box */
+  double walls;               /* the number of voxel faces that are no-slip walls */
+  Grid host;                  /* for the host to look nodes up in */
+  Grid grid;                  /* the same on the back end */
+  Table table;
+  Swap *swaps; /* the links that leave through open faces */
+  int64_t swap_count;
+  Walls interpolated; /* this rank's walls that are not half-way; see src/lattice/walls.h */
+  bool interpolates;  /* whether any rank has some */
+  /* Where the slab is cut off from those of other ranks: */
+  Halo halo;                           /* of the nodes; its edges are the first and the last slice */
+  int64_t *halo_slots, halo_counts[2]; /* the links across the two cuts, as HaloArgs has them */
+  Mask *wide;                          /* the slab and its ghost slices */
+  Grid numbered;                       /* all that `host` looks into */
+} Lattice;
+
+/* Every set voxel of `fluid` becomes a node. The mask is borrowed until lattice_destroy. Its communicator is
+ * the back end's. Collective. */
+Status lattice_create(Backend *backend, const Mask *fluid, Faces faces, Lattice **out, Error *err);
+void lattice_destroy(Lattice *lattice);
+
+/* The swap that serves direction i as it arrives at v from beyond an open face or a cut. */
+Swap lattice_face_link(const Lattice *lattice, Voxel v, int i);
+
+/* The length of the whole box along the flow. */
+static inline int lattice_planes(const Lattice *lattice) {
+  return lattice->faces.axis == 2 ? (int)lattice->slab.slices : lattice->host.size[lattice->faces.axis];
+}
+
+/* A slice of infinite depth is solved on D2Q9, and everything else on D3Q19. */
+static inline int lattice_dimensions(const Lattice *lattice) {
+  return lattice->faces.depth == DEPTH_INFINITE ? 2 : 3;
+}
+
+/* Whether direction i, of the Q, has populations. A list of links must leave the others out. */
+static inline bool lattice_carries(const Lattice *lattice, int i) {
+  return lattice_dimensions(lattice) == 3 || lattice_c(i, 2) == 0;
+}
+
+static inline const Kernels *lattice_kernels(const Lattice *lattice, Precision precision) {
+  const Backend *backend = lattice->pool.backend;
+  return lattice_dimensions(lattice) == 2 ? &backend->d2q9[precision] : backend->kernels[precision];
+}
+
+#endif

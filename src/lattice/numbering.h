@@ -1,0 +1,13 @@
+/* Numbers the set voxels of a mask, for the host. */
+#ifndef PERMEA_LATTICE_NUMBERING_H
+#define PERMEA_LATTICE_NUMBERING_H
+
+#include "geometry/mask.h"
+#include "kernels/grid.h"
+
+/* The grid borrows the mask. Its numbers hold only if *nodes is below 2^32. The caller calls
+ * numbering_release, after a failure too. */
+Status numbering_build(const Mask *fluid, Faces faces, Grid *grid, int64_t *nodes, Error *err);
+void numbering_release(Grid *grid);
+
+#endif

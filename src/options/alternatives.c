@@ -1,0 +1,58 @@
+#include "src/options/alternatives.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "src/options/values.h"
+
+/* An option, and those that it replaces. */
+static const char *const ALTERNATIVES[][4] = {
+    {"pore", "threshold", "threshold-step"},
+    {"threshold", "pore"},
+    {"voxel-size", "resolution"},
+    {"resolution", "voxel-size"},
+    {"cell-size", "ppi"},
+    {"ppi", "cell-size"},
+    {"velocity", "flow-rate", "pressure-drop", "reynolds"},
+    {"flow-rate", "velocity", "pressure-drop", "reynolds"},
+    {"pressure-drop", "velocity", "flow-rate", "reynolds"},
+    {"reynolds", "velocity", "flow-rate", "pressure-drop"},
+    {"probe", "probe"}, /* which would otherwise add up */
+};
+
+/* It may have been given more than once. None of these has a value with " --" in it. */
+static void drop_flag(const Option *option, char *flags) {
+  char flag[64];
+  snprintf(flag, sizeof flag, " --%s ", option->name);
+  for (char *start = NULL; (start = strstr(flags, flag));) {
+    const char *next = strstr(start + 1, " --");
+    memmove(start, next ? next : "", next ? strlen(next) + 1 : 1);
+  }
+}
+
+static void take_back(const Option *option, Settings *settings) {
+  const Settings defaults = settings_defaults();
+  ScanOptions *scan = &settings->sample.scan;
+  char *value = (char *)settings + option->offset;
+  if (option->parse == parse_labels) scan->label_count = 0;
+  else if (option->parse == parse_threshold) scan->threshold_mode = THRESHOLD_NONE;
+  else if (option->parse == parse_voxel_size) scan->voxel_count = 0;
+  else if (option->parse == parse_probes) settings->sweep.probe_count = 0;
+  else if (option->parse == parse_list) ((List *)value)->count = 0;
+  else memcpy(value, (const char *)&defaults + option->offset, sizeof(double)); /* or an int64_t */
+  settings->stamps[option - OPTIONS] = 0;
+  drop_flag(option, settings->flags);
+}
+
+static bool replaces(const Option *option, const Option *other) {
+  for (size_t row = 0; row < sizeof ALTERNATIVES / sizeof *ALTERNATIVES; row++)
+    for (int i = 1; i < 4 && ALTERNATIVES[row][i]; i++)
+      if (strcmp(option->name, ALTERNATIVES[row][0]) == 0 && strcmp(other->name, ALTERNATIVES[row][i]) == 0)
+        return true;
+  return false;
+}
+
+void option_drop_alternatives(const Option *option, Settings *settings) {
+  for (const Option *other = OPTIONS; other < OPTIONS + OPTION_COUNT; other++)
+    if (settings->stamps[other - OPTIONS] && replaces(option, other)) take_back(other, settings);
+}

@@ -1,0 +1,17 @@
+/* From a mask to smooth values whose contour is its surface. */
+#ifndef PERMEA_OUTPUT_LEVELS_H
+#define PERMEA_OUTPUT_LEVELS_H
+
+#include "geometry/mask.h"
+#include "io/vtk/polydata.h"
+
+/* Gives a level to each cube of `bin` voxels a side, which is inside if most of them are set. One more layer
+ * all round closes the surface on the faces of the box. The scale is left unset. The caller calls
+ * levels_release, after a failure too. Collective; all but the leader get no levels. */
+Status levels_build(const Mask *body, int bin, Levels *levels, Error *err);
+void levels_release(Levels *levels);
+
+/* About how many the surface will have. */
+int64_t levels_triangles(const Levels *levels);
+
+#endif

@@ -1,0 +1,237 @@
+/* The answer of a permeability run, and how far it can be trusted. */
+#include "base/units.h"
+#include "src/report/sections.h"
+
+/* Past this share, the finding calls for caution. */
+#define THRESHOLD_CHANGE_LIMIT 0.1
+
+static void print_headlines(Html *html, const json_t *result) {
+  const bool single = json_object_size(member_at(result, KEY(axes))) == 1;
+  FOR_AXES(axis, stop, result, KEY(stop_reason))
+  if (!is_answer(axis_result(result, axis)))
+    html_print(
+        html,
+        "<p class=\"alarm\">There is no converged answer along %s (%s). Do not quote its figures.</p>\n",
+        axis_name(axis), stop_words(axis_result(result, axis)));
+  html_print(html, "<div class=\"answer\">\n");
+  FOR_AXES(axis, stop, result, KEY(stop_reason)) {
+    const json_t *flow = axis_result(result, axis);
+    const double k = number_at(flow, KEY(permeability_m2)),
+                 limit = number_at(flow, KEY(extrapolated_permeability_m2));
+    html_headline(html, FORMAT("Permeability along %s", axis_name(axis)), NUMBER(k / MILLIDARCY_M2), "mD",
+                  FORMAT("%s m²%s", NUMBER(k), is_answer(flow) ? "" : ", not converged"));
+    if (single && isfinite(limit))
+      html_headline(html, "Extrapolated to a fine grid", NUMBER(limit / MILLIDARCY_M2), "mD",
+                    FORMAT("%s m²", NUMBER(limit)));
+  }
+  Text connected = {""};
+  FOR_AXES(axis, share, result, KEY(connected_porosity))
+  if (single) connected = format_text("%s carries flow", PERCENT(json_number_value(share), 4));
+  html_headline(html, "Porosity", FORMAT("%.2f", 100 * number_at(result, KEY(porosity))), "%",
+                connected.text);
+  html_print(html, "</div>\n");
+}
+
+static void judge_solver(Html *html, const json_t *result) {
+  Grade grade = GRADE_GOOD;
+  FOR_AXES(axis, stop, result, KEY(stop_reason))
+  if (!is_answer(axis_result(result, axis))) grade = GRADE_BAD;
+  html_finding(html, grade, "Solver", "%s", "");
+  FOR_AXES(axis, stop, result, KEY(stop_reason)) {
+    const json_t *flow = axis_result(result, axis);
+    const double steps = number_at(flow, KEY(steps)), error = number_at(flow, KEY(iteration_error));
+    html_print(html, "%s", axis_lead(result, axis).text);
+    if (text_is(flow, KEY(stop_reason), "no_flow_path"))
+      html_print(html,
+                 "No path of pores crosses the sample, so k is 0 at this resolution. Pores connect only "
+                 "through voxel faces.");
+    else if (is_answer(flow))
+      html_print(html, "Converged in %s steps, to within about %s on this grid.", COUNT(steps),
+                 PERCENT(error, 1));
+    else
+      html_print(html, "<b>Not converged</b>: %s after %s steps, with %s.", stop_words(flow), COUNT(steps),
+                 isfinite(error) ? FORMAT("an estimated error of %s", PERCENT(error, 1))
+                                 : "no estimate of the error");
+    html_print(html, "<br>");
+  }
+}
+
+/* As measured by refinement, or else as estimated. */
+static double grid_error(const json_t *flow) {
+  const double measured = number_at(flow, KEY(extrapolation.grid_error));
+  return isfinite(measured) ? measured : number_at(flow, KEY(grid_error));
+}
+
+static void judge_grid(Html *html, const json_t *result) {
+  double worst = NAN;
+  const char *limit_of = "";
+  FOR_AXES(axis, stop, result, KEY(stop_reason))
+  worst = fmax(worst, fabs(grid_error(axis_result(result, axis))));
+  if (isnan(worst)) {
+    html_finding(html, GRADE_OPEN, "Grid",
+                 "Not checked. Throats a few voxels wide conduct too well; <code>--extrapolate</code> "
+                 "measures by how much.");
+    return;
+  }
+  html_finding(html, worst > GRID_ERROR_LIMIT ? GRADE_CAUTION : GRADE_GOOD, "Grid", "%s", "");
+  FOR_AXES(axis, stop, result, KEY(stop_reason)) {
+    const json_t *flow = axis_result(result, axis);
+    const double error = grid_error(flow), limit = number_at(flow, KEY(extrapolated_permeability_m2)),
+                 throat = number_at(flow, KEY(throat_voxels));
+    if (isnan(error)) continue;
+    html_print(html, "%sk is %s%s %s its value on a fine grid", axis_lead(result, axis).text,
+               isfinite(limit) ? "" : "an estimated ", PERCENT(fabs(error), 2),
+               error < 0 ? "below" : "above");
+    if (isfinite(limit)) {
+      html_print(html, ", %s", format_permeability(limit).text);
+      limit_of = text_at(flow, KEY(extrapolation.limit_of));
+    }
+    if (isfinite(throat))
+      html_print(html, ". The controlling throats are about %s voxel%s wide", format_number(throat, 2).text,
+                 throat < 1.05 ? "" : "s");
+    html_print(html, ".<br>");
+  }
+  if (*limit_of) html_print(html, "That value is %s.", limit_of);
+  else if (worst > GRID_ERROR_LIMIT)
+    html_print(html, "Run with <code>--extrapolate</code> before quoting k.");
+}
+
+static void judge_size(Html *html, const json_t *result) {
+  Grade grade = any_axis_has(result, KEY(size_study)) ? GRADE_GOOD : GRADE_OPEN;
+  FOR_AXES(axis, study, result, KEY(size_study))
+  if (!text_is(study, KEY(verdict), "representative")) grade = GRADE_CAUTION;
+  html_finding(html, grade, "Sample size", "%s", "");
+  if (grade == GRADE_OPEN)
+    html_print(html, "Not checked. <code>--size-study</code> tells whether this volume is representative.");
+  FOR_AXES(axis, study, result, KEY(size_study))
+  html_print(html, "%s%s: %s.<br>", axis_lead(result, axis).text,
+             text_is(study, KEY(verdict), "representative")
+                 ? "Representative"
+                 : (text_is(study, KEY(verdict), "inconclusive") ? "Inconclusive" : "Not representative"),
+             text_at(study, KEY(reason)));
+}
+
+static void judge_threshold(Html *html, const json_t *result) {
+  if (!member_at(result, KEY(threshold))) return;
+  Grade grade = any_axis_has(result, KEY(threshold_study)) ? GRADE_GOOD : GRADE_OPEN;
+  const json_t *point = NULL;
+  FOR_AXES(axis, points, result, KEY(threshold_study.points))
+  FOR_ITEMS(point, points)
+  if (!is_answer(point) || !(fabs(number_at(point, KEY(change))) <= THRESHOLD_CHANGE_LIMIT))
+    grade = GRADE_CAUTION;
+  html_finding(html, grade, "Threshold", "%s", "");
+  if (grade == GRADE_OPEN)
+    html_print(html,
+               "Not checked. <code>--threshold-step</code> tells how much k depends on the threshold of %s.",
+               NUMBER(number_at(result, KEY(threshold))));
+  FOR_AXES(axis, study, result, KEY(threshold_study)) {
+    const json_t *points = member_at(study, KEY(points));
+    html_print(html, "%sA threshold %s lower changes k by %s, and one as much higher by %s.<br>",
+               axis_lead(result, axis).text, NUMBER(number_at(study, KEY(step))),
+               CHANGE(number_at(json_array_get(points, 0), KEY(change))),
+               CHANGE(number_at(json_array_get(points, 2), KEY(change))));
+  }
+}
+
+static void print_standing(Html *html, const Report *report) {
+  bool flows = false;
+  FOR_AXES(axis, nodes, report->result, KEY(fluid_nodes)) flows |= json_number_value(nodes) > 0;
+  html_print(html, "<dl>");
+  judge_solver(html, report->result);
+  if (flows) judge_grid(html, report->result);
+  if (flows && report->sample->depth == DEPTH_INFINITE)
+    html_finding(html, GRADE_CAUTION, "Two dimensions",
+                 "This is flow in the plane of one image. It is not the permeability of a volume that the "
+                 "image cuts.");
+  if ((flows && !text_is(report->result, KEY(ends), "periodic")) ||
+      any_axis_has(report->result, KEY(size_study)))
+    judge_size(html, report->result);
+  judge_threshold(html, report->result);
+  html_finding(
+      html, GRADE_OPEN, "Laboratory",
+      "Once the grid is allowed for, a gap to a measured value is mostly not numerics, and a tighter "
+      "tolerance will not close it. "
+      "Look first at the segmentation, at pores finer than a voxel, at how small a part of the specimen "
+      "this is, and at the test’s stress and fluid.");
+  standing_end(html, report);
+}
+
+typedef enum { AS_NUMBER, AS_PERCENT, AS_QUANTITY } Form;
+
+typedef struct {
+  const char *label, *path;
+  Form form;
+  const char *unit;
+} Line;
+
+static const Line LINES[] = {
+    {"Permeability k (mD)", KEY(permeability_mD), AS_NUMBER, NULL},
+    {"Permeability k (m²)", KEY(permeability_m2), AS_NUMBER, NULL},
+    {"Extrapolated to a fine grid (mD)", KEY(extrapolated_permeability_mD), AS_NUMBER, NULL},
+    {"Connected porosity", KEY(connected_porosity), AS_PERCENT, NULL},
+    {"Formation factor", KEY(formation_factor), AS_NUMBER, NULL},
+    {"Diffusive tortuosity", KEY(tortuosity), AS_NUMBER, NULL},
+    {"Hydraulic tortuosity", KEY(streamlines.tortuosity), AS_NUMBER, NULL},
+    {"Width of the controlling throats", KEY(throat_m), AS_QUANTITY, "m"},
+    {"Length L", KEY(length_m), AS_QUANTITY, "m"},
+    {"Cross-section, solid included (m²)", KEY(area_m2), AS_NUMBER, NULL},
+    {"Pressure drop Δp", KEY(pressure_drop_pa), AS_QUANTITY, "Pa"},
+    {"Flow rate (m³/s)", KEY(flow_rate_m3_s), AS_NUMBER, NULL},
+    {"Superficial velocity q", KEY(velocity_m_s), AS_QUANTITY, "m/s"},
+    {"Mean pore velocity", KEY(pore_velocity_m_s), AS_QUANTITY, "m/s"},
+    {"Pore Reynolds number", KEY(reynolds), AS_NUMBER, NULL},
+};
+
+static void print_line(Html *html, const json_t *result, const Line *line) {
+  if (!any_axis_has(result, line->path)) return;
+  Text words[3];
+  const char *cells[5] = {line->label};
+  int count = 0;
+  FOR_AXES(axis, stop, result, KEY(stop_reason)) {
+    const double value = number_at(axis_result(result, axis), line->path);
+    if (line->form == AS_PERCENT) words[count] = format_percent(value, 4);
+    else
+      words[count] = line->form == AS_QUANTITY ? format_quantity(value, line->unit) : format_number(value, 4);
+    cells[count + 1] = words[count].text;
+    count++;
+  }
+  html_row(html, cells);
+}
+
+void section_permeability(Html *html, const Report *report) {
+  const json_t *result = report->result;
+  print_headlines(html, result);
+  print_standing(html, report);
+  html_print(html, "<h2>Results</h2>\n");
+  const char *headings[5] = {"Flow along"};
+  int count = 1;
+  FOR_AXES(axis, stop, result, KEY(stop_reason)) headings[count++] = axis_name(axis);
+  html_table_begin(html, headings);
+  for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) print_line(html, result, &LINES[i]);
+  html_table_end(html);
+  html_print(html,
+             "<p>k = μ q L / Δp. The flow figures are for %s, and scale with the pressure drop; k depends on "
+             "neither.</p>\n",
+             text_at(result, KEY(fluid.name)));
+}
+
+void section_tensor(Html *html, const Report *report) {
+  const json_t *rows = member_at(report->result, KEY(tensor_m2)),
+               *tensor = member_at(report->result, KEY(tensor)), *row = NULL;
+  if (!json_is_array(rows)) return;
+  html_print(html, "<h2>Permeability tensor</h2>\n<p>");
+  html_sentence(html, text_at(tensor, KEY(method)));
+  html_print(html, "Its asymmetry is %s of the largest entry.</p>\n",
+             PERCENT(number_at(tensor, KEY(asymmetry)), 2));
+  HTML_TABLE(html, "k (mD)", "x", "y", "z");
+  FOR_ITEMS(row, rows)
+  HTML_ROW(html, axis_name((int)row_index), NUMBER(number_in(row, 0) / MILLIDARCY_M2),
+           NUMBER(number_in(row, 1) / MILLIDARCY_M2), NUMBER(number_in(row, 2) / MILLIDARCY_M2));
+  html_table_end(html);
+  HTML_TABLE(html, "Principal value", "Direction, x", "y", "z");
+  FOR_ITEMS(row, member_at(tensor, KEY(principal_directions)))
+  HTML_ROW(html, format_permeability(number_in(member_at(tensor, KEY(principal_m2)), row_index)).text,
+           NUMBER(round(1e3 * number_in(row, 0)) / 1e3), NUMBER(round(1e3 * number_in(row, 1)) / 1e3),
+           NUMBER(round(1e3 * number_in(row, 2)) / 1e3));
+  html_table_end(html);
+}

@@ -1,0 +1,89 @@
+#include "src/report/report.h"
+
+#include "base/embed.h"
+#include "io/atomic_file.h"
+#include "src/report/sections.h"
+
+EMBED(STYLE, STYLE_SHEET);
+
+typedef struct {
+  const char *command, *title;
+  Section *sections[12];
+} Outline;
+
+static const Outline OUTLINES[] = {
+    {"permeability",
+     "Permeability",
+     {section_permeability, section_tensor, section_slices, section_profiles, section_convergence,
+      section_travel_times, section_size_study, section_threshold_study, section_pore_sizes,
+      section_methods}},
+    {"pressure-drop",
+     "Pressure drop",
+     {section_sweep, section_curve, section_rig_data, section_slices, section_profiles, section_convergence,
+      section_travel_times, section_methods}},
+    {"batch", "Permeabilities", {section_batch}},
+};
+
+static const Outline *outline_of(const char *command) {
+  for (size_t i = 0; i < G_N_ELEMENTS(OUTLINES); i++)
+    if (strcmp(OUTLINES[i].command, command) == 0) return &OUTLINES[i];
+  return NULL;
+}
+
+bool report_exists(const char *command) {
+  return outline_of(command) != NULL;
+}
+
+static void print_head(Html *html, const json_t *result, const char *title) {
+  const char *input = text_at(result, KEY(input));
+  g_autofree char *name = source_of(input) == SOURCE_GENERATED
+                              ? g_strdup_printf("a generated sample (%s)", input + strlen(GENERATED_PREFIX))
+                              : g_path_get_basename(input);
+  html_print(html,
+             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+             "<meta name=\"generator\" content=\"permea %s\">\n<title>%s of %s</title>\n<style>\n",
+             text_at(result, KEY(version)), title, name);
+  fputs(STYLE, html->file);
+  html_print(html, "</style>\n</head>\n<body>\n<h1>%s of %s</h1>\n", title, name);
+  const json_t *shape = member_at(result, KEY(shape));
+  if (!shape) return;
+  const double h = number_at(result, KEY(voxel_size_m)), nx = number_in(shape, 0), ny = number_in(shape, 1),
+               nz = number_in(shape, 2);
+  html_print(html, "<p class=\"lead\">%s × %s × %s voxels of %s, or %s × %s × %s</p>\n", COUNT(nx), COUNT(ny),
+             COUNT(nz), QUANTITY(h, "m"), QUANTITY(nx * h, "m"), QUANTITY(ny * h, "m"),
+             QUANTITY(nz * h, "m"));
+}
+
+bool needs_telling(const json_t *message, MessageLevel level) {
+  return text_is(message, KEY(level), message_level_name(level)) &&
+         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_GRID_ERROR)) &&
+         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_NO_PATH)) &&
+         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_CPU_FALLBACK));
+}
+
+void standing_end(Html *html, const Report *report) {
+  const json_t *message = NULL;
+  FOR_ITEMS(message, member_at(report->result, KEY(messages))) {
+    if (!needs_telling(message, LEVEL_WARNING)) continue;
+    html_finding(html, GRADE_CAUTION, "Warning", "%s", "");
+    html_sentence(html, text_at(message, KEY(text)));
+  }
+  html_print(html, "\n</dl>\n");
+}
+
+static Status print_report(Html *html, const Report *report, Error *err) {
+  const Outline *outline = outline_of(text_at(report->result, KEY(command)));
+  print_head(html, report->result, outline->title);
+  for (Section *const *section = outline->sections; *section; section++) (*section)(html, report);
+  html_print(html, "</body>\n</html>\n");
+  return html->failed || report->plot_data->history.failed ? error_memory(err, "the report") : STATUS_OK;
+}
+
+Status report_write(const Report *report, const char *folder, Error *err) {
+  g_autofree char *path = g_build_filename(folder, "report.html", NULL);
+  AtomicFile atomic;
+  Html html = {.file = NULL};
+  TRY(atomic_file_open(&atomic, path, &html.file, err));
+  return atomic_file_close(&atomic, html.file, print_report(&html, report, err), err);
+}

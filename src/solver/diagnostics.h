@@ -1,0 +1,27 @@
+/* What a steady creeping flow tells beyond its permeability. See docs/method/accuracy.md. */
+#ifndef PERMEA_SOLVER_DIAGNOSTICS_H
+#define PERMEA_SOLVER_DIAGNOSTICS_H
+
+#include "src/solver/flow.h"
+
+/* Means over the whole box, for a unit gradient along the axis and unit viscosity and voxel. */
+typedef struct {
+  double velocity[3];
+  double gradient[3]; /* the fall of pressure along each axis */
+} VolumeAverages;
+
+/* From `moments` that do not alternate. The velocity along the axis is made exactly `permeability`. */
+VolumeAverages diagnose_averages(const Flow *flow, const void *moments, double permeability);
+
+typedef struct {
+  double error;  /* an estimate of k / limit - 1, where the limit is that of ever smaller voxels */
+  int order;     /* the power of the voxel size with which it falls */
+  double throat; /* the width in voxels of the pores that resist the flow */
+} GridEstimate;
+
+#define NO_GRID_ESTIMATE ((GridEstimate){NAN, 1, NAN})
+
+/* Spoils the populations. */
+GridEstimate diagnose_grid(Flow *flow);
+
+#endif

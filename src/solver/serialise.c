@@ -1,0 +1,138 @@
+#include "src/solver/serialise.h"
+
+#include <stdio.h>
+
+static ItemType real_type(const Flow *flow) {
+  return flow->precision == PRECISION_DOUBLE ? ITEM_DOUBLE : ITEM_FLOAT;
+}
+
+/* `first` is the first of MOMENT_COUNT arrays that lie `stride` items apart. */
+static void serialise_four(const Archive *archive, const char *name, DistributedArray first, int64_t stride) {
+  static const char *const NAMES[MOMENT_COUNT] = {"density", "x", "y", "z"};
+  const Archive arrays = archive_within(archive, "%s", name);
+  for (int k = 0; k < MOMENT_COUNT; k++) {
+    DistributedArray array = first;
+    array.items = (char *)first.items + (size_t)(k * stride) * item_bytes(first.type);
+    archive_distributed(&arrays, NAMES[k], array);
+  }
+}
+
+static DistributedArray on_nodes(const Flow *flow, ItemType type, void *items) {
+  return (DistributedArray){type, items, flow->lattice->nodes, flow->pool.backend};
+}
+
+void serialise_moments(const Archive *archive, const char *name, const Flow *flow, void *moments) {
+  serialise_four(archive, name, on_nodes(flow, real_type(flow), moments), flow->lattice->table.stride);
+}
+
+void serialise_field(const Archive *archive, const char *name, float *field, int64_t nodes) {
+  serialise_four(archive, name, (DistributedArray){ITEM_FLOAT, field, nodes, NULL}, nodes);
+}
+
+void serialise_flow(const Archive *archive, Flow *flow) {
+  const Archive place = archive_within(archive, "flow"), sent = archive_within(&place, "populations");
+  ARCHIVE(&place, "steps", flow->steps);
+  if (archive->loading) flow->last_odd = false;
+  for (int i = 0; i < Q; i++) {
+    if (!lattice_carries(flow->lattice, i)) continue;
+    char direction[4] = "";
+    for (int axis = 0; axis < 3; axis++) direction[axis] = "m0p"[1 + lattice_c(i, axis)];
+    archive_distributed(&sent, direction,
+                        on_nodes(flow, real_type(flow), flow->populations.arrays[lattice_opposite(i)]));
+  }
+  if (!flow->lattice->interpolates) return;
+  const WallArgs *args = &flow->walls.args;
+  Backend *backend = flow->pool.backend;
+  archive_distributed(&place, "wall_shifts",
+                      (DistributedArray){real_type(flow), args->shifts, args->walls.link_count, backend});
+  archive_distributed(&place, "wall_surpluses",
+                      (DistributedArray){real_type(flow), args->surpluses, args->walls.count, backend});
+}
+
+void serialise_channel(const Archive *archive, Channel *channel) {
+  serialise_flow(archive, &channel->flow);
+  if (channel->control) archive_double(archive, "control", channel->control);
+}
+
+static void serialise_tuning(const Archive *archive, Tuning *tuning) {
+  ARCHIVE(archive, "viscosity", tuning->viscosity);
+  ARCHIVE(archive, "steps", tuning->steps);
+  ARCHIVE(archive, "span", tuning->span);
+  ARCHIVE(archive, "gain", tuning->gain);
+  ARCHIVE(archive, "network_tolerance", tuning->network_tolerance);
+  ARCHIVE(archive, "momentum_weight", tuning->momentum_weight);
+  ARCHIVE(archive, "accelerated", tuning->accelerated);
+}
+
+/* The history beyond what is remembered is zero, as in a new one. */
+static void serialise_mixing(const Archive *archive, const Flow *flow, Anderson *anderson) {
+  const int64_t stride = flow->lattice->table.stride;
+  ARCHIVE_INDEX(archive, "remembered", anderson->remembered, MIXING_DEPTH);
+  ARCHIVE_ARRAY(archive, "products", anderson->products);
+  ARCHIVE_ARRAY(archive, "extra_outcomes", anderson->extra_outcomes);
+  ARCHIVE_ARRAY(archive, "extra_residuals", anderson->extra_residuals);
+  serialise_moments(archive, "start", flow, anderson->args.start);
+  for (int age = 0; age < MIXING_DEPTH && age <= anderson->remembered; age++) {
+    const Archive cycle = archive_within(archive, "cycle_%d", age);
+    serialise_four(&cycle, "residual", on_nodes(flow, ITEM_UINT16, anderson->args.residuals[age]), stride);
+    serialise_four(&cycle, "advance", on_nodes(flow, ITEM_UINT16, anderson->args.advances[age]), stride);
+  }
+}
+
+void serialise_cycle(const Archive *archive, const Flow *flow, Tuning *tuning, Anderson *anderson) {
+  const Archive choices = archive_within(archive, "tuning"), mixing = archive_within(archive, "mixing");
+  serialise_tuning(&choices, tuning);
+  serialise_mixing(&mixing, flow, anderson);
+}
+
+void serialise_stopping(const Archive *archive, Stopping *stopping) {
+  const Archive place = archive_within(archive, "stopping");
+  ARCHIVE_INDEX(&place, "count", stopping->count, 8 * STOPPING_LONGEST);
+  for (int age = 0; age < STOPPING_LONGEST && age < stopping->count; age++) {
+    const Archive reading = archive_within(&place, "%d", age);
+    ARCHIVE(&reading, "direct", stopping->readings[age].direct);
+    ARCHIVE(&reading, "variational", stopping->readings[age].variational);
+    ARCHIVE(&reading, "imbalance", stopping->readings[age].imbalance);
+  }
+}
+
+void serialise_model(const Archive *archive, CollisionModel *model) {
+  ARCHIVE_INDEX(archive, "collision", model->collision, COLLISION_REGULARISED);
+  ARCHIVE(archive, "smagorinsky", model->smagorinsky);
+  ARCHIVE(archive, "most_odd", model->most_odd);
+}
+
+void serialise_creeping_result(const Archive *archive, void *context) {
+  CreepingResult *result = context;
+  ARCHIVE_INDEX(archive, "stop", result->stop, STOP_INTERRUPTED);
+  ARCHIVE(archive, "steps", result->steps);
+  ARCHIVE(archive, "permeability", result->permeability);
+  ARCHIVE(archive, "error", result->error);
+  ARCHIVE(archive, "viscosity", result->viscosity);
+  ARCHIVE_INDEX(archive, "precision", result->precision, PRECISION_DOUBLE);
+  ARCHIVE(archive, "retreats", result->retreats);
+  const Archive averages = archive_within(archive, "lean"), grid = archive_within(archive, "grid");
+  ARCHIVE_ARRAY(&averages, "velocity", result->averages.velocity);
+  ARCHIVE_ARRAY(&averages, "gradient", result->averages.gradient);
+  ARCHIVE(&grid, "error", result->grid.error);
+  ARCHIVE_INDEX(&grid, "order", result->grid.order, 2);
+  ARCHIVE(&grid, "throat", result->grid.throat);
+}
+
+void serialise_diffusion_result(const Archive *archive, void *context) {
+  DiffusionResult *result = context;
+  ARCHIVE_INDEX(archive, "stop", result->stop, STOP_INTERRUPTED);
+  ARCHIVE(archive, "steps", result->steps);
+  ARCHIVE(archive, "conductivity", result->conductivity);
+}
+
+void serialise_outcome(const Archive *archive, void *context) {
+  Outcome *outcome = context;
+  ARCHIVE_INDEX(archive, "stop", outcome->stop, STOP_INTERRUPTED);
+  ARCHIVE(archive, "off_scale", outcome->off_scale);
+  ARCHIVE(archive, "steady", outcome->steady);
+  ARCHIVE(archive, "steps", outcome->steps);
+  ARCHIVE(archive, "averaged_steps", outcome->averaged_steps);
+  archive_doubles(archive, "gauges", outcome->gauges.of, GAUGE_COUNT);
+  ARCHIVE(archive, "error", outcome->error);
+}

@@ -1,0 +1,28 @@
+/* What a checkpoint holds of the parts that the solvers share. Each saves or loads, as a Serialiser does. */
+#ifndef PERMEA_SOLVER_SERIALISE_H
+#define PERMEA_SOLVER_SERIALISE_H
+
+#include "src/solver/channel.h"
+#include "src/solver/creeping.h"
+#include "src/solver/cycle.h"
+#include "src/solver/diffusion.h"
+#include "src/solver/stopping.h"
+
+/* Only after an even step, when each node holds what it has sent, however the ranks have cut the volume. */
+void serialise_flow(const Archive *archive, Flow *flow);
+
+/* The flow, and what steers it. The channel has been started in the same regime. */
+void serialise_channel(const Archive *archive, Channel *channel);
+
+/* MOMENT_COUNT arrays of one value a node: on the back end, and as flow_fetch leaves them. */
+void serialise_moments(const Archive *archive, const char *name, const Flow *flow, void *moments);
+void serialise_field(const Archive *archive, const char *name, float *field, int64_t nodes);
+
+void serialise_cycle(const Archive *archive, const Flow *flow, Tuning *tuning, Anderson *anderson);
+void serialise_stopping(const Archive *archive, Stopping *stopping);
+void serialise_model(const Archive *archive, CollisionModel *model);
+
+/* These are Serialisers, of a CreepingResult, a DiffusionResult and an Outcome. */
+Serialiser serialise_creeping_result, serialise_diffusion_result, serialise_outcome;
+
+#endif

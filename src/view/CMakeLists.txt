@@ -1,7 +1,0 @@
-permea_library(permea_view .)
-target_link_libraries(permea_view PUBLIC permea_study)
-
-file(MD5 ${CMAKE_CURRENT_SOURCE_DIR}/view.py digest) # compiler caches do not see embedded files
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view.py)
-set_source_files_properties(script.c PROPERTIES
-  COMPILE_DEFINITIONS "VIEW_SCRIPT=\"${CMAKE_CURRENT_SOURCE_DIR}/view.py\";VIEW_DIGEST=\"${digest}\"")
