@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "src/commands/table.h"
+#include "src/job/run.h"
 #include "src/options/values.h"
 
 /* What results call an input that has no path. */

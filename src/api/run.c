@@ -1,4 +1,5 @@
 /* What main is to the program: it lends a job its surroundings, and takes the result. */
+#include "src/job/run.h"
 #include "base/machine.h"
 #include "src/api/request.h"
 #include "src/api/result.h"

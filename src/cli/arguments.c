@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "src/cli/case_file.h"
+#include "src/commands/table.h"
+#include "src/job/run.h"
 #include "src/options/alternatives.h"
 
 enum { HELP_CODE = OPTION_LIMIT + 1 };

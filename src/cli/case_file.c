@@ -5,6 +5,7 @@
 
 #include "io/paths.h"
 #include "io/text_file.h"
+#include "src/commands/table.h"
 #include "src/options/values.h"
 
 const char CASE_FILE_HELP[] =

@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "io/atomic_file.h"
 #include "src/cli/arguments.h"
+#include "src/job/run.h"
 #include "src/ranks/world.h"
 
 static volatile sig_atomic_t interrupted;

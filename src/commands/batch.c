@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "io/paths.h"
 #include "src/commands/batch_table.h"
+#include "src/commands/table.h"
 
 #define TABLE_NAME "batch.csv"
 

@@ -6,6 +6,8 @@
 
 #include "base/machine.h"
 #include "io/folders.h"
+#include "src/commands/table.h"
+#include "src/job/run.h"
 
 /* The version of the stamp, the "batch" member of a sample's result.json. */
 enum { STAMP_FORMAT = 1 };
@@ -146,6 +148,7 @@ SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
                            .context = &turn,
                            .interrupt = batch->monitor.interrupt};
   job->start_s = machine_seconds();
+  job->command = &PERMEABILITY_COMMAND;
   job->is_in_batch = true;
   json_t *stamp = NULL;
   outcome.status = set_up(batch, list, index, &job->settings, &stamp, &outcome.error);

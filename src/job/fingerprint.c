@@ -102,9 +102,8 @@ static bool add_details(json_t *print, const Sample *sample) {
 }
 
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
-  const char *name = text_at(job->summary.root, KEY(command));
-  json_t *print = json_pack("{ss}", "the command", name);
-  if (add_options(print, command_find(name), &job->settings) &&
+  json_t *print = json_pack("{ss}", "the command", job->command->name);
+  if (add_options(print, job->command, &job->settings) &&
       json_object_update_new(print, sample ? geometry_of(sample)
                                            : json_pack("{so}", "the flow", json_text(job->settings.input))) ==
           0 &&
@@ -115,8 +114,7 @@ json_t *fingerprint_take(const Job *job, const Sample *sample) {
 }
 
 /* An option that is younger than the checkpoint must be at its default. */
-Status fingerprint_compare(const json_t *saved, json_t *now, Error *err) {
-  const Command *command = command_find(text_at(now, "the command"));
+Status fingerprint_compare(const Command *command, const json_t *saved, json_t *now, Error *err) {
   const Settings defaults = settings_defaults();
   json_t *usual = json_object(), *value = NULL;
   Status status = add_options(usual, command, &defaults) ? STATUS_OK : error_memory(err, "the checkpoint");

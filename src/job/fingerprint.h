@@ -9,6 +9,6 @@
 json_t *fingerprint_take(const Job *job, const Sample *sample);
 
 /* Fails with the first difference as its message. */
-Status fingerprint_compare(const json_t *saved, json_t *now, Error *err);
+Status fingerprint_compare(const Command *command, const json_t *saved, json_t *now, Error *err);
 
 #endif

@@ -18,7 +18,7 @@ static RunName name_run(const char *command, const char *input) {
 }
 
 static bool is_batch(const RunName *run) {
-  return strcmp(run->command, BATCH_COMMAND.name) == 0;
+  return strcmp(run->command, "batch") == 0;
 }
 
 static RunEnd end_of_solve(const json_t *solve) {
@@ -46,14 +46,14 @@ static void learn_from_result(const Job *job, FileList *list) {
   json_decref(result);
 }
 
-static bool saves_checkpoints(const RunName *run) {
-  return command_find(run->command)->groups & IN(GROUP_CHECKPOINT) && !is_batch(run);
+static bool saves_checkpoints(const Job *job, const RunName *run) {
+  return job->command->groups & IN(GROUP_CHECKPOINT) && !is_batch(run);
 }
 
 /* A killed run of format 1 left no name, so it may be that of any command that takes long. A batch is the
  * same command on the same list, whichever inputs its rows name now. */
 static bool is_same_run(const Job *job, const RunName *run, const RunName *earlier) {
-  if (!*earlier->command) return saves_checkpoints(run);
+  if (!*earlier->command) return saves_checkpoints(job, run);
   return strcmp(run->command, earlier->command) == 0 &&
          (job->is_in_batch || !*earlier->input || strcmp(run->input, earlier->input) == 0);
 }
@@ -71,7 +71,7 @@ static Status check_owner(const Job *job, const RunName *run, Error *err) {
 static Status check_checkpoint(const Job *job, const RunName *run, Error *err) {
   const Settings *settings = &job->settings;
   if (!settings->overwrite) TRY(resume_check_replacing(settings, err));
-  if (job->out_folder.list.checkpoint != SAVED_BY_NONE || !saves_checkpoints(run) ||
+  if (job->out_folder.list.checkpoint != SAVED_BY_NONE || !saves_checkpoints(job, run) ||
       settings->checkpoint_s == CHECKPOINT_OFF || !exists_in(settings->out, CHECKPOINT_NAME))
     return STATUS_OK;
   return error_set(
@@ -83,13 +83,13 @@ static Status check_checkpoint(const Job *job, const RunName *run, Error *err) {
 
 static Status take_folder(Job *job, Error *err) {
   FileList *list = &job->out_folder.list;
-  const RunName run = name_run(text_at(job->summary.root, KEY(command)), job->settings.input);
+  const RunName run = name_run(job->command->name, job->settings.input);
   TRY(out_folder_open(&job->out_folder, job->settings.out, &job->messages, err));
   if (list->format == 1) learn_from_result(job, list);
   /* A batch solves an answered sample only if its options or files have changed since that checkpoint. */
   if (job->is_in_batch && list->end == RUN_ANSWERED && list->checkpoint == SAVED_BY_RUN)
     job->settings.resume = false;
-  const bool resumes = saves_checkpoints(&run) && resume_continues(&job->settings);
+  const bool resumes = saves_checkpoints(job, &run) && resume_continues(&job->settings);
   if (!resumes) TRY(check_checkpoint(job, &run, err));
   /* A checkpoint's fingerprint knows its run better than a name does. */
   if (!resumes || list->checkpoint == SAVED_BY_NONE) TRY(check_owner(job, &run, err));

@@ -1,4 +1,4 @@
-/* The commands, and what main or the library lends them. */
+/* A job: one command on one input, and what main or the library lends it. */
 #ifndef PERMEA_JOB_JOB_H
 #define PERMEA_JOB_JOB_H
 
@@ -10,8 +10,11 @@
 
 #include <string.h>
 
+typedef struct Command Command;
+
 typedef struct {
-  Comm *comm; /* NULL unless several ranks share the job; each has a job of its own */
+  const Command *command; /* from job_run on */
+  Comm *comm;             /* NULL unless several ranks share the job; each has a job of its own */
   Settings settings;
   Summary summary;
   PlotData plot_data;
@@ -27,7 +30,7 @@ typedef struct {
   double start_s;   /* on machine_seconds' clock */
 } Job;
 
-typedef struct {
+struct Command {
   const char *name;
   const char *operand; /* as the help shows it; in brackets if it may be left out */
   const char *summary;
@@ -36,7 +39,7 @@ typedef struct {
   bool interruptible; /* it heeds job->monitor.interrupt */
   /* STATUS_UNCONVERGED still leaves a summary to print and save. */
   Status (*run)(Job *job, Error *err);
-} Command;
+};
 
 #define SAMPLE_GROUPS                                                                          \
   (IN(GROUP_SCALE) | IN(GROUP_SAMPLE) | IN(GROUP_SCAN) | IN(GROUP_MESH) | IN(GROUP_GENERATE) | \
@@ -47,15 +50,6 @@ typedef struct {
   (SAMPLE_GROUPS | IN(GROUP_BOX) | IN(GROUP_FLUID) | IN(GROUP_CREEPING) | IN(GROUP_ACCURACY) |       \
    IN(GROUP_STUDIES) | IN(GROUP_PORES) | IN(GROUP_BACKEND) | IN(GROUP_FOLDER) | IN(GROUP_PARAVIEW) | \
    IN(GROUP_CHECKPOINT))
-
-extern const Command BATCH_COMMAND, PERMEABILITY_COMMAND, PRESSURE_DROP_COMMAND, INSPECT_COMMAND,
-    VOXELIZE_COMMAND, GENERATE_COMMAND, BENCH_COMMAND, TRANSIENT_COMMAND;
-
-/* Ended by NULL. `run` is not among them: it only names the case file that holds one of these. */
-extern const Command *const COMMANDS[];
-
-/* NULL if there is none of this name. */
-const Command *command_find(const char *name);
 
 /* Whether its operand is a sample, and whether it may be left out. */
 static inline bool command_takes_sample(const Command *command) {
@@ -83,18 +77,6 @@ static inline bool job_writes(const Job *job) {
 static inline void job_announce(const Job *job) {
   if (job->announce) job->announce(&job->messages);
 }
-
-/* For each option that was given and does nothing, to this kind of input or without another option. */
-void job_warn_of_idle_options(Job *job, const Command *command);
-
-/* Runs a job that has its settings and monitor. It sets the calling thread's count of OpenMP
- * threads. */
-Status job_run(Job *job, const Command *command, Error *err);
-
-/* If the run that ended with `status` left a summary, finishes it, hands it to `deliver`, and only then saves
- * it, so that a failure to save does not lose the answer. Returns the status of the whole. */
-typedef Status Delivery(const Job *job, void *context, Error *err);
-Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, Error *err);
 
 /* Also gives up the folder. */
 void job_release(Job *job);

@@ -3,7 +3,7 @@
 #include "io/checksum.h"
 
 static bool wanted(const Job *job) {
-  return *job->settings.out && report_exists(text_at(job->summary.root, KEY(command)));
+  return *job->settings.out && report_exists(job->command->name);
 }
 
 Status report_begin(Job *job, Error *err) {

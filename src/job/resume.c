@@ -32,7 +32,7 @@ static Status refuse(const Resumable *work, Status status, Error *err) {
 static Status load(Resumable *work, json_t *fingerprint, Error *err) {
   Checkpoint *checkpoint = &work->checkpoint;
   TRY(checkpoint_load(checkpoint, err));
-  TRY(fingerprint_compare(checkpoint_fingerprint(checkpoint), fingerprint, err));
+  TRY(fingerprint_compare(work->job->command, checkpoint_fingerprint(checkpoint), fingerprint, err));
   return checkpoint_verify(checkpoint, err);
 }
 

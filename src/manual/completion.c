@@ -1,6 +1,7 @@
 /* Completion for bash. It needs nothing of the bash-completion package. */
 #include <ctype.h>
 
+#include "src/commands/table.h"
 #include "src/manual/manual.h"
 
 /* In an option's value, the words that stand for themselves are those in lower case. */

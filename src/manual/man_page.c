@@ -1,5 +1,6 @@
 /* The man page. */
 #include "src/cli/case_file.h"
+#include "src/commands/table.h"
 #include "src/manual/manual.h"
 
 /* \& keeps a line that starts with a point or an apostrophe from being read as a request. */

@@ -1,5 +1,6 @@
 /* Any bytes as a case file give a command or a message. */
 #include "src/cli/case_file.h"
+#include "src/commands/table.h"
 #include "tests/fuzz/fuzz.h"
 
 /* In place of the program's commands, which would bring the whole solver with them. */

@@ -1,0 +1,56 @@
+#include "src/job/run.h"
+
+#include <omp.h>
+#include <stddef.h>
+
+#include "base/machine.h"
+#include "src/job/folder.h"
+
+/* The option without which this one does nothing, if that was left out. */
+static const char *lacked_by(const Option *option, const Settings *settings) {
+  const unsigned files = IN(GROUP_FRAMES) | IN(GROUP_PARAVIEW) | IN(GROUP_CHECKPOINT);
+  if (files & IN(option->group) && !*settings->out) return "--out";
+  const bool sizes = option->offset == offsetof(Settings, size_study.tolerance);
+  return sizes && settings->size_study.mode == SIZE_STUDY_OFF ? "--size-study" : NULL;
+}
+
+void job_warn_of_idle_options(Job *job, const Command *command) {
+  const Settings *settings = &job->settings;
+  for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+    if (!settings->stamps[option - OPTIONS]) continue;
+    const char *lacked = lacked_by(option, settings);
+    if (lacked) messages_add(&job->messages, MESSAGE_OPTION_NEEDS_ANOTHER, option->name, lacked);
+    /* A command whose operand is no sample has no one kind of input. */
+    if (command_takes_sample(command) && *settings->input)
+      option_warn_if_unsuited(option, source_of(settings->input), &job->messages);
+  }
+}
+
+Status job_run(Job *job, const Command *command, Error *err) {
+  const int threads = job->settings.threads;
+  omp_set_num_threads(threads > 0 ? threads : machine_default_threads(comm_local_size(job->comm)));
+  TRY(machine_require_threads(omp_get_max_threads(), err));
+  job->command = command;
+  TRY(summary_begin(&job->summary, command->name, err));
+  return command->run(job, err);
+}
+
+static Status hand_over(Job *job, Status status, Delivery *deliver, void *context, Error *err) {
+  expectations_judge(&job->settings.expectations, &job->summary, &job->messages);
+  TRY(summary_finish(&job->summary, &job->messages, err));
+  TRY(deliver(job, context, err));
+  return job_save(job, status, err);
+}
+
+Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, Error *err) {
+  const bool ended = status == STATUS_OK || status == STATUS_UNCONVERGED;
+  Error later;
+  const Status saved =
+      ended || job->has_partial_result ? hand_over(job, status, deliver, context, &later) : STATUS_OK;
+  if (ended && saved != STATUS_OK) { /* or else the first failure is the one to tell */
+    status = saved;
+    *err = later;
+  }
+  if (status != STATUS_OK) job_tell_of_waiting_files(job, err);
+  return status;
+}
