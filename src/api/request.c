@@ -5,7 +5,6 @@
 
 #include "src/commands/table.h"
 #include "src/job/run.h"
-#include "src/options/values.h"
 
 /* What results call an input that has no path. */
 #define ARRAY_NAME "array"

@@ -10,10 +10,6 @@
 #include "base/progress.h"
 #include "src/checkpoint/stream.h"
 
-/* Values of the interval. The first is CHECKPOINT_USUAL_S, or longer if writes would take much of the time.
- */
-enum { CHECKPOINT_AUTO = -1, CHECKPOINT_OFF = -2, CHECKPOINT_USUAL_S = 600 };
-
 typedef struct {
   Comm *comm;
   const char *path;

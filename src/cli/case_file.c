@@ -6,7 +6,6 @@
 #include "io/paths.h"
 #include "io/text_file.h"
 #include "src/commands/table.h"
-#include "src/options/values.h"
 
 const char CASE_FILE_HELP[] =
     "permea run: any command, from a file with the long options as keys.\n\n"

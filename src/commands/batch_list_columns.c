@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <stdlib.h>
 
-#include "src/options/values.h"
-
 /* From here on, a depth is a place in a well, and not that of a channel. */
 #define CHANNEL_DEPTH_LIMIT_M 0.1
 
@@ -74,7 +72,7 @@ static Status read_quantity(const BatchList *list, const SheetRow *row, int colu
 /* Rewrites the number that starts `text` with a decimal point and no thousands separators. Options that list
  * values keep their commas. */
 static Status respell_number(const BatchList *list, const SheetRow *row, int column, char *text, Error *err) {
-  const Parser parse = list->columns[column].option->parse;
+  Parser *parse = list->columns[column].option->parse;
   const char *cell = row->cells[column];
   size_t length = strspn(cell, "0123456789.,+-eE '\u2019\u202f");
   while (length > 0 && !isdigit((unsigned char)cell[length - 1])) length--;

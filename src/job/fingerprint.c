@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "src/options/values.h"
-
 #define UNSET "not given"
 
 /* Where and how a run goes on, and what it writes, are free to change. */
@@ -38,7 +36,7 @@ static json_t *choice_text(const Option *option, int code) {
  * are told by the geometry. */
 static json_t *option_text(const Option *option, const Settings *settings) {
   const void *value = (const char *)settings + option->offset;
-  const Parser parse = option->parse;
+  Parser *parse = option->parse;
   if (parse == parse_switch) return json_string(*(const bool *)value ? "on" : "off");
   if (parse == parse_choice) return choice_text(option, *(const int *)value);
   if (parse == parse_int) return json_sprintf("%d", *(const int *)value);

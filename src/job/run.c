@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "base/machine.h"
+#include "src/job/expectations.h"
 #include "src/job/folder.h"
 
 /* The option without which this one does nothing, if that was left out. */

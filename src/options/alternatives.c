@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "src/options/values.h"
-
 /* An option, and those that it replaces. */
 static const char *const ALTERNATIVES[][4] = {
     {"pore", "threshold", "threshold-step"},

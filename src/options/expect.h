@@ -2,7 +2,9 @@
 #ifndef PERMEA_OPTIONS_EXPECT_H
 #define PERMEA_OPTIONS_EXPECT_H
 
-#include "src/job/summary.h"
+#include <stdbool.h>
+
+#include "base/error.h"
 
 enum { EXPECTATION_LIMIT = 64 };
 
@@ -23,8 +25,5 @@ typedef struct {
 
 /* Reads "KEY[@AT] VALUE TOLERANCE[%]". It replaces any earlier one of that key and place. */
 Status expectations_add(Expectations *expectations, const char *text, Error *err);
-
-/* Adds each to the summary, beside what that holds, and warns of any that is missed. */
-void expectations_judge(const Expectations *expectations, Summary *summary, Messages *messages);
 
 #endif

@@ -7,8 +7,6 @@
 #include <zlib.h>
 
 #include "io/paths.h"
-#include "src/checkpoint/checkpoint.h"
-#include "src/options/values.h"
 
 const char *const GROUP_TITLES[GROUP_COUNT] = {
     [GROUP_SCALE] = "Scale:",
@@ -281,7 +279,7 @@ Settings settings_defaults(void) {
                     .ends = FACE_PRESSURE,
                     .solver = creeping_defaults(),
                     .fluid = fluid_defaults(),
-                    .paraview = PARAVIEW_DEFAULTS,
+                    .paraview = {FIELD_DEFAULTS, 1000, 2000000},
                     .checkpoint_s = CHECKPOINT_AUTO,
                     .sweep = sweep_defaults()};
 }

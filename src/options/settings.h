@@ -5,7 +5,6 @@
 #include <limits.h>
 
 #include "src/options/expect.h"
-#include "src/options/paraview_options.h"
 #include "src/study/classic/comparison.h"
 #include "src/study/permeability.h"
 #include "src/study/size_study.h"
@@ -28,6 +27,12 @@ typedef struct {
   double length_m, diameter_m; /* 0 if they are the simulated sample's */
   RigColumnOptions flow, pressure;
 } RigDataOptions;
+
+typedef struct {
+  FieldOptions field;
+  int lines;         /* 0 for none */
+  int64_t triangles; /* the limit for the solid; 0 for none */
+} ParaViewOptions;
 
 typedef struct {
   char input[PATH_MAX], out[PATH_MAX], output[PATH_MAX]; /* empty if not given */

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "src/checkpoint/checkpoint.h"
-
 static Status refuse(const Option *option, const char *text, Error *err) {
   return error_set(err, STATUS_INPUT, "cannot read '%s'; give %s", text, option->value);
 }
@@ -21,7 +19,9 @@ static int find_word(const char *words, const char *text) {
   }
 }
 
-DECLARE_PARSER(parse_switch) {
+#define PARSER(name) Status name(const Option *option, const char *text, void *target, Error *err)
+
+PARSER(parse_switch) {
   (void)option;
   const int word = text ? find_word("true|false|yes|no|on|off|1|0", text) : 0;
   if (word < 0) return error_set(err, STATUS_INPUT, "cannot read '%s'; give true or false", text);
@@ -29,7 +29,7 @@ DECLARE_PARSER(parse_switch) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_choice) {
+PARSER(parse_choice) {
   _Static_assert(sizeof(Face) == sizeof(int), "enums are stored as int");
   const int word = find_word(option->value, text);
   if (word < 0) return refuse(option, text, err);
@@ -44,12 +44,12 @@ static Status check_range(const Option *option, const char *text, double value, 
   return error_set(err, STATUS_INPUT, "'%s' must be from %g to %g", text, option->low, option->high);
 }
 
-DECLARE_PARSER(parse_quantity) {
+PARSER(parse_quantity) {
   TRY(quantity_parse(text, option->dimension, target, err));
   return check_range(option, text, *(double *)target, err);
 }
 
-DECLARE_PARSER(parse_int64) {
+PARSER(parse_int64) {
   double value = 0;
   if (quantity_parse(text, DIMENSION_NONE, &value, err) != STATUS_OK || value != floor(value))
     return error_set(err, STATUS_INPUT, "cannot read '%s'; give a whole number", text);
@@ -58,14 +58,14 @@ DECLARE_PARSER(parse_int64) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_int) {
+PARSER(parse_int) {
   int64_t value = 0;
   TRY(parse_int64(option, text, &value, err));
   *(int *)target = (int)value;
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_list) {
+PARSER(parse_list) {
   List *list = target;
   TRY(quantity_parse_list(text, option->dimension, LIST_LIMIT, list->values, &list->count, err));
   for (int i = 0; i < list->count; i++)
@@ -76,7 +76,7 @@ DECLARE_PARSER(parse_list) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_path) {
+PARSER(parse_path) {
   (void)option;
   if (*text == '\0') return error_set(err, STATUS_INPUT, "the name is empty");
   if (snprintf(target, PATH_MAX, "%s", text) >= PATH_MAX)
@@ -84,14 +84,14 @@ DECLARE_PARSER(parse_path) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_text) {
+PARSER(parse_text) {
   if (*text == '\0') return refuse(option, text, err);
   if (snprintf(target, TEXT_LIMIT, "%s", text) >= TEXT_LIMIT)
     return error_set(err, STATUS_INPUT, "the text is over %d bytes long", TEXT_LIMIT - 1);
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_unit) {
+PARSER(parse_unit) {
   if (unit_lookup(text, DIMENSION_LENGTH, target)) return STATUS_OK;
   if (quantity_parse(text, DIMENSION_LENGTH, target, err) == STATUS_OK)
     return check_range(option, text, *(double *)target, err);
@@ -110,7 +110,7 @@ static Status parse_triple(const char *text, Dimension dimension, double values[
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_padding) {
+PARSER(parse_padding) {
   (void)option;
   double *pad_m = target;
   int count = 0;
@@ -120,7 +120,7 @@ DECLARE_PARSER(parse_padding) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_voxel_size) {
+PARSER(parse_voxel_size) {
   ScanOptions *scan = target;
   TRY(parse_triple(text, DIMENSION_LENGTH, scan->voxel_m, &scan->voxel_count, err));
   for (int axis = 0; axis < 3; axis++) {
@@ -131,7 +131,7 @@ DECLARE_PARSER(parse_voxel_size) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_shape) {
+PARSER(parse_shape) {
   char commas[128];
   double sides[3];
   int count = 0;
@@ -158,7 +158,7 @@ static const char *parse_bound(const char *text, char after, int64_t *bound) {
   return *text == after ? text + 1 : NULL;
 }
 
-DECLARE_PARSER(parse_crop) {
+PARSER(parse_crop) {
   Box box = BOX_WHOLE;
   const char *next = text;
   for (int axis = 0; axis < 3 && next; axis++) {
@@ -174,7 +174,7 @@ DECLARE_PARSER(parse_crop) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_fields) {
+PARSER(parse_fields) {
   static const unsigned FLAGS[] = {FIELD_VELOCITY, FIELD_PRESSURE,  FIELD_PORE,
                                    FIELD_ALL,      FIELD_VORTICITY, FIELD_Q_CRITERION};
   const bool frames = option->group == GROUP_FRAMES;
@@ -195,7 +195,7 @@ DECLARE_PARSER(parse_fields) {
       frames ? "vorticity, q_criterion, " : "");
 }
 
-DECLARE_PARSER(parse_scalar_type) {
+PARSER(parse_scalar_type) {
   (void)option;
   for (unsigned type = 1; SCALAR_NAMES[type]; type++)
     if (strcasecmp(text, SCALAR_NAMES[type]) == 0) {
@@ -207,7 +207,7 @@ DECLARE_PARSER(parse_scalar_type) {
                    text);
 }
 
-DECLARE_PARSER(parse_labels) {
+PARSER(parse_labels) {
   (void)option;
   ScanOptions *scan = target;
   if (quantity_parse_list(text, DIMENSION_NONE, LABEL_LIMIT, scan->labels, &scan->label_count, err) ==
@@ -217,7 +217,7 @@ DECLARE_PARSER(parse_labels) {
                    text, LABEL_LIMIT);
 }
 
-DECLARE_PARSER(parse_threshold) {
+PARSER(parse_threshold) {
   (void)option;
   ScanOptions *scan = target;
   scan->threshold_mode = strcasecmp(text, "otsu") == 0 ? THRESHOLD_OTSU : THRESHOLD_VALUE;
@@ -228,13 +228,13 @@ DECLARE_PARSER(parse_threshold) {
                    text);
 }
 
-DECLARE_PARSER(parse_threshold_step) {
+PARSER(parse_threshold_step) {
   if (strcasecmp(text, "auto") != 0) return parse_quantity(option, text, target, err);
   *(double *)target = THRESHOLD_STEP_AUTO;
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_core) {
+PARSER(parse_core) {
   ScanOptions *scan = target;
   scan->core_mode = strcasecmp(text, "auto") == 0 ? CORE_AUTO : CORE_GIVEN;
   if (scan->core_mode == CORE_AUTO) return STATUS_OK;
@@ -246,7 +246,7 @@ DECLARE_PARSER(parse_core) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_depth) {
+PARSER(parse_depth) {
   SampleOptions *sample = target;
   sample->depth = strcasecmp(text, "infinite") == 0 ? DEPTH_INFINITE : DEPTH_WALLED;
   if (sample->depth == DEPTH_INFINITE) return STATUS_OK;
@@ -254,7 +254,7 @@ DECLARE_PARSER(parse_depth) {
   return check_range(option, text, sample->depth_m, err);
 }
 
-DECLARE_PARSER(parse_buffer) {
+PARSER(parse_buffer) {
   double *length_m = target;
   const int word = find_word("0|auto", text);
   if (word >= 0) *length_m = -word;
@@ -262,7 +262,7 @@ DECLARE_PARSER(parse_buffer) {
   return word >= 0 || *length_m == 0 ? STATUS_OK : check_range(option, text, *length_m, err);
 }
 
-DECLARE_PARSER(parse_probes) {
+PARSER(parse_probes) {
   (void)option;
   SweepOptions *sweep = target;
   double values[3 * PROBE_LIMIT];
@@ -277,12 +277,12 @@ DECLARE_PARSER(parse_probes) {
   return STATUS_OK;
 }
 
-DECLARE_PARSER(parse_expectation) {
+PARSER(parse_expectation) {
   (void)option;
   return expectations_add(target, text, err);
 }
 
-DECLARE_PARSER(parse_interval) {
+PARSER(parse_interval) {
   const bool off = strcasecmp(text, "off") == 0;
   if (!off && strcasecmp(text, "auto") != 0) return parse_quantity(option, text, target, err);
   *(double *)target = off ? CHECKPOINT_OFF : CHECKPOINT_AUTO;

@@ -1,34 +1,82 @@
-/* The parsers of option values. Each is a Parser; its comment names the type of its target. */
+/* An option, and the parsers of its value. */
 #ifndef PERMEA_OPTIONS_VALUES_H
 #define PERMEA_OPTIONS_VALUES_H
 
-#include "src/options/options.h"
+#include "base/units.h"
+#include "src/options/settings.h"
 
-#define DECLARE_PARSER(name) Status name(const Option *option, const char *text, void *target, Error *err)
+/* Options come in groups; a command takes a set of groups, and the help has a heading for each. */
+typedef enum {
+  GROUP_SCALE,
+  GROUP_SAMPLE,
+  GROUP_SCAN,
+  GROUP_MESH,
+  GROUP_GENERATE,
+  GROUP_MESH_OUTPUT,
+  GROUP_BOX,
+  GROUP_FLUID,
+  GROUP_CREEPING,
+  GROUP_ACCURACY,
+  GROUP_STUDIES,
+  GROUP_PORES,
+  GROUP_POINTS,
+  GROUP_DUCT,
+  GROUP_INERTIAL,
+  GROUP_RIG,
+  GROUP_TRANSIENT,
+  GROUP_BENCH,
+  GROUP_BACKEND,
+  GROUP_FOLDER,
+  GROUP_FRAMES,
+  GROUP_PARAVIEW,
+  GROUP_CHECKPOINT,
+  GROUP_FILE,
+  GROUP_GENERAL,
+  GROUP_COUNT
+} Group;
 
-DECLARE_PARSER(parse_switch);         /* bool; a flag gives NULL, and a case file true or false */
-DECLARE_PARSER(parse_choice);         /* an enum */
-DECLARE_PARSER(parse_int);            /* int */
-DECLARE_PARSER(parse_int64);          /* int64_t */
-DECLARE_PARSER(parse_quantity);       /* double */
-DECLARE_PARSER(parse_list);           /* List */
-DECLARE_PARSER(parse_path);           /* char[PATH_MAX] */
-DECLARE_PARSER(parse_text);           /* char[TEXT_LIMIT] */
-DECLARE_PARSER(parse_unit);           /* double, in metres */
-DECLARE_PARSER(parse_padding);        /* double[3], in metres */
-DECLARE_PARSER(parse_shape);          /* int64_t[3] */
-DECLARE_PARSER(parse_crop);           /* Box */
-DECLARE_PARSER(parse_fields);         /* unsigned, of FIELD_ flags */
-DECLARE_PARSER(parse_scalar_type);    /* ScalarType */
-DECLARE_PARSER(parse_voxel_size);     /* ScanOptions */
-DECLARE_PARSER(parse_labels);         /* ScanOptions */
-DECLARE_PARSER(parse_threshold);      /* ScanOptions */
-DECLARE_PARSER(parse_threshold_step); /* double */
-DECLARE_PARSER(parse_core);           /* ScanOptions */
-DECLARE_PARSER(parse_buffer);         /* double, in metres; negative for auto */
-DECLARE_PARSER(parse_probes);         /* SweepOptions */
-DECLARE_PARSER(parse_depth);          /* SampleOptions */
-DECLARE_PARSER(parse_expectation);    /* Expectations */
-DECLARE_PARSER(parse_interval);       /* double: seconds, CHECKPOINT_AUTO or CHECKPOINT_OFF */
+typedef struct Option Option;
+
+/* Reads `text` into `target`, the option's member of the settings. The message need not name the option. */
+typedef Status Parser(const Option *option, const char *text, void *target, Error *err);
+
+struct Option {
+  Group group;
+  const char *name;
+  const char *value; /* as the help shows it; for a choice, the words, between bars; NULL for a switch */
+  Parser *parse;
+  size_t offset; /* in Settings */
+  const char *help;
+  Dimension dimension; /* of its numbers, whichever the parser */
+  double low, high;    /* the range of a number; where both are 0, it must be above 0 */
+  const int *codes;    /* of a choice's words, unless they count from 0 */
+};
+
+/* Each comment names the type of the target. */
+
+Parser parse_switch;         /* bool; a flag gives NULL, and a case file true or false */
+Parser parse_choice;         /* an enum */
+Parser parse_int;            /* int */
+Parser parse_int64;          /* int64_t */
+Parser parse_quantity;       /* double */
+Parser parse_list;           /* List */
+Parser parse_path;           /* char[PATH_MAX] */
+Parser parse_text;           /* char[TEXT_LIMIT] */
+Parser parse_unit;           /* double, in metres */
+Parser parse_padding;        /* double[3], in metres */
+Parser parse_shape;          /* int64_t[3] */
+Parser parse_crop;           /* Box */
+Parser parse_fields;         /* unsigned, of FIELD_ flags */
+Parser parse_scalar_type;    /* ScalarType */
+Parser parse_voxel_size;     /* ScanOptions */
+Parser parse_labels;         /* ScanOptions */
+Parser parse_threshold;      /* ScanOptions */
+Parser parse_threshold_step; /* double */
+Parser parse_core;           /* ScanOptions */
+Parser parse_buffer;         /* double, in metres; negative for auto */
+Parser parse_probes;         /* SweepOptions */
+Parser parse_depth;          /* SampleOptions */
+Parser parse_expectation;    /* Expectations */
+Parser parse_interval;       /* double: seconds, CHECKPOINT_AUTO or CHECKPOINT_OFF */
 
 #endif

@@ -12,6 +12,9 @@
 
 #include "kernels/backend.h"
 
+/* Values of --checkpoint-interval. The first is CHECKPOINT_USUAL_S, or longer if writes are slow. */
+enum { CHECKPOINT_AUTO = -1, CHECKPOINT_OFF = -2, CHECKPOINT_USUAL_S = 600 };
+
 typedef struct Checkpointer Checkpointer;
 
 /* A place among the saved values, and the way in which they move. A failure stays with the checkpointer. */

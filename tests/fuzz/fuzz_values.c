@@ -2,7 +2,7 @@
  * accepted is finite, and a range lies within the volume. */
 #include <math.h>
 
-#include "src/options/values.h"
+#include "src/options/options.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_range(Box request) {
