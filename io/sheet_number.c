@@ -1,5 +1,6 @@
 #include "io/sheet_number.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,4 +74,13 @@ Status sheet_number(const Sheet *sheet, const SheetRow *row, int column, double 
                    "%s, line %d: '%s' under '%.60s' may mean %g or %g; save the numbers without thousands "
                    "separators, and with more or fewer than three decimals",
                    sheet->path, row->line, cell, heading, with_point, with_comma);
+}
+
+bool sheet_is_comment(const SheetRow *row) {
+  const char *cell = row->cells[0];
+  if (cell[0] != '#' || isdigit((unsigned char)cell[1]) || strcmp(cell, "#N/A") == 0) return false;
+  const bool is_label = !strpbrk(cell + 1, " #") && strpbrk(cell, "0123456789");
+  if (row->count > 1 && (row->quoted || is_label)) return false;
+  const char *rest = cell + strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+  return strcmp(rest, "!") != 0 && strcmp(rest, "?") != 0;
 }

@@ -151,12 +151,3 @@ Status sheet_check_text(const Sheet *sheet, int line, const char *cell, Error *e
                    "character set UTF-8 in another program",
                    sheet->path, line);
 }
-
-bool sheet_is_comment(const SheetRow *row) {
-  const char *cell = row->cells[0];
-  if (cell[0] != '#' || isdigit((unsigned char)cell[1]) || strcmp(cell, "#N/A") == 0) return false;
-  const bool is_label = !strpbrk(cell + 1, " #") && strpbrk(cell, "0123456789");
-  if (row->count > 1 && (row->quoted || is_label)) return false;
-  const char *rest = cell + strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-  return strcmp(rest, "!") != 0 && strcmp(rest, "?") != 0;
-}

@@ -2,8 +2,9 @@
 #ifndef PERMEA_GENERATE_KINDS_H
 #define PERMEA_GENERATE_KINDS_H
 
-#include "geometry/generate/generate.h"
+#include "base/messages.h"
 #include "geometry/generate/level_field.h"
+#include "geometry/generate/options.h"
 
 typedef struct {
   LevelField field;

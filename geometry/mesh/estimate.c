@@ -84,7 +84,7 @@ Status mesh_estimate(const void *voxelization, Faces faces, PoreEstimate *out, E
   TRY(mask_create(grid.cells.end, &pore, err));
   Status status = fill_inside(surface, &grid, bounds, pore, &(int64_t){0}, err);
   if (status == STATUS_OK) {
-    if (plan->inside == INSIDE_SOLID) mask_invert(pore);
+    if (plan->is_solid) mask_invert(pore);
     preview_measure(pore, grid.pitch.at[0] / plan->voxels.pitch.at[0], out);
     strike_out_surface(surface, &grid, pore);
     status = preview_connect(pore, faces, out, err);

@@ -2,13 +2,13 @@
 #ifndef PERMEA_MESH_ESTIMATE_H
 #define PERMEA_MESH_ESTIMATE_H
 
-#include "geometry/mesh/mesh.h"
 #include "geometry/mesh/rays.h"
+#include "geometry/preview.h"
 
 typedef struct {
   const Surface *surface; /* repaired */
   RayGrid voxels;
-  MeshInside inside;
+  bool is_solid; /* what it encloses */
 } Voxelization;
 
 /* For a Preview whose source is a Voxelization. */

@@ -9,7 +9,7 @@
 typedef struct {
   Triangles triangles; /* in voxels of the mask */
   BoxTree tree;
-  MeshInside inside;
+  bool is_solid;
 } Facets;
 
 typedef struct {
@@ -46,7 +46,7 @@ static double meet_facets(const void *context, Vector from, Vector to) {
   const Facets *facets = context;
   Probe probe = {facets->triangles.items, from, vector_subtract(to, from), NAN, NAN, 0};
   box_tree_visit(&facets->tree, bounds_of(from, to, 0), cross_facet, &probe);
-  return facets->inside == INSIDE_FLUID && probe.winding != 0 ? probe.last : probe.first;
+  return !facets->is_solid && probe.winding != 0 ? probe.last : probe.first;
 }
 
 static void release_facets(void *context) {
@@ -72,8 +72,8 @@ static int unpadded_faces(Box cells, const int64_t size[3]) {
   return faces;
 }
 
-Status facets_take(Surface *surface, const RayGrid *grid, const int64_t size[3], MeshInside inside,
-                   Shape *shape, Error *err) {
+Status facets_take(Surface *surface, const RayGrid *grid, const int64_t size[3], bool is_solid, Shape *shape,
+                   Error *err) {
   Facets *facets = calloc(1, sizeof *facets);
   if (!facets) return error_memory(err, "the mesh's walls");
   *shape = (Shape){meet_facets, facets, .release = release_facets};
@@ -88,7 +88,7 @@ Status facets_take(Surface *surface, const RayGrid *grid, const int64_t size[3],
     }
     count++;
   }
-  *facets = (Facets){{count, surface->triangles.capacity, items}, .inside = inside};
+  *facets = (Facets){{count, surface->triangles.capacity, items}, .is_solid = is_solid};
   surface->triangles = (Triangles){0};
   return box_tree_build(count, facet_bounds, items, &facets->tree, err);
 }

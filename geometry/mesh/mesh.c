@@ -164,7 +164,7 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
     result->origin_m[axis] = origin.at[axis] * options->unit_m;
   }
   const RayGrid grid = {surface->low, {{layout.voxel, layout.voxel, layout.voxel}}, layout.kept};
-  const Voxelization plan = {surface, grid, options->inside};
+  const Voxelization plan = {surface, grid, options->inside == INSIDE_SOLID};
   const Admission *admission = &options->admission;
   if (admission->check)
     TRY(admission->check(admission->context, &(Preview){{size[0], size[1], size[2]}, mesh_estimate, &plan},
@@ -190,7 +190,7 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   result->mesh_volume_meaningful = enclosure.closed && !overlaps;
   result->voxel_volume_m3 = inside * pow(result->voxel_m, 3);
   if (options->shaped_refine == 0) return STATUS_OK;
-  return facets_take(surface, &grid, layout.size, options->inside, &result->shape, err);
+  return facets_take(surface, &grid, layout.size, plan.is_solid, &result->shape, err);
 }
 
 Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Messages *messages,

@@ -1,5 +1,4 @@
-/* From a scan on disk to a pore mask: crop, bin, segment, median, resample and core, in that order. Slices
- * are decoded in parallel straight into the mask, so the volume is never held at more than a bit a voxel. */
+/* The options of a scan, and what is known of it once it is loaded. */
 #ifndef PERMEA_GEOMETRY_SCAN_SCAN_H
 #define PERMEA_GEOMETRY_SCAN_SCAN_H
 
@@ -82,12 +81,6 @@ typedef struct {
   Histogram histogram; /* only when inspecting */
   Slice slices[3];     /* only when inspecting: across x, y and z */
 } Scan;
-
-ScanOptions scan_defaults(void);
-
-/* On success the caller releases *scan with scan_release; on failure it holds nothing. */
-Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err);
-void scan_release(Scan *scan);
 
 /* Writes slice_x.png, slice_y.png and slice_z.png of an inspected scan into an existing folder: the grey
  * values, with the pore of scan->pore (if any) tinted blue and the core outlined in orange. With no slices,

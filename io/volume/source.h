@@ -2,8 +2,9 @@
 #ifndef PERMEA_IO_VOLUME_SOURCE_H
 #define PERMEA_IO_VOLUME_SOURCE_H
 
+#include "base/messages.h"
 #include "io/paths.h"
-#include "io/volume.h"
+#include "io/volume/info.h"
 
 /* Slices that follow one another with nothing between them. */
 typedef struct {

@@ -2,7 +2,19 @@
 #ifndef PERMEA_IO_VOLUME_TIFF_DIALECTS_H
 #define PERMEA_IO_VOLUME_TIFF_DIALECTS_H
 
-#include "io/volume/tiff_metadata.h"
+#include "base/messages.h"
+#include "io/tiff_file.h"
+#include "io/volume/info.h"
+
+typedef enum { DIALECT_NONE, DIALECT_IMAGEJ, DIALECT_OME, DIALECT_TIFFFILE } Dialect;
+
+typedef struct {
+  Dialect dialect;
+  int64_t pages;                    /* 0 if it does not say */
+  int64_t channels, slices, frames; /* each at least 1; the samples of one pixel are one channel */
+  bool samples_lead;       /* tifffile was given three axes, and filed the first as the samples of a pixel */
+  double unsaid_spacing_m; /* the distance between slices that a stack implies by giving none; or 0 */
+} TiffMetadata;
 
 void imagej_read(TIFF *tiff, const char *description, TiffMetadata *metadata, VolumeInfo *info);
 Status ome_read(TIFF *tiff, const char *description, int samples, TiffMetadata *metadata, VolumeInfo *info,

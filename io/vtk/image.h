@@ -1,46 +1,11 @@
-/* Fields on a voxel grid, as VTK image files. They are asked for row by row, so no dense array is needed. */
+/* Writes VTK image files. */
 #ifndef PERMEA_IO_VTK_IMAGE_H
 #define PERMEA_IO_VTK_IMAGE_H
 
 #include <stdint.h>
 
-#include "base/box.h"
-#include "base/comm.h"
 #include "base/progress.h"
-
-typedef enum { IMAGE_FLOAT, IMAGE_BYTE } ImageType;
-
-typedef struct {
-  const char *name; /* of letters, digits and underscores */
-  ImageType type;
-  int components;
-  /* Fills in one whole row, with the components of each voxel together. `row` is zero to begin with. Several
-   * threads call it at once. */
-  void (*fill_row)(const void *context, int64_t y, int64_t z, void *row);
-  const void *context;
-} ImageArray;
-
-/* The first array of one float component becomes the active scalars, and the first of three the vectors. */
-typedef struct {
-  int64_t size[3];
-  double voxel_m;
-  double corner_m[3]; /* the low corner of the first voxel */
-  const ImageArray *arrays;
-  int array_count;
-  /* Where ranks share the image, the slices of this one, from the first of which fill_row's z counts. */
-  Comm *comm;
-  Range held;
-} Image;
-
-/* The voxels to write: every `step`th along each axis of a box within the image, from its first. */
-typedef struct {
-  Box box;
-  int step;
-} ImageWindow;
-
-static inline int64_t window_points(ImageWindow window, int axis) {
-  return (window.box.end[axis] - window.box.begin[axis] + window.step - 1) / window.step;
-}
+#include "io/vtk/image_data.h"
 
 /* Writes a .vti file, whole or not at all, with point arrays at the voxel centres. For a single rank. */
 Status vtk_write_image(const Image *image, ImageWindow window, const char *path, Progress progress,

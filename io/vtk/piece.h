@@ -2,7 +2,8 @@
 #ifndef PERMEA_IO_VTK_PIECE_H
 #define PERMEA_IO_VTK_PIECE_H
 
-#include "io/vtk/image.h"
+#include "base/progress.h"
+#include "io/vtk/image_data.h"
 
 /* Slices of a window, counted from its first. The last is included, as in VTK's extents. */
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "src/commands/stops.h"
 #include "src/study/extrapolation.h"
+#include "src/study/sample_load.h"
 
 /* The grid error from which --extrapolate is advised. */
 #define NOTABLE_ERROR 0.1

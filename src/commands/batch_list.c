@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "io/paths.h"
-#include "src/commands/batch_list_columns.h"
 #include "src/options/alternatives.h"
 
 /* In order of preference. */
@@ -168,12 +167,6 @@ static Status apply_cell(const BatchList *list, const SheetRow *row, int column,
   return status == STATUS_OK
              ? status
              : error_set(err, status, "%s, line %d: %s", list->sheet.path, row->line, err->message);
-}
-
-bool batch_list_sets(const BatchList *list, const SheetRow *row, int column) {
-  const Option *option = list->columns[column].option;
-  return option && *sheet_cell(row, column) &&
-         option_suits(option, source_of(sheet_cell(row, list->input_column)));
 }
 
 Status batch_list_apply(const BatchList *list, int index, Settings *settings, Messages *messages,

@@ -4,6 +4,12 @@
 #include <glib.h>
 #include <stdlib.h>
 
+bool batch_list_sets(const BatchList *list, const SheetRow *row, int column) {
+  const Option *option = list->columns[column].option;
+  return option && *sheet_cell(row, column) &&
+         option_suits(option, source_of(sheet_cell(row, list->input_column)));
+}
+
 /* From here on, a depth is a place in a well, and not that of a channel. */
 #define CHANNEL_DEPTH_LIMIT_M 0.1
 

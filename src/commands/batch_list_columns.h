@@ -2,7 +2,31 @@
 #ifndef PERMEA_COMMANDS_BATCH_LIST_COLUMNS_H
 #define PERMEA_COMMANDS_BATCH_LIST_COLUMNS_H
 
-#include "src/commands/batch_list.h"
+#include "io/sheet.h"
+#include "src/options/options.h"
+
+enum { BATCH_SAMPLE_LIMIT = 10000, BATCH_COLUMN_LIMIT = 256, BATCH_NAME_LENGTH = 128 };
+
+typedef struct {
+  const Option *option; /* NULL for the input, the name and notes */
+  char unit[16];        /* from the heading, for cells that have none */
+  unsigned marks;       /* the MARK_ flags of its cells, with or without a unit */
+  char *note_heading;   /* unlike any other; NULL for the input, the name, and a column with nothing in it */
+} BatchColumn;
+
+typedef struct {
+  const SheetRow *row;
+  char name[BATCH_NAME_LENGTH]; /* of its folder: safe, and unlike any other */
+} BatchEntry;
+
+typedef struct {
+  Sheet sheet;
+  int input_column, name_column; /* the second is -1 if there is none */
+  int column_count;              /* 0 for a list with no headings */
+  BatchColumn columns[BATCH_COLUMN_LIMIT];
+  BatchEntry *entries;
+  int count; /* at least 1 */
+} BatchList;
 
 /* Fills in the columns of a list that has its entries. */
 Status batch_list_read_columns(BatchList *list, unsigned groups, Messages *messages, Error *err);
@@ -10,5 +34,8 @@ Status batch_list_read_columns(BatchList *list, unsigned groups, Messages *messa
 /* The cell as its column's option takes it: with a decimal point, and with the unit of its heading. */
 Status batch_list_value(const BatchList *list, const SheetRow *row, int column, char text[PATH_MAX],
                         Error *err);
+
+/* Whether the cell gives an option: its column names one that suits the row's input, and it is not empty. */
+bool batch_list_sets(const BatchList *list, const SheetRow *row, int column);
 
 #endif

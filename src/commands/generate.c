@@ -3,6 +3,7 @@
 #include "io/paths.h"
 #include "src/job/describe.h"
 #include "src/output/mask_tiff.h"
+#include "src/study/sample_load.h"
 
 static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateInfo *made, Error *err) {
   Mask *pore = NULL;

@@ -8,7 +8,6 @@
 #include "src/job/paraview.h"
 #include "src/job/report_file.h"
 #include "src/job/resume.h"
-#include "src/study/serialise.h"
 
 #define DEFAULT_PRESSURE_DROP_PA 1.0
 

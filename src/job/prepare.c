@@ -5,6 +5,7 @@
 #include "base/machine.h"
 #include "src/job/folder.h"
 #include "src/job/report_file.h"
+#include "src/study/sample_load.h"
 
 /* For a solve, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */
 static Status load(Job *job, Purpose purpose, Sample *sample, Error *err) {

@@ -1,6 +1,7 @@
 #include "src/lattice/duct_walls.h"
 
 #include "base/order.h"
+#include "src/lattice/build.h"
 #include "src/lattice/walls.h"
 
 static double inside_duct(const void *context, Vector point) {

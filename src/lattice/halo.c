@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/slabs.h"
+#include "src/lattice/face_link.h"
 #include "src/lattice/numbering.h"
 
 Status halo_number(Lattice *lattice, const Mask *fluid, Error *err) {

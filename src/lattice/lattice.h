@@ -29,14 +29,6 @@ typedef struct {
   Grid numbered;                       /* all that `host` looks into */
 } Lattice;
 
-/* Every set voxel of `fluid` becomes a node. The mask is borrowed until lattice_destroy. Its communicator is
- * the back end's. Collective. */
-Status lattice_create(Backend *backend, const Mask *fluid, Faces faces, Lattice **out, Error *err);
-void lattice_destroy(Lattice *lattice);
-
-/* The swap that serves direction i as it arrives at v from beyond an open face or a cut. */
-Swap lattice_face_link(const Lattice *lattice, Voxel v, int i);
-
 /* The length of the whole box along the flow. */
 static inline int lattice_planes(const Lattice *lattice) {
   return lattice->faces.axis == 2 ? (int)lattice->slab.slices : lattice->host.size[lattice->faces.axis];

@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "io/paths.h"
+#include "src/study/sample_load.h"
 
 const char *const GROUP_TITLES[GROUP_COUNT] = {
     [GROUP_SCALE] = "Scale:",

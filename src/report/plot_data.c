@@ -1,4 +1,4 @@
-#include "src/report/report.h"
+#include "src/report/plot_data.h"
 
 Status plot_data_add_axis(PlotData *plot_data, const Field *field, Error *err) {
   return snapshot_take(field, &plot_data->snapshots[field->faces.axis], err);

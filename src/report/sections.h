@@ -5,7 +5,7 @@
 
 #include "base/axes.h"
 #include "src/report/chart.h"
-#include "src/report/report.h"
+#include "src/report/plot_data.h"
 
 typedef void Section(Html *html, const Report *report);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "src/lattice/build.h"
 #include "src/lattice/duct_walls.h"
 #include "src/solver/taps.h"
 

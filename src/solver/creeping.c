@@ -188,6 +188,23 @@ static Status accelerate(Solve *s, Messages *messages, Error *err) {
   return STATUS_OK;
 }
 
+void serialise_creeping_result(const Archive *archive, void *context) {
+  CreepingResult *result = context;
+  ARCHIVE_INDEX(archive, "stop", result->stop, STOP_INTERRUPTED);
+  ARCHIVE(archive, "steps", result->steps);
+  ARCHIVE(archive, "permeability", result->permeability);
+  ARCHIVE(archive, "error", result->error);
+  ARCHIVE(archive, "viscosity", result->viscosity);
+  ARCHIVE_INDEX(archive, "precision", result->precision, PRECISION_DOUBLE);
+  ARCHIVE(archive, "retreats", result->retreats);
+  const Archive averages = archive_within(archive, "lean"), grid = archive_within(archive, "grid");
+  ARCHIVE_ARRAY(&averages, "velocity", result->averages.velocity);
+  ARCHIVE_ARRAY(&averages, "gradient", result->averages.gradient);
+  ARCHIVE(&grid, "error", result->grid.error);
+  ARCHIVE_INDEX(&grid, "order", result->grid.order, 2);
+  ARCHIVE(&grid, "throat", result->grid.throat);
+}
+
 static void serialise_solve(const Archive *archive, void *context) {
   Solve *s = context;
   Error err;

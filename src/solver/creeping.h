@@ -45,4 +45,7 @@ double creeping_bytes(int dimensions, double nodes, double voxels, Precision pre
 Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Monitor *monitor,
                       CreepingResult *result, float *field, Messages *messages, Error *err);
 
+/* Of a CreepingResult. */
+Serialiser serialise_creeping_result;
+
 #endif

@@ -102,23 +102,6 @@ void serialise_model(const Archive *archive, CollisionModel *model) {
   ARCHIVE(archive, "most_odd", model->most_odd);
 }
 
-void serialise_creeping_result(const Archive *archive, void *context) {
-  CreepingResult *result = context;
-  ARCHIVE_INDEX(archive, "stop", result->stop, STOP_INTERRUPTED);
-  ARCHIVE(archive, "steps", result->steps);
-  ARCHIVE(archive, "permeability", result->permeability);
-  ARCHIVE(archive, "error", result->error);
-  ARCHIVE(archive, "viscosity", result->viscosity);
-  ARCHIVE_INDEX(archive, "precision", result->precision, PRECISION_DOUBLE);
-  ARCHIVE(archive, "retreats", result->retreats);
-  const Archive averages = archive_within(archive, "lean"), grid = archive_within(archive, "grid");
-  ARCHIVE_ARRAY(&averages, "velocity", result->averages.velocity);
-  ARCHIVE_ARRAY(&averages, "gradient", result->averages.gradient);
-  ARCHIVE(&grid, "error", result->grid.error);
-  ARCHIVE_INDEX(&grid, "order", result->grid.order, 2);
-  ARCHIVE(&grid, "throat", result->grid.throat);
-}
-
 void serialise_diffusion_result(const Archive *archive, void *context) {
   DiffusionResult *result = context;
   ARCHIVE_INDEX(archive, "stop", result->stop, STOP_INTERRUPTED);

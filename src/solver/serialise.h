@@ -3,7 +3,6 @@
 #define PERMEA_SOLVER_SERIALISE_H
 
 #include "src/solver/channel.h"
-#include "src/solver/creeping.h"
 #include "src/solver/cycle.h"
 #include "src/solver/diffusion.h"
 #include "src/solver/stopping.h"
@@ -22,7 +21,7 @@ void serialise_cycle(const Archive *archive, const Flow *flow, Tuning *tuning, A
 void serialise_stopping(const Archive *archive, Stopping *stopping);
 void serialise_model(const Archive *archive, CollisionModel *model);
 
-/* These are Serialisers, of a CreepingResult, a DiffusionResult and an Outcome. */
-Serialiser serialise_creeping_result, serialise_diffusion_result, serialise_outcome;
+/* These are Serialisers, of a DiffusionResult and an Outcome. */
+Serialiser serialise_diffusion_result, serialise_outcome;
 
 #endif

@@ -6,6 +6,7 @@
 #include "src/solver/creeping.h"
 
 #include "base/order.h"
+#include "src/lattice/build.h"
 #include "src/lattice/walls.h"
 #include "src/study/capacity.h"
 

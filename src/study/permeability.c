@@ -4,9 +4,10 @@
 
 #include "base/machine.h"
 #include "geometry/slabs.h"
+#include "src/lattice/build.h"
 #include "src/lattice/walls.h"
+#include "src/solver/serialise.h"
 #include "src/study/capacity.h"
-#include "src/study/serialise.h"
 
 /* Darcy's law, from whichever quantity is held fixed. */
 static void apply_drive(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
@@ -35,6 +36,25 @@ static void remark(const Sample *sample, Faces faces, const Permeability *result
                  faces.ends == FACE_PERIODIC ? "leads round the periodic cell" : "joins the two end faces",
                  axis);
   if (result->reynolds > 1) messages_add(messages, MESSAGE_INERTIA_MATTERS, axis, result->reynolds);
+}
+
+void serialise_permeability(const Archive *archive, void *context) {
+  Permeability *result = context;
+  const Archive solve = archive_within(archive, "solve"), diffusion = archive_within(archive, "diffusion");
+  serialise_creeping_result(&solve, &result->solve);
+  serialise_diffusion_result(&diffusion, &result->diffusion);
+  ARCHIVE(archive, "nodes", result->nodes);
+  ARCHIVE(archive, "connected_porosity", result->connected_porosity);
+  ARCHIVE(archive, "permeability_m2", result->permeability_m2);
+  ARCHIVE(archive, "velocity_m_s", result->velocity_m_s);
+  ARCHIVE(archive, "pressure_drop_pa", result->pressure_drop_pa);
+  ARCHIVE(archive, "reynolds", result->reynolds);
+  ARCHIVE(archive, "formation_factor", result->formation_factor);
+}
+
+static void serialise_permeability_field(const Archive *archive, void *context) {
+  const Field *field = &((const Permeability *)context)->field;
+  serialise_field(archive, "values", (float *)field->values, field->nodes);
 }
 
 static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Monitor monitor,

@@ -48,4 +48,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
                             const Monitor *monitor, Permeability *result, Messages *messages, Error *err);
 void permeability_release(Permeability *result);
 
+/* Of a Permeability: its figures. */
+Serialiser serialise_permeability;
+
 #endif

@@ -28,11 +28,6 @@ typedef struct {
   const struct SampleUse *use; /* for memory_forecast_check; may be NULL */
 } SampleOptions;
 
-SampleOptions sample_defaults(void);
-
-/* The generator's options for a kind given by its name. */
-Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOptions *recipe, Error *err);
-
 /* The scale is that of the mask, after binning, resampling and refinement. */
 typedef struct {
   Source source;
@@ -52,17 +47,10 @@ typedef struct {
   GenerateInfo generated;
 } Sample;
 
-/* The caller calls sample_release, after a failure too. */
-Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
-                   Error *err);
 void sample_release(Sample *sample);
 
-/* Samples made from another, to be solved: each has a mask and a scale, and nothing of the source. The caller
- * calls sample_release, after a failure too. The first is a scan, loaded with `options` that hold a threshold
- * step, at the lower (side 0) or higher (1) threshold. The second is a box, which lies within any core; it
- * borrows the shape. */
-Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
-                      Error *err);
+/* A box of the sample, within any core. It borrows the shape, and has nothing of the source. The caller calls
+ * sample_release, after a failure too. */
 Status sample_part(const Sample *sample, Box box, Sample *part, Error *err);
 
 /* Draws the three middle slices into an existing folder. A scan must have been loaded for inspection. */

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "geometry/scan/core.h"
+#include "src/lattice/build.h"
 #include "src/lattice/duct_walls.h"
 #include "src/study/capacity.h"
-#include "src/study/serialise.h"
 
 SweepOptions sweep_defaults(void) {
   return (SweepOptions){.duct = DUCT_DEFAULT,

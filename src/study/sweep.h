@@ -133,4 +133,14 @@ static inline double sweep_reynolds_s_m(const Sweep *sweep, double length) {
          (sweep->duct.open_porosity * sweep->fluid.viscosity_pa_s);
 }
 
+/* All that sweep_solve leaves, but for the warm start. */
+typedef struct {
+  Sweep *sweep;
+  Method *method;
+  Point *point;
+} SolvedPoint;
+
+/* Of a Sweep, and of a SolvedPoint. */
+Serialiser serialise_warm_start, serialise_solved_point;
+
 #endif

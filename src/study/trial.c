@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "src/study/sample_load.h"
+
 Trial trial_of(const Sample *sample, const Permeability *result) {
   return (Trial){sample->porosity, result->connected_porosity, result->permeability_m2, result->solve.stop};
 }

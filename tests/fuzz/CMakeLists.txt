@@ -8,7 +8,7 @@ set(patterns io/json_* io/paths io/scalars io/sheet_number io/sheet_read io/stl*
     base/* src/cli/case_file src/commands/batch_list* src/commands/rig_* src/options/expect src/options/options
     src/options/alternatives src/options/values
     # For the options' defaults:
-    geometry/generate/generate geometry/mesh/mesh geometry/scan/scan src/solver/creeping src/study/fluid src/study/sample
+    geometry/generate/generate geometry/mesh/mesh geometry/scan/load src/solver/creeping src/study/fluid src/study/sample*
     src/study/sweep)
 list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.c")
 file(GLOB parsers CONFIGURE_DEPENDS ${patterns})

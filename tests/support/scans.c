@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <zlib.h>
 
+#include "geometry/scan/load.h"
+
 Messages test_messages;
 
 Grey grey_random(Random *random, int64_t nx, int64_t ny, int64_t nz, int64_t low, int64_t high) {

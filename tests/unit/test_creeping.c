@@ -1,4 +1,5 @@
 /* The ends of a solve that no command line can bring about. */
+#include "src/lattice/build.h"
 #include "src/solver/creeping.h"
 #include "tests/support/check.h"
 

@@ -1,5 +1,6 @@
 /* Couette flow, whose straight profile half-way bounce-back gives exactly. */
 #include "base/random.h"
+#include "src/lattice/build.h"
 #include "src/lattice/openings.h"
 #include "src/solver/flow.h"
 #include "tests/support/check.h"

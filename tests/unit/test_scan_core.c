@@ -1,4 +1,5 @@
 /* Masking and fitting a core plug, and the warning of a bypass around one. */
+#include "geometry/scan/load.h"
 #include "tests/support/scans.h"
 
 enum { PADDING = 0, AIR = 100, ROCK = 180, NOISE = 20 };

@@ -1,6 +1,7 @@
 /* Public scans and libtiff's sample images, against figures from tifffile, Pillow and libtiff. */
 #include <stdio.h>
 
+#include "geometry/scan/load.h"
 #include "tests/support/scans.h"
 
 static Path libtiff_sample(const char *name) {

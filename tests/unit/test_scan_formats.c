@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "geometry/scan/load.h"
 #include "io/atomic_file.h"
 #include "src/output/mask_tiff.h"
 #include "tests/support/scans.h"

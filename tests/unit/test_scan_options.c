@@ -1,6 +1,7 @@
 /* What each option does to a scan, against brute force. */
 #include <png.h>
 
+#include "geometry/scan/load.h"
 #include "tests/support/scans.h"
 
 static int64_t clamp(int64_t value, int64_t size) {

@@ -4,6 +4,7 @@
 
 #include "base/machine.h"
 #include "kernels/margin.h"
+#include "src/lattice/build.h"
 
 Vector domain_point(const Domain *domain, int64_t x, int64_t y, int64_t z) {
   return vector_scale(

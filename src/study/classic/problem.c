@@ -56,8 +56,3 @@ Status problem_choose(const char *name, Conditions *conditions, const Problem **
   fill_in(conditions, *problem);
   return check(*problem, conditions, err);
 }
-
-void problem_size(const Problem *problem, const Conditions *conditions, int64_t size[3]) {
-  for (int axis = 0; axis < 2; axis++) size[axis] = llround(problem->box[axis] * conditions->resolution);
-  size[2] = conditions->dimensions == 2 ? 1 : conditions->resolution;
-}

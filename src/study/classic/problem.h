@@ -59,7 +59,10 @@ extern const Problem TAYLOR_GREEN, CONVECTED_VORTEX, LID_DRIVEN_CAVITY, CYLINDER
 Status problem_choose(const char *name, Conditions *conditions, const Problem **problem, Error *err);
 
 /* Of the whole box, in voxels. */
-void problem_size(const Problem *problem, const Conditions *conditions, int64_t size[3]);
+static inline void problem_size(const Problem *problem, const Conditions *conditions, int64_t size[3]) {
+  for (int axis = 0; axis < 2; axis++) size[axis] = llround(problem->box[axis] * conditions->resolution);
+  size[2] = conditions->dimensions == 2 ? 1 : conditions->resolution;
+}
 
 /* In lattice units: L, U, and L / U. */
 static inline double problem_length(const Problem *problem, const Conditions *conditions) {

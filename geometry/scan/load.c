@@ -1,5 +1,5 @@
 /* Orders the passes over a scan, and refuses to guess what the user has not said. */
-#include "geometry/scan/scan.h"
+#include "geometry/scan/load.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,23 +1,6 @@
-#include "src/study/serialise.h"
-
-void serialise_permeability(const Archive *archive, void *context) {
-  Permeability *result = context;
-  const Archive solve = archive_within(archive, "solve"), diffusion = archive_within(archive, "diffusion");
-  serialise_creeping_result(&solve, &result->solve);
-  serialise_diffusion_result(&diffusion, &result->diffusion);
-  ARCHIVE(archive, "nodes", result->nodes);
-  ARCHIVE(archive, "connected_porosity", result->connected_porosity);
-  ARCHIVE(archive, "permeability_m2", result->permeability_m2);
-  ARCHIVE(archive, "velocity_m_s", result->velocity_m_s);
-  ARCHIVE(archive, "pressure_drop_pa", result->pressure_drop_pa);
-  ARCHIVE(archive, "reynolds", result->reynolds);
-  ARCHIVE(archive, "formation_factor", result->formation_factor);
-}
-
-void serialise_permeability_field(const Archive *archive, void *context) {
-  const Field *field = &((const Permeability *)context)->field;
-  serialise_field(archive, "values", (float *)field->values, field->nodes);
-}
+/* What a checkpoint holds of a sweep. */
+#include "src/solver/serialise.h"
+#include "src/study/sweep.h"
 
 void serialise_warm_start(const Archive *archive, void *context) {
   Sweep *sweep = context;

@@ -1,7 +1,8 @@
-#include "src/lattice/lattice.h"
+#include "src/lattice/build.h"
 
 #include <stdlib.h>
 
+#include "src/lattice/face_link.h"
 #include "src/lattice/halo.h"
 #include "src/lattice/numbering.h"
 
@@ -50,22 +51,6 @@ static bool is_swapped(const Lattice *lattice, Voxel v, int i) {
   if (grid_is_beyond(grid, origin, faces.axis) && (faces.ends == FACE_OPEN || faces.ends == FACE_FED))
     return false;
   return !grid_contains(grid, origin) && link_is_open(grid, v, i);
-}
-
-Swap lattice_face_link(const Lattice *lattice, Voxel v, int i) {
-  const Grid *grid = &lattice->host;
-  const Voxel origin = link_origin(v, i), sender = grid_fold(grid, origin);
-  int sent[3];
-  bool negated = false;
-  for (int axis = 0; axis < 3; axis++) {
-    const bool reflected = origin.x[axis] != sender.x[axis] && grid->faces[axis] != FACE_PERIODIC;
-    sent[axis] = reflected ? -lattice_c(i, axis) : lattice_c(i, axis);
-    negated |= reflected && grid->faces[axis] == FACE_PRESSURE;
-  }
-  const int64_t stride = lattice->table.stride;
-  const int64_t partner =
-      wall_slot(stride, grid_rank(grid, sender), lattice_opposite(lattice_direction(sent)));
-  return (Swap){wall_slot(stride, grid_rank(grid, v), i), negated ? ~partner : partner};
 }
 
 /* Adds the swaps of direction i in one row to `count`, each once, and lists them unless `swaps` is NULL. */

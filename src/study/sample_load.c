@@ -1,0 +1,208 @@
+#include "src/study/sample_load.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "geometry/clusters.h"
+#include "geometry/generate/estimate.h"
+#include "geometry/scan/load.h"
+#include "geometry/slabs.h"
+#include "src/study/memory_forecast.h"
+
+SampleOptions sample_defaults(void) {
+  return (SampleOptions){.scan = scan_defaults(),
+                         .mesh = mesh_defaults(),
+                         .generate = generate_defaults(SAMPLE_ROCK),
+                         .refine = 1};
+}
+
+/* The one edge given by --voxel-size, or `absent`. */
+static Status cubic_voxel(const ScanOptions *given, double absent, double *voxel_m, Error *err) {
+  if (given->voxel_count > 1)
+    return error_set(err, STATUS_INPUT, "--voxel-size takes one length here, since the voxels are cubes");
+  *voxel_m = given->voxel_count == 1 ? given->voxel_m[0] : absent;
+  return STATUS_OK;
+}
+
+Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOptions *recipe, Error *err) {
+  *recipe = options->generate;
+  recipe->comm = options->scan.comm;
+  for (recipe->kind = 0; recipe->kind < SAMPLE_KIND_COUNT; recipe->kind++)
+    if (strcmp(kind, SAMPLE_KIND_NAMES[recipe->kind]) == 0)
+      return cubic_voxel(&options->scan, NAN, &recipe->voxel_m, err);
+  return error_set(
+      err, STATUS_INPUT,
+      "there is no sample called '%s'; choose cubic-spheres, random-spheres, rock, kelvin, foam or cylinders",
+      kind);
+}
+
+static Status load_scan(const char *path, const SampleOptions *options, Sample *sample, Messages *messages,
+                        Error *err) {
+  if (options->walls == WALLS_INTERPOLATED)
+    return error_set(
+        err, STATUS_INPUT,
+        "--walls interpolated needs the true surface of an STL file or a generated sample, and a scan has "
+        "only voxels; leave it out, and use --refine or --extrapolate for the grid error");
+  Scan *scan = &sample->scan;
+  TRY(scan_load(path, &options->scan, scan, messages, err));
+  sample->pore = scan->pore;
+  scan->pore = NULL;
+  sample->voxel_m = scan->voxel_m;
+  const bool one_slice = scan->crop.end[2] - scan->crop.begin[2] == 1;
+  sample->flat = scan->file.size[2] == 1 || (one_slice && options->depth != DEPTH_NONE);
+  if (one_slice && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
+  sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
+  for (int axis = 0; axis < 3; axis++) {
+    sample->size[axis] = scan->size[axis];
+    sample->corner_m[axis] = (double)scan->crop.begin[axis] * scan->edges_m[axis];
+  }
+  return STATUS_OK;
+}
+
+static Status load_mesh(const char *path, const SampleOptions *options, Sample *sample, Messages *messages,
+                        Error *err) {
+  MeshOptions mesh = options->mesh;
+  mesh.crop = options->scan.crop;
+  mesh.shaped_refine = options->walls == WALLS_INTERPOLATED ? options->refine : 0;
+  mesh.comm = options->scan.comm;
+  mesh.admission = (Admission){memory_forecast_check, options};
+  TRY(cubic_voxel(&options->scan, 0, &mesh.voxel_m, err));
+  TRY(mesh_load(path, &mesh, &sample->mesh, messages, err));
+  sample->pore = sample->mesh.pore;
+  sample->mesh.pore = NULL;
+  sample->shape = sample->mesh.shape;
+  sample->mesh.shape = (Shape){0};
+  sample->voxel_m = sample->mesh.voxel_m;
+  memcpy(sample->corner_m, sample->mesh.origin_m, sizeof sample->corner_m);
+  return STATUS_OK;
+}
+
+/* Replaces the sample's mask by `next`, if that was made. */
+static Status replace_mask(Sample *sample, Status made, Mask *next) {
+  if (made != STATUS_OK) return made;
+  mask_destroy(sample->pore);
+  sample->pore = next;
+  return STATUS_OK;
+}
+
+typedef struct {
+  const GenerateOptions *recipe;
+  Box crop;
+  int refine;
+} Order;
+
+static Status estimate_order(const void *source, Faces faces, PoreEstimate *out, Error *err) {
+  const Order *order = source;
+  TRY(generate_estimate(order->recipe, order->crop, faces, out, err));
+  out->runs /= order->refine;
+  return STATUS_OK;
+}
+
+static Status forecast_generated(const SampleOptions *options, const Order *order, Error *err) {
+  Preview preview = {.estimate = estimate_order, .source = order};
+  for (int axis = 0; axis < 3; axis++)
+    preview.size[axis] = (order->crop.end[axis] - order->crop.begin[axis]) * order->refine;
+  return memory_forecast_check(options, &preview, err);
+}
+
+static Status load_generated(const char *kind, const SampleOptions *options, Sample *sample,
+                             Messages *messages, Error *err) {
+  GenerateOptions recipe;
+  TRY(sample_recipe(kind, options, &recipe, err));
+  const bool shaped = options->walls == WALLS_INTERPOLATED;
+  const int refine = shaped ? options->refine : 1;
+  Box crop;
+  TRY(generate_check(&recipe, err));
+  TRY(box_resolve(options->scan.crop, recipe.size, &crop, err));
+  TRY(forecast_generated(options, &(Order){&recipe, crop, refine}, err));
+  if (shaped)
+    TRY(generate_shaped(&recipe, refine, &sample->pore, &sample->shape, &sample->generated, messages, err));
+  else TRY(generate_mask(&recipe, &sample->pore, &sample->generated, messages, err));
+  sample->flat = recipe.size[2] == 1 && options->depth != DEPTH_NONE;
+  sample->voxel_m = recipe.voxel_m / refine;
+  bool whole = true;
+  for (int axis = 0; axis < 3; axis++) {
+    sample->corner_m[axis] = (double)crop.begin[axis] * recipe.voxel_m;
+    whole &= crop.end[axis] - crop.begin[axis] == recipe.size[axis];
+    crop.begin[axis] *= refine;
+    crop.end[axis] *= refine;
+    sample->shape.origin.at[axis] = (double)crop.begin[axis];
+  }
+  if (whole) return STATUS_OK;
+  Mask *part = NULL;
+  const Status status = slabs_crop(sample->pore, crop, &part, err);
+  return replace_mask(sample, status, part);
+}
+
+static Status fill_cavities(Sample *sample, Messages *messages, Error *err) {
+  int64_t filled = 0;
+  TRY(clusters_fill_enclosed(sample->pore, &filled, err));
+  messages_add(messages, MESSAGE_CAVITIES_FILLED, filled, 100 * sample_share(sample, filled));
+  return STATUS_OK;
+}
+
+/* Gives a one-slice image its depth: slices between two walls, or one slice that repeats without end. */
+static Status extrude(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
+  if (!sample->flat) return error_set(err, STATUS_INPUT, "--depth is for an image of one page; leave it out");
+  if (options->depth == DEPTH_WALLED && !(sample->voxel_m > 0))
+    return error_set(err, STATUS_INPUT, "--depth as a length needs the size of a pixel; give --voxel-size");
+  sample->flat = false;
+  sample->depth = options->depth;
+  const double exact = options->depth == DEPTH_WALLED ? options->depth_m / sample->voxel_m : 1,
+               slices = round(exact);
+  if (!(slices >= 1 && slices <= SIDE_LIMIT))
+    return error_set(err, STATUS_INPUT, "--depth is %.3g voxels; it must be from 1 to %d", exact, SIDE_LIMIT);
+  if (fabs(slices - exact) > 0.005 * exact)
+    messages_add(messages, MESSAGE_DEPTH_ROUNDED, slices,
+                 quantity_text(slices * sample->voxel_m, DIMENSION_LENGTH).text);
+  Mask *stack = NULL;
+  const Status status = mask_extrude(sample->pore, (int64_t)slices, &stack, err);
+  return replace_mask(sample, status, stack);
+}
+
+static Status measure_mask(Sample *sample, Comm *comm, Messages *messages, Error *err) {
+  const int64_t most = sample_rank_limit(sample, sample->pore->slab.slices);
+  if (most < comm_size(comm))
+    messages_add(messages, MESSAGE_RANKS_IDLE, most < sample->pore->slab.slices ? "four pages" : "a page",
+                 most, comm->size);
+  TRY(slabs_spread(&sample->pore, comm, most, err));
+  for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->pore, axis);
+  sample->porosity = sample_share(sample, mask_whole_count(sample->pore));
+  return STATUS_OK;
+}
+
+/* What follows the source: cavities, refinement and depth. */
+static Status shape_mask(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
+  if (options->fill_cavities) TRY(fill_cavities(sample, messages, err));
+  if (options->refine > 1 && options->walls == WALLS_VOXEL) {
+    Mask *fine = NULL;
+    const Status status = mask_refine(sample->pore, options->refine, &fine, err);
+    TRY(replace_mask(sample, status, fine));
+    sample->voxel_m /= options->refine;
+  }
+  if (options->depth != DEPTH_NONE) TRY(extrude(options, sample, messages, err));
+  return measure_mask(sample, options->scan.comm, messages, err);
+}
+
+Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
+                   Error *err) {
+  *sample = (Sample){.source = source_of(input), .inside = 1, .refine = options->refine, .porosity = NAN};
+  if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, messages, err));
+  else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, messages, err));
+  else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, messages, err));
+  return sample->pore ? shape_mask(options, sample, messages, err) : STATUS_OK;
+}
+
+Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
+                      Error *err) {
+  const Scan *scan = &sample->scan;
+  *stepped = (Sample){.source = SOURCE_SCAN,
+                      .voxel_m = scan->voxel_m,
+                      .inside = sample->inside,
+                      .refine = sample->refine,
+                      .flat = sample->flat || sample->depth != DEPTH_NONE};
+  TRY(mask_refine(scan->stepped[side], 1, &stepped->pore, err));
+  return shape_mask(options, stepped, NULL, err);
+}
