@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 /* The most triangles in a file that is read or written. Their corners can then be numbered in 31 bits. */
 enum { STL_TRIANGLE_LIMIT = 500000000 };
 
@@ -23,6 +25,12 @@ typedef struct {
   int64_t count, capacity;
   Triangle *items; /* released with free */
 } Triangles;
+
+/* Takes a surface batch by batch, so that the whole need not be held. */
+typedef struct {
+  Status (*take)(void *context, const Triangles *triangles, Error *err);
+  void *context;
+} TriangleSink;
 
 /* False if memory runs out. */
 bool triangles_append(Triangles *list, const Triangle *triangle);

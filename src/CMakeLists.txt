@@ -5,7 +5,7 @@ permea_library(permea_solver solver)
 target_link_libraries(permea_solver PUBLIC permea_lattice)
 
 permea_library(permea_study study study/classic)
-target_link_libraries(permea_study PUBLIC permea_solver permea_sources permea_vtk)
+target_link_libraries(permea_study PUBLIC permea_solver permea_sources)
 
 add_subdirectory(report)
 add_subdirectory(output)

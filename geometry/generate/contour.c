@@ -161,12 +161,7 @@ static int faces_reached(const Layer *layer) {
   return faces;
 }
 
-static Status write_layer(const Layer *layer, bool complete, StlWriter *writer, Error *err) {
-  if (!complete) return error_memory(err, "a slice of the surface");
-  return stl_write_triangles(writer, layer->triangles.items, layer->triangles.count, err);
-}
-
-Status contour_write(const LevelField *field, const Sampling *voxels, double voxel, StlWriter *writer,
+Status contour_build(const LevelField *field, const Sampling *voxels, double voxel, TriangleSink sink,
                      bool *fills_box, Error *err) {
   _Atomic Status status = STATUS_OK;
   int faces = 0;
@@ -182,7 +177,9 @@ Status contour_write(const LevelField *field, const Sampling *voxels, double vox
       const bool ok = status == STATUS_OK && layer.centres && contour_layer(&layer, z);
       faces |= faces_reached(&layer);
 #pragma omp ordered
-      if (status == STATUS_OK) status = write_layer(&layer, ok, writer, err);
+      if (status == STATUS_OK)
+        status =
+            ok ? sink.take(sink.context, &layer.triangles, err) : error_memory(err, "a slice of the surface");
     }
     free(layer.centres);
     free(layer.triangles.items);

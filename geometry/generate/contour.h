@@ -3,11 +3,11 @@
 #define PERMEA_GENERATE_CONTOUR_H
 
 #include "geometry/generate/level_field.h"
-#include "io/stl_write.h"
+#include "io/stl.h"
 
-/* Writes the surface with voxels `voxel` long. It passes between the voxel centres, so it encloses exactly
+/* Makes the surface with voxels `voxel` long. It passes between the voxel centres, so it encloses exactly
  * those that level_field_threshold makes solid. *fills_box tells whether it reaches all six faces. */
-Status contour_write(const LevelField *field, const Sampling *voxels, double voxel, StlWriter *writer,
+Status contour_build(const LevelField *field, const Sampling *voxels, double voxel, TriangleSink sink,
                      bool *fills_box, Error *err);
 
 #endif

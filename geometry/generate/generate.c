@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/units.h"
 #include "geometry/generate/contour.h"
 #include "geometry/generate/kinds.h"
 #include "geometry/generate/outline.h"
@@ -123,25 +122,18 @@ Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, S
   return status;
 }
 
-Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateInfo *info,
-                    Messages *messages, Error *err) {
-  if (!(unit_m > 0))
-    return error_set(err, STATUS_INPUT, "an STL file has no unit; give --stl-unit, such as mm");
-  char comment[STL_COMMENT_BYTES];
-  snprintf(comment, sizeof comment, "permea sample; unit %s", quantity_text(unit_m, DIMENSION_LENGTH).text);
-  StlWriter writer;
-  TRY(stl_write_begin(&writer, path, comment, err));
+Status generate_surface(const GenerateOptions *options, double unit_m, TriangleSink sink, GenerateInfo *info,
+                        Messages *messages, Error *err) {
   Generator generator = {0};
   Mask *pore = NULL;
   Status status = generate(options, 1, &generator, &pore, messages, err);
   mask_destroy(pore);
   bool fills_box = true;
   if (status == STATUS_OK)
-    status = contour_write(&generator.field, &generator.voxels, options->voxel_m / unit_m, &writer,
-                           &fills_box, err);
+    status =
+        contour_build(&generator.field, &generator.voxels, options->voxel_m / unit_m, sink, &fills_box, err);
   free(generator.field.segments);
   if (status == STATUS_OK && !fills_box) messages_add(messages, MESSAGE_SOLID_INSIDE_BOX);
   *info = generator.info;
-  info->triangles = writer.count;
-  return stl_write_finish(&writer, status, err);
+  return status;
 }

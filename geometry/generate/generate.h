@@ -6,6 +6,7 @@
 #include "geometry/generate/options.h"
 #include "geometry/mask.h"
 #include "geometry/shape.h"
+#include "io/stl.h"
 
 /* The names that users type, in the order of the enums and ended by NULL. */
 extern const char *const SAMPLE_KIND_NAMES[SAMPLE_KIND_COUNT + 1];
@@ -26,9 +27,8 @@ Status generate_mask(const GenerateOptions *options, Mask **out, GenerateInfo *i
 Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
                        GenerateInfo *info, Messages *messages, Error *err);
 
-/* Writes the same sample's solid as a closed binary STL file, cut at the box, with coordinates from 0 in
- * units of `unit_m` metres. The file is written whole or not at all. */
-Status generate_stl(const GenerateOptions *options, const char *path, double unit_m, GenerateInfo *info,
-                    Messages *messages, Error *err);
+/* The closed surface of the same sample's solid, cut at the box, in units of `unit_m` metres. */
+Status generate_surface(const GenerateOptions *options, double unit_m, TriangleSink sink, GenerateInfo *info,
+                        Messages *messages, Error *err);
 
 #endif

@@ -37,7 +37,7 @@ typedef struct {
   int64_t count;     /* spheres, or foam cells, in the box */
   double cell_m;     /* the cubic cell's side, or the size of a foam cell */
   double diameter_m; /* of spheres or struts */
-  int64_t triangles; /* from generate_stl */
+  int64_t triangles; /* of an STL file */
 } GenerateInfo;
 
 #endif

@@ -82,9 +82,4 @@ typedef struct {
   Slice slices[3];     /* only when inspecting: across x, y and z */
 } Scan;
 
-/* Writes slice_x.png, slice_y.png and slice_z.png of an inspected scan into an existing folder: the grey
- * values, with the pore of scan->pore (if any) tinted blue and the core outlined in orange. With no slices,
- * the mask is drawn alone. */
-Status scan_write_slices(const Scan *scan, const char *folder, Error *err);
-
 #endif

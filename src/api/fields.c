@@ -3,6 +3,7 @@
 
 #include "src/api/result.h"
 #include "src/api/worker.h"
+#include "src/output/field_file.h"
 
 size_t permea_field_count(const permea_result *result) {
   return result ? (size_t)result->fields.count : 0;

@@ -2,7 +2,7 @@
 
 #include "io/paths.h"
 #include "src/job/describe.h"
-#include "src/output/mask_tiff.h"
+#include "src/output/sample_files.h"
 #include "src/study/sample_load.h"
 
 static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateInfo *made, Error *err) {
@@ -25,7 +25,7 @@ static Status run(Job *job, Error *err) {
         "generate needs the name of a file to write, such as --output sample.tif or --output sample.stl");
   const double unit_m = settings->sample.mesh.unit_m > 0 ? settings->sample.mesh.unit_m : 1e-3;
   GenerateInfo made;
-  TRY(stl ? generate_stl(&recipe, path, unit_m, &made, &job->messages, err)
+  TRY(stl ? generated_write_stl(&recipe, path, unit_m, &made, &job->messages, err)
           : write_tiff(job, &recipe, &made, err));
 
   Summary *summary = &job->summary;

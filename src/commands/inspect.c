@@ -4,8 +4,9 @@
 #include "geometry/surface_area.h"
 #include "src/commands/pore_sizes.h"
 #include "src/job/prepare.h"
+#include "src/lattice/field.h"
+#include "src/output/slice_pictures.h"
 #include "src/study/capacity.h"
-#include "src/study/field.h"
 
 enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40 };
 
@@ -104,7 +105,7 @@ static Status inspect(Job *job, const Sample *sample, Error *err) {
   else messages_add(&job->messages, MESSAGE_NO_SEGMENTATION);
 
   if (!*job->settings.out) return STATUS_OK;
-  TRY(sample_write_slices(sample, job->settings.out, err));
+  TRY(slice_pictures_write(&sample->scan, sample->pore, job->settings.out, err));
   summary_heading(&job->summary, "Pictures");
   summary_row(&job->summary, "Middle slices", "%s, slice_y.png and slice_z.png",
               out_path(&job->settings, "slice_x.png").text);

@@ -2,7 +2,7 @@
 
 #include "io/paths.h"
 #include "src/job/prepare.h"
-#include "src/output/mask_tiff.h"
+#include "src/output/sample_files.h"
 
 static Status run(Job *job, Error *err) {
   const char *path = job->settings.output;

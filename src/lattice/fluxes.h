@@ -2,8 +2,9 @@
 #ifndef PERMEA_LATTICE_FLUXES_H
 #define PERMEA_LATTICE_FLUXES_H
 
+#include "base/progress.h"
 #include "kernels/grid.h"
-#include "src/study/field.h"
+#include "src/lattice/field.h"
 
 /* Voxels count from the first slice of this rank's slab. */
 typedef struct {

@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "src/options/expect.h"
+#include "src/output/field_file.h"
 #include "src/study/classic/comparison.h"
 #include "src/study/permeability.h"
 #include "src/study/size_study.h"

@@ -2,7 +2,7 @@
 #ifndef PERMEA_REPORT_SNAPSHOT_H
 #define PERMEA_REPORT_SNAPSHOT_H
 
-#include "src/study/field.h"
+#include "src/lattice/field.h"
 
 /* A larger slice keeps every nth voxel. */
 enum { CUT_LIMIT = 800 };

@@ -3,7 +3,7 @@
 #ifndef PERMEA_STUDY_FIELD_COPIES_H
 #define PERMEA_STUDY_FIELD_COPIES_H
 
-#include "src/study/field.h"
+#include "src/lattice/field.h"
 
 typedef struct {
   Field field; /* it borrows the next three */

@@ -2,8 +2,8 @@
 
 #include "base/machine.h"
 #include "geometry/labels.h"
+#include "src/lattice/field.h"
 #include "src/study/capacity.h"
-#include "src/study/field.h"
 
 /* A sample with fewer voxels is made about as quickly as it is foreseen. */
 #define FEW_VOXELS 2e7

@@ -2,9 +2,9 @@
 #ifndef PERMEA_STUDY_PERMEABILITY_H
 #define PERMEA_STUDY_PERMEABILITY_H
 
+#include "src/lattice/field.h"
 #include "src/solver/creeping.h"
 #include "src/solver/diffusion.h"
-#include "src/study/field.h"
 #include "src/study/fluid.h"
 #include "src/study/sample.h"
 

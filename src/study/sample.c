@@ -53,11 +53,3 @@ Status sample_check_axis(const Sample *sample, int axis, Error *err) {
                      "a core has flat faces along z only; give --axis z, or --crop to a box inside the core");
   return STATUS_OK;
 }
-
-Status sample_write_slices(const Sample *sample, const char *folder, Error *err) {
-  Scan view = sample->scan;
-  view.pore = sample->pore;
-  memcpy(view.size, sample->size, sizeof view.size);
-  if (sample->source != SOURCE_SCAN) memcpy(view.crop.end, sample->size, sizeof view.size);
-  return scan_write_slices(&view, folder, err);
-}

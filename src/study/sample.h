@@ -53,9 +53,6 @@ void sample_release(Sample *sample);
  * sample_release, after a failure too. */
 Status sample_part(const Sample *sample, Box box, Sample *part, Error *err);
 
-/* Draws the three middle slices into an existing folder. A scan must have been loaded for inspection. */
-Status sample_write_slices(const Sample *sample, const char *folder, Error *err);
-
 /* How many ranks can share so many of its slices. Interpolated walls need whole blocks to give one rank's
  * answer. */
 int64_t sample_rank_limit(const Sample *sample, int64_t slices);

@@ -2,8 +2,8 @@
 #ifndef PERMEA_STUDY_SWEEP_H
 #define PERMEA_STUDY_SWEEP_H
 
+#include "src/lattice/field.h"
 #include "src/solver/creeping.h"
-#include "src/study/field.h"
 #include "src/study/sample.h"
 #include "src/study/scaling.h"
 

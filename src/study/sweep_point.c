@@ -2,10 +2,10 @@
 #include "base/machine.h"
 #include "base/order.h"
 #include "base/random.h"
+#include "src/lattice/field.h"
 #include "src/solver/serialise.h"
 #include "src/solver/steady.h"
 #include "src/solver/transient.h"
-#include "src/study/field.h"
 #include "src/study/probe.h"
 #include "src/study/sweep.h"
 

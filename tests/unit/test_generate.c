@@ -3,6 +3,7 @@
 
 #include "geometry/clusters.h"
 #include "geometry/generate/generate.h"
+#include "src/output/sample_files.h"
 #include "tests/support/meshes.h"
 
 #define VOXEL_M 1e-4
@@ -176,7 +177,7 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
   for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
     const GenerateOptions options = example(kind);
     Mask *pore = generate(options);
-    CHECK_OK(generate_stl(&options, path.text, 1e-3, &info, &mesh_messages, &test_error));
+    CHECK_OK(generated_write_stl(&options, path.text, 1e-3, &info, &mesh_messages, &test_error));
     /* Cylinders stand clear of the sides, so their mesh has a smaller box. */
     assert_int_equal(mesh_noticed("does not reach every face"), kind == SAMPLE_CYLINDERS);
     if (kind == SAMPLE_CYLINDERS) {
@@ -200,7 +201,7 @@ static void check_refused(GenerateOptions options, const char *words) {
   CHECK_REFUSED(generate_mask(&options, &pore, &info, &mesh_messages, &test_error), STATUS_INPUT, words);
   assert_null(pore);
   const Path path = scratch_path("refused.stl");
-  CHECK_REFUSED(generate_stl(&options, path.text, 1, &info, &mesh_messages, &test_error), STATUS_INPUT,
+  CHECK_REFUSED(generated_write_stl(&options, path.text, 1, &info, &mesh_messages, &test_error), STATUS_INPUT,
                 words);
   assert_int_not_equal(access(path.text, F_OK), 0);
 }

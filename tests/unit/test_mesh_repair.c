@@ -2,6 +2,7 @@
 #include "geometry/generate/generate.h"
 #include "geometry/mesh/surface.h"
 #include "io/stl_read.h"
+#include "src/output/sample_files.h"
 #include "tests/support/meshes.h"
 
 enum { TRIALS = 5 };
@@ -149,7 +150,7 @@ static void test_cut_open_at_the_box(void **state) {
     *(trial % 2 ? &options.correlation_m : &options.diameter_m) = trial % 2 ? 3 : 9;
     const Path path = scratch_path("sample.stl");
     GenerateInfo info;
-    CHECK_OK(generate_stl(&options, path.text, 1, &info, &mesh_messages, &test_error));
+    CHECK_OK(generated_write_stl(&options, path.text, 1, &info, &mesh_messages, &test_error));
     Triangles sound;
     CHECK_OK(stl_read(path.text, &sound, &test_error));
     Triangles open = copy_mesh(&sound);

@@ -8,7 +8,7 @@
 
 #include "geometry/scan/load.h"
 #include "io/atomic_file.h"
-#include "src/output/mask_tiff.h"
+#include "src/output/sample_files.h"
 #include "tests/support/scans.h"
 
 enum { NX = 70, NY = 21, NZ = 11 };

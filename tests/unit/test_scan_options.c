@@ -2,6 +2,7 @@
 #include <png.h>
 
 #include "geometry/scan/load.h"
+#include "src/output/slice_pictures.h"
 #include "tests/support/scans.h"
 
 static int64_t clamp(int64_t value, int64_t size) {
@@ -266,7 +267,7 @@ static void test_slices_show_the_pore(void **state) {
   options.inspect = true;
   Scan scan;
   CHECK_OK(load_scan(grey_save_tiff(grey, "a.tif", (TiffForm){0}), options, &scan));
-  CHECK_OK(scan_write_slices(&scan, scratch_path(".").text, &test_error));
+  CHECK_OK(slice_pictures_write(&scan, scan.pore, scratch_path(".").text, &test_error));
   const struct {
     const char *name;
     size_t width, height, column, row;

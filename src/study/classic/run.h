@@ -3,9 +3,9 @@
 #ifndef PERMEA_CLASSIC_RUN_H
 #define PERMEA_CLASSIC_RUN_H
 
+#include "src/lattice/field.h"
 #include "src/study/classic/domain.h"
 #include "src/study/classic/time_series.h"
-#include "src/study/field.h"
 
 struct TransientRun {
   Domain domain;

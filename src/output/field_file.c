@@ -1,4 +1,4 @@
-#include "src/study/field.h"
+#include "src/output/field_file.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,16 +8,6 @@
 /* In points. One file holds up to 512^3 of them, which is 3 GB at most. */
 #define SINGLE_FILE_LIMIT 0x1p27
 #define SLAB_POINTS 0x1p25
-
-double field_peak(const float *values, int64_t nodes) {
-  double squared = 0;
-#pragma omp parallel for reduction(max : squared)
-  for (int64_t n = 0; n < nodes; n++) {
-    const double x = values[nodes + n], y = values[2 * nodes + n], z = values[3 * nodes + n];
-    squared = fmax(squared, x * x + y * y + z * z);
-  }
-  return sqrt(squared);
-}
 
 static Status resolve_box(const FieldOptions *request, const int64_t size[3], Box *box, Error *err) {
   return box_resolve_as("--field-box", request->window.box, size, box, err);

@@ -1,9 +1,9 @@
-/* From values on fluid nodes to a file of fields in SI units. */
-#ifndef PERMEA_STUDY_FIELD_H
-#define PERMEA_STUDY_FIELD_H
+/* Values on the fluid nodes, with their scale in SI units. */
+#ifndef PERMEA_LATTICE_FIELD_H
+#define PERMEA_LATTICE_FIELD_H
 
-#include "io/vtk/image.h"
-#include "src/study/sample.h"
+#include "base/faces.h"
+#include "geometry/mask.h"
 
 /* A flow, and the box that it fills: the sample, or the sample between buffers. It only borrows. On several
  * ranks, its masks and nodes are those of one slab. */
@@ -48,41 +48,5 @@ static inline double field_disk_bytes(double nodes, double voxels) {
 
 /* The highest speed among the values. */
 double field_peak(const float *values, int64_t nodes);
-
-enum {
-  FIELD_VELOCITY = 1,
-  FIELD_PRESSURE = 2,
-  FIELD_PORE = 4,
-  FIELD_VORTICITY = 8,
-  FIELD_Q_CRITERION = 16,
-  FIELD_ALL = 31
-};
-
-/* What to write. */
-typedef struct {
-  unsigned arrays;
-  ImageWindow window;
-  int slabs; /* 0 chooses */
-} FieldOptions;
-
-#define FIELD_DEFAULTS ((FieldOptions){FIELD_ALL, {BOX_WHOLE, 1}, 0})
-
-/* Checks that the request's box lies in a sample of this size. */
-Status field_check(const FieldOptions *request, const int64_t size[3], Error *err);
-
-/* Fills in what a request leaves open. Its box is in the sample's voxels, and takes in the buffer at each end
- * that it reaches. Several ranks always write slabs. */
-Status field_plan(FieldOptions request, const Field *field, FieldOptions *plan, Error *err);
-
-static inline const char *field_extension(const FieldOptions *plan) {
-  return plan->slabs > 1 ? "pvti" : "vti";
-}
-
-/* Writes a VTK image. Velocity and pressure are zero where there is no node. Collective. */
-Status field_write(const Field *field, const FieldOptions *plan, const char *path, Progress progress,
-                   Error *err);
-
-/* Fills `values` with one of the arrays, as field_write gives it, with x running fastest. */
-Status field_spread(const Field *field, unsigned array, void *values, Error *err);
 
 #endif

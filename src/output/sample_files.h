@@ -1,0 +1,15 @@
+/* A sample as a TIFF stack or an STL file. */
+#ifndef PERMEA_OUTPUT_SAMPLE_FILES_H
+#define PERMEA_OUTPUT_SAMPLE_FILES_H
+
+#include "geometry/generate/generate.h"
+
+/* Writes 8-bit slices with pore as 0 and solid as 255. A `voxel_m` of 0 writes no scale. */
+Status mask_write_tiff(const Mask *mask, double voxel_m, const char *path, Error *err);
+
+/* Writes a generated sample's solid as a closed binary STL file, cut at the box, with coordinates from 0 in
+ * units of `unit_m` metres. The file is written whole or not at all. */
+Status generated_write_stl(const GenerateOptions *options, const char *path, double unit_m,
+                           GenerateInfo *info, Messages *messages, Error *err);
+
+#endif
