@@ -27,11 +27,6 @@ static inline double shape_meet(const Shape *shape, Vector from, Vector to) {
   return shape->meet(shape->context, vector_add(from, shape->origin), vector_add(to, shape->origin));
 }
 
-/* The same shape, borrowed, for a mask whose low corner lies at `corner` in this one's. */
-static inline Shape shape_from_corner(const Shape *shape, Vector corner) {
-  return (Shape){shape->meet, shape->context, .origin = vector_add(shape->origin, corner)};
-}
-
 /* A continuous function of position that is negative in the solid, such as the distance from a cylinder. */
 typedef double LevelSet(const void *context, Vector point);
 

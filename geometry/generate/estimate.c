@@ -1,6 +1,7 @@
 #include "geometry/generate/estimate.h"
 
 #include "base/order.h"
+#include "geometry/generate/generate.h"
 #include "geometry/generate/kinds.h"
 
 /* A grain is a cell, a sphere, or four correlation lengths. Connectivity varies more in a thin sample, which
@@ -53,17 +54,16 @@ Status generate_estimate(const GenerateOptions *options, Box crop, Faces faces, 
                          Error *err) {
   *out = (PoreEstimate){0, 0, 0};
   const Miniature small = shrink(options, crop);
-  Mask *whole = NULL, *pore = NULL;
-  Status status = generate_mask(&small.recipe, &whole, &(GenerateInfo){0}, NULL, err);
+  Medium medium;
+  Status status = generate_medium(&small.recipe, 0, &medium, &(GenerateInfo){0}, NULL, err);
   if (status == STATUS_INPUT) return STATUS_OK; /* the sample itself will tell, if it has the fault too */
-  if (status == STATUS_OK) status = mask_crop(whole, small.crop, &pore, err);
+  if (status == STATUS_OK) status = medium_crop(&medium, small.crop, &medium, err);
   if (status == STATUS_OK) {
-    preview_measure(pore, small.recipe.voxel_m / options->voxel_m, out);
-    status = preview_connect(pore, faces, out, err);
+    preview_measure(medium.pore, small.recipe.voxel_m / options->voxel_m, out);
+    status = preview_connect(medium.pore, faces, out, err);
   }
   if (out->connected < WELL_CONNECTED * out->porosity || is_rod_of_rock(&small, faces.axis))
     out->connected = 0;
-  mask_destroy(pore);
-  mask_destroy(whole);
+  medium_release(&medium);
   return status;
 }

@@ -99,24 +99,15 @@ static Status generate(const GenerateOptions *options, int refine, Generator *ge
   return STATUS_OK;
 }
 
-Status generate_mask(const GenerateOptions *options, Mask **out, GenerateInfo *info, Messages *messages,
-                     Error *err) {
+Status generate_medium(const GenerateOptions *options, int shaped_refine, Medium *out, GenerateInfo *info,
+                       Messages *messages, Error *err) {
+  const int refine = shaped_refine > 0 ? shaped_refine : 1;
   Generator generator = {0};
-  Mask *pore = NULL;
-  const Status status = generate(options, 1, &generator, &pore, messages, err);
-  free(generator.field.segments);
-  if (status != STATUS_OK) mask_destroy(pore);
-  *out = status == STATUS_OK ? pore : NULL;
-  *info = generator.info;
-  return status;
-}
-
-Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
-                       GenerateInfo *info, Messages *messages, Error *err) {
-  Generator generator = {0};
-  *out = NULL;
-  Status status = generate(options, refine, &generator, out, messages, err);
-  if (status == STATUS_OK) status = outline_build(&generator.field, &generator.voxels, shape, err);
+  *out = (Medium){.voxel_m = options->voxel_m / refine};
+  Status status = generate(options, refine, &generator, &out->pore, messages, err);
+  if (status == STATUS_OK && shaped_refine > 0)
+    status = outline_build(&generator.field, &generator.voxels, &out->shape, err);
+  if (status != STATUS_OK) medium_release(out);
   free(generator.field.segments);
   *info = generator.info;
   return status;

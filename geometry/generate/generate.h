@@ -4,8 +4,7 @@
 
 #include "base/messages.h"
 #include "geometry/generate/options.h"
-#include "geometry/mask.h"
-#include "geometry/shape.h"
+#include "geometry/medium.h"
 #include "io/stl.h"
 
 /* The names that users type, in the order of the enums and ended by NULL. */
@@ -18,14 +17,10 @@ GenerateOptions generate_defaults(SampleKind kind);
 /* Refuses options that are missing, out of range or of no use to the kind. The functions below do so too. */
 Status generate_check(const GenerateOptions *options, Error *err);
 
-/* On success the caller releases *out with mask_destroy. */
-Status generate_mask(const GenerateOptions *options, Mask **out, GenerateInfo *info, Messages *messages,
-                     Error *err);
-
-/* The same sample on voxels that are `refine` times finer, and its true surface. The caller releases *out and
- * *shape, after a failure too. */
-Status generate_shaped(const GenerateOptions *options, int refine, Mask **out, Shape *shape,
-                       GenerateInfo *info, Messages *messages, Error *err);
+/* With `shaped_refine` above 0, the voxels are so many times finer and the medium has its Shape. On success
+ * the caller releases *out. */
+Status generate_medium(const GenerateOptions *options, int shaped_refine, Medium *out, GenerateInfo *info,
+                       Messages *messages, Error *err);
 
 /* The closed surface of the same sample's solid, cut at the box, in units of `unit_m` metres. */
 Status generate_surface(const GenerateOptions *options, double unit_m, TriangleSink sink, GenerateInfo *info,

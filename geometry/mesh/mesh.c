@@ -138,9 +138,10 @@ static void note_resolution(const Surface *surface, Thinness thinness, double vo
     messages_add(messages, MESSAGE_MESH_FAR_FROM_ORIGIN);
 }
 
-/* The caller releases result->pore and result->shape on failure. */
+/* The caller releases medium->pore and medium->shape on failure. */
 static Status voxelize(Surface *surface, const char *path, const MeshOptions *options, MeshResult *result,
                        Messages *messages, Error *err) {
+  Medium *medium = &result->medium;
   result->triangles = surface->triangles.count;
   if (options->shaped_refine > 0)
     result->checksum = (uint32_t)crc32_z(0, (const Bytef *)surface->triangles.items,
@@ -161,7 +162,7 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   for (int axis = 0; axis < 3; axis++) {
     size[axis] = layout.kept.end[axis] - layout.kept.begin[axis];
     origin.at[axis] = surface->low.at[axis] + (double)layout.kept.begin[axis] * layout.voxel;
-    result->origin_m[axis] = origin.at[axis] * options->unit_m;
+    medium->corner_m[axis] = origin.at[axis] * options->unit_m;
   }
   const RayGrid grid = {surface->low, {{layout.voxel, layout.voxel, layout.voxel}}, layout.kept};
   const Voxelization plan = {surface, grid, options->inside == INSIDE_SOLID};
@@ -169,28 +170,28 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   if (admission->check)
     TRY(admission->check(admission->context, &(Preview){{size[0], size[1], size[2]}, mesh_estimate, &plan},
                          err));
-  TRY(mask_create_share(size, options->comm, &result->pore, err));
+  TRY(mask_create_share(size, options->comm, &medium->pore, err));
   RayGrid own = grid;
-  own.cells.begin[2] += result->pore->slab.first;
-  own.cells.end[2] = own.cells.begin[2] + result->pore->size[2];
+  own.cells.begin[2] += medium->pore->slab.first;
+  own.cells.end[2] = own.cells.begin[2] + medium->pore->size[2];
   const Box bounds = {{0, 0, 0}, {layout.size[0], layout.size[1], layout.size[2]}};
-  TRY(fill_inside(surface, &own, bounds, result->pore, &overlapped, err));
-  overlapped = comm_total(result->pore->slab.comm, overlapped);
-  const double inside = (double)mask_whole_count(result->pore);
+  TRY(fill_inside(surface, &own, bounds, medium->pore, &overlapped, err));
+  overlapped = comm_total(medium->pore->slab.comm, overlapped);
+  const double inside = (double)mask_whole_count(medium->pore);
   const bool overlaps = (double)overlapped > OVERLAP_SHARE * inside;
   if (overlaps) messages_add(messages, MESSAGE_MESH_OVERLAPS, 100 * (double)overlapped / inside);
   Thinness thinness;
-  TRY(thin_measure(surface, result->pore, origin, layout.voxel, &thinness, err));
+  TRY(thin_measure(surface, medium->pore, origin, layout.voxel, &thinness, err));
   note_resolution(surface, thinness, layout.voxel, messages);
-  if (options->inside == INSIDE_SOLID) mask_invert(result->pore);
+  if (options->inside == INSIDE_SOLID) mask_invert(medium->pore);
 
-  result->voxel_m =
+  medium->voxel_m =
       options->resolution ? layout.voxel * options->unit_m : options->voxel_m / refine_factor(options);
   result->mesh_volume_m3 = enclosure.volume * pow(options->unit_m, 3);
   result->mesh_volume_meaningful = enclosure.closed && !overlaps;
-  result->voxel_volume_m3 = inside * pow(result->voxel_m, 3);
+  result->voxel_volume_m3 = inside * pow(medium->voxel_m, 3);
   if (options->shaped_refine == 0) return STATUS_OK;
-  return facets_take(surface, &grid, layout.size, plan.is_solid, &result->shape, err);
+  return facets_take(surface, &grid, layout.size, plan.is_solid, &medium->shape, err);
 }
 
 Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Messages *messages,
@@ -200,10 +201,6 @@ Status mesh_load(const char *path, const MeshOptions *options, MeshResult *resul
   TRY(stl_read(path, &surface.triangles, err));
   const Status status = voxelize(&surface, path, options, result, messages, err);
   surface_release(&surface);
-  if (status != STATUS_OK) {
-    mask_destroy(result->pore);
-    result->pore = NULL;
-    shape_release(&result->shape);
-  }
+  if (status != STATUS_OK) medium_release(&result->medium);
   return status;
 }

@@ -4,9 +4,8 @@
 #define PERMEA_GEOMETRY_MESH_H
 
 #include "base/messages.h"
-#include "geometry/mask.h"
+#include "geometry/medium.h"
 #include "geometry/preview.h"
-#include "geometry/shape.h"
 
 typedef enum { INSIDE_SOLID, INSIDE_FLUID } MeshInside;
 
@@ -29,10 +28,7 @@ typedef struct {
 MeshOptions mesh_defaults(void);
 
 typedef struct {
-  Mask *pore;  /* the caller releases it with mask_destroy */
-  Shape shape; /* if it was asked for; the caller releases it with shape_release */
-  double voxel_m;
-  double origin_m[3]; /* the low corner of voxel (0, 0, 0) of the cropped box, in the mesh's frame */
+  Medium medium; /* for the caller to release; its corner is that of the cropped box */
   int64_t triangles;
   uint32_t checksum;           /* the CRC-32 of their corners, if the shape was asked for */
   double mesh_volume_m3;       /* of the whole mesh as repaired; 0 if cuts at the box leave it unknown */
@@ -40,7 +36,7 @@ typedef struct {
   double voxel_volume_m3;      /* of the voxels inside the mesh, within the crop */
 } MeshResult;
 
-/* Reads and voxelizes an STL file. Repairs and doubts go to `messages`. On failure result->pore is NULL. */
+/* Reads and voxelizes an STL file. Repairs and doubts go to `messages`. On failure there is no medium. */
 Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Messages *messages,
                  Error *err);
 

@@ -119,7 +119,7 @@ Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3
         "the voxels are %s (from %s), not cubes; add --resample to make cubes of the smallest edge",
         edges_text(edges).text, origin);
   if (!cubic) TRY(resample_grid(scan, edge_m, messages, err));
-  scan->voxel_m = edge_m * options->bin;
+  scan->medium.voxel_m = edge_m * options->bin;
   char bins[32] = "";
   if (options->bin > 1) snprintf(bins, sizeof bins, ", binned by %d", options->bin);
   snprintf(scan->voxel_origin, sizeof scan->voxel_origin, "%s%s%s", origin, bins, cubic ? "" : ", resampled");

@@ -7,8 +7,8 @@
 /* Sets scan->crop from scan->file, and `binned` to its size in bins. */
 Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Messages *messages, Error *err);
 
-/* Sets scan->size, edges_m, voxel_m and voxel_origin. Fails if the voxel size is unknown or not cubic, and
- * then leaves voxel_m at 0 and the size as `binned`. */
+/* Sets scan->size, edges_m, voxel_origin and the medium's voxel_m. Fails if the voxel size is unknown or not
+ * cubic, and then leaves voxel_m at 0 and the size as `binned`. */
 Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3], Messages *messages,
                   Error *err);
 

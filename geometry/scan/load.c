@@ -75,7 +75,8 @@ static Status refuse_without_rule(const Load *load, const Error *scale, Error *e
 static Status read_mask(Load *load, PoreRule rule, Error *err) {
   Scan *scan = load->scan;
   const int count = scan->threshold_step > 0 ? RULE_LIMIT : 1;
-  Mask **places[RULE_LIMIT] = {&scan->pore, &scan->stepped[0], &scan->stepped[1]}, *masks[RULE_LIMIT];
+  Mask **places[RULE_LIMIT] = {&scan->medium.pore, &scan->stepped[0].pore, &scan->stepped[1].pore},
+       *masks[RULE_LIMIT];
   PoreRule rules[RULE_LIMIT] = {rule, rule, rule};
   rules[1].threshold -= scan->threshold_step;
   rules[2].threshold += scan->threshold_step;
@@ -144,11 +145,8 @@ static Status fit_core(Load *load, Error *err) {
   TRY(read_mask(load, rule, err));
   bool found = false;
   Core circle;
-  TRY(core_fit(scan->pore, &found, &circle, err));
-  if (!settled) {
-    mask_destroy(scan->pore);
-    scan->pore = NULL;
-  }
+  TRY(core_fit(scan->medium.pore, &found, &circle, err));
+  if (!settled) medium_release(&scan->medium);
   if (found) return set_core(load, core_from_grid(scan, circle, scan->size), err);
   return error_set(
       err, STATUS_INPUT,
@@ -186,7 +184,7 @@ static Status warn_of_bypass(const Load *load, Error *err) {
   const Scan *scan = load->scan;
   bool found = false;
   Core core;
-  TRY(core_find_bypass(scan->pore, &found, &core, err));
+  TRY(core_find_bypass(scan->medium.pore, &found, &core, err));
   if (!found) return STATUS_OK;
   core = core_from_grid(scan, core, scan->size);
   messages_add(load->messages, MESSAGE_BYPASS, core.x, core.y, core.radius);
@@ -197,15 +195,15 @@ static Status segment(Load *load, Error *err) {
   Scan *scan = load->scan;
   if (load->options->threshold_mode == THRESHOLD_OTSU) TRY(take_otsu(load, err));
   scan->threshold_step = choose_step(load);
-  if (!scan->pore) TRY(read_mask(load, user_rule(load), err));
+  if (!scan->medium.pore) TRY(read_mask(load, user_rule(load), err));
   if (load->options->label_count > 0) TRY(check_labels(load, err));
-  if (scan->has_threshold && mask_whole_count(scan->pore) == mask_whole_voxels(scan->pore))
+  if (scan->has_threshold && mask_whole_count(scan->medium.pore) == mask_whole_voxels(scan->medium.pore))
     messages_add(load->messages, MESSAGE_NO_SOLID, scan->threshold);
   if (load->seen.nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, load->seen.nans);
   if (!scan->has_core) return warn_of_bypass(load, err);
   const Ellipse core = core_on_grid(scan, scan->core, scan->size);
-  core_apply(scan->pore, core);
-  for (int side = 0; side < 2 && scan->stepped[side]; side++) core_apply(scan->stepped[side], core);
+  core_apply(scan->medium.pore, core);
+  for (int side = 0; side < 2 && scan->stepped[side].pore; side++) core_apply(scan->stepped[side].pore, core);
   return STATUS_OK;
 }
 
@@ -218,6 +216,9 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   load->subject = memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
   Error scale;
   const bool scaled = grid_scale(options, scan, load->binned, load->messages, &scale) == STATUS_OK;
+  for (int axis = 0; axis < 3; axis++)
+    scan->medium.corner_m[axis] = (double)scan->crop.begin[axis] * scan->edges_m[axis];
+  scan->stepped[0] = scan->stepped[1] = scan->medium;
   scan->inside = scan->size[0] * scan->size[1] * scan->size[2];
   if (options->core_mode == CORE_GIVEN) TRY(set_core(load, options->core, err));
   if (!options->inspect && !load->has_rule) return refuse_without_rule(load, scaled ? NULL : &scale, err);
@@ -247,8 +248,8 @@ Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messa
 }
 
 void scan_release(Scan *scan) {
-  mask_destroy(scan->pore);
-  for (int side = 0; side < 2; side++) mask_destroy(scan->stepped[side]);
+  medium_release(&scan->medium);
+  for (int side = 0; side < 2; side++) medium_release(&scan->stepped[side]);
   for (int axis = 0; axis < 3; axis++) free(scan->slices[axis].values);
   *scan = (Scan){0};
 }

@@ -2,7 +2,7 @@
 #ifndef PERMEA_GEOMETRY_SCAN_SCAN_H
 #define PERMEA_GEOMETRY_SCAN_SCAN_H
 
-#include "geometry/mask.h"
+#include "geometry/medium.h"
 #include "io/volume.h"
 
 enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256, THRESHOLD_STEP_AUTO = -1 };
@@ -64,10 +64,9 @@ typedef struct {
   VolumeInfo file; /* the whole file's shape, type and format */
   Box crop;        /* with its open ends filled in, less the voxels that fill no whole bin */
 
-  Mask *pore;            /* NULL only when inspecting with no rule. Set it to NULL to take it over. */
+  Medium medium;         /* when inspecting, it lacks a mask with no rule, and a scale if that is unknown */
   int64_t size[3];       /* of the mask, even where there is none */
   int64_t inside;        /* the mask's voxels within the core, or all of them: porosity is pore / inside */
-  double voxel_m;        /* the mask's edge; 0 only when inspecting, if it is unknown or not cubic */
   double edges_m[3];     /* the edges of the file's voxels, from the option or the metadata; 0 if unknown */
   char voxel_origin[96]; /* such as "--voxel-size" or "ImageJ metadata, binned by 2"; empty if unknown */
 
@@ -76,7 +75,7 @@ typedef struct {
   Core core;        /* the one used, given or fitted */
 
   double threshold_step; /* the one used; 0 if none was asked for */
-  Mask *stepped[2];      /* as `pore`, with the threshold that much lower and higher; or NULL */
+  Medium stepped[2];     /* the same with the threshold that much lower and higher; or with no masks */
 
   Histogram histogram; /* only when inspecting */
   Slice slices[3];     /* only when inspecting: across x, y and z */

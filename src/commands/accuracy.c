@@ -15,11 +15,11 @@ static void describe_grid(Job *job, const Sample *sample, int axis, GridEstimate
   Summary *summary = &job->summary;
   summary_put(summary, summary_axis(summary, axis), "{so so so}", KEY(grid_error), json_figure(grid.error),
               KEY(throat_voxels), json_figure(grid.throat), KEY(throat_m),
-              json_figure(grid.throat * sample->voxel_m));
+              json_figure(grid.throat * sample->medium.voxel_m));
   if (!isfinite(grid.error)) return;
   summary_row(summary, "Grid error", "about %+.*f %%, with controlling throats %.1f voxels (%s) wide",
               grid.error < NOTABLE_ERROR, 100 * grid.error, grid.throat,
-              TEXT(grid.throat * sample->voxel_m, LENGTH));
+              TEXT(grid.throat * sample->medium.voxel_m, LENGTH));
   if (grid.error > NOTABLE_ERROR && !job->settings.extrapolate)
     messages_add(&job->messages, MESSAGE_GRID_ERROR, "xyz"[axis], 100 * grid.error, grid.throat);
 }
@@ -44,7 +44,7 @@ static Status describe_diffusion(Summary *summary, const Sample *sample, int axi
 static void describe_extrapolation(Summary *summary, const Sample *sample, int axis, double k_m2,
                                    const Extrapolation *e) {
   const char *limit_of =
-      shape_exists(&sample->shape)
+      shape_exists(&sample->medium.shape)
           ? "the limit of ever finer grids on the true surface of the mesh or generated sample"
           : "the limit of ever finer grids on this staircase of voxels, not on the real surface";
   const double error = k_m2 / e->limit_m2 - 1;
@@ -67,7 +67,7 @@ static void describe_extrapolation(Summary *summary, const Sample *sample, int a
 
 /* A true surface is voxelized afresh. What that has to remark on was said the first time. */
 static Status halve_voxels(Job *job, const Sample *sample, Sample *fine, Error *err) {
-  if (!shape_exists(&sample->shape)) return extrapolation_split(sample, fine, err);
+  if (!shape_exists(&sample->medium.shape)) return extrapolation_split(sample, fine, err);
   SampleOptions options = job->settings.sample;
   options.refine *= 2;
   options.depth_m = sample_length_m(sample, 2); /* as it was rounded for the first grid */

@@ -67,7 +67,7 @@ Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *resul
   for (int axis = 0; axis < count; axis++) {
     if (!stop_is_answer(results[axis].solve.stop)) return STATUS_OK;
     flows[axis] = results[axis].solve.averages;
-    for (int i = 0; i < 3; i++) flows[axis].velocity[i] *= sample->voxel_m * sample->voxel_m;
+    for (int i = 0; i < 3; i++) flows[axis].velocity[i] *= sample->medium.voxel_m * sample->medium.voxel_m;
   }
   const bool periodic = settings->sides == FACE_PERIODIC && settings->ends == FACE_PERIODIC;
   PermeabilityTensor tensor = tensor_assemble(flows, count, periodic);

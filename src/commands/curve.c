@@ -24,7 +24,7 @@ void describe_duct(Summary *summary, const Sweep *sweep) {
   static const char *const INLETS[] = {"uniform", "developed", "parabolic", "pressure"};
   const Duct *duct = &sweep->duct;
   const SweepOptions *options = &sweep->options;
-  const double h = sweep->sample->voxel_m, run_in_m = (double)duct->plan.run_in * h,
+  const double h = sweep->sample->medium.voxel_m, run_in_m = (double)duct->plan.run_in * h,
                run_out_m = (double)duct->plan.run_out * h;
   const char *axis = axis_name(duct->plan.faces.axis);
   describe_fluid(summary, &sweep->fluid);
@@ -111,7 +111,7 @@ static void describe_points(Summary *summary, const Sweep *sweep, const Curve *c
                   p->probes_pa[k]);
     put_point(summary, summary_append(summary, points), sweep, curve, i);
   }
-  const double h = sweep->sample->voxel_m;
+  const double h = sweep->sample->medium.voxel_m;
   summary_put(summary, summary->root, "{s{sf sf}}", KEY(pressure_profile), KEY(first_m),
               (0.5 - (double)sweep->duct.plan.run_in) * h, KEY(spacing_m), h);
 }

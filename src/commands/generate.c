@@ -6,10 +6,10 @@
 #include "src/study/sample_load.h"
 
 static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateInfo *made, Error *err) {
-  Mask *pore = NULL;
-  TRY(generate_mask(recipe, &pore, made, &job->messages, err));
-  const Status status = mask_write_tiff(pore, recipe->voxel_m, job->settings.output, err);
-  mask_destroy(pore);
+  Medium medium;
+  TRY(generate_medium(recipe, 0, &medium, made, &job->messages, err));
+  const Status status = mask_write_tiff(medium.pore, medium.voxel_m, job->settings.output, err);
+  medium_release(&medium);
   return status;
 }
 

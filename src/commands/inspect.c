@@ -45,7 +45,7 @@ static void describe_values(Summary *summary, const Histogram *histogram) {
 }
 
 static void describe_surface(Summary *summary, const Sample *sample, double faces) {
-  const double h = sample->voxel_m > 0 ? sample->voxel_m : NAN;
+  const double h = sample->medium.voxel_m > 0 ? sample->medium.voxel_m : NAN;
   const double per_voxel = faces * sample_share(sample, 1);
   if (isnan(h)) summary_row(summary, "Surface area", "%.4g voxel faces", faces);
   else
@@ -59,7 +59,7 @@ static void describe_surface(Summary *summary, const Sample *sample, double face
 static Status describe_axis(Job *job, const Sample *sample, int axis, int64_t *most_nodes, Error *err) {
   Summary *summary = &job->summary;
   Mask *fluid = NULL;
-  TRY(clusters_spanning(sample->pore, settings_faces(&job->settings, axis), &fluid, err));
+  TRY(clusters_spanning(sample->medium.pore, settings_faces(&job->settings, axis), &fluid, err));
   const int64_t nodes = mask_count(fluid);
   mask_destroy(fluid);
   char label[32];
@@ -73,7 +73,7 @@ static Status describe_axis(Job *job, const Sample *sample, int axis, int64_t *m
 }
 
 static void describe_needs(Summary *summary, const Sample *sample, double nodes) {
-  const double voxels = (double)mask_voxels(sample->pore);
+  const double voxels = (double)mask_voxels(sample->medium.pore);
   const double single = capacity_solver_bytes(sample, nodes, voxels, PRECISION_SINGLE),
                twice = capacity_solver_bytes(sample, nodes, voxels, PRECISION_DOUBLE);
   const double output = field_bytes(nodes) + field_output_bytes(nodes, voxels);
@@ -91,7 +91,7 @@ static void describe_needs(Summary *summary, const Sample *sample, double nodes)
 static Status describe_pores(Job *job, const Sample *sample, Error *err) {
   summary_heading(&job->summary, "Pore space");
   double faces = 0;
-  TRY(surface_area(sample->pore, &faces, err));
+  TRY(surface_area(sample->medium.pore, &faces, err));
   describe_surface(&job->summary, sample, faces);
   int64_t most_nodes = 0;
   for (int axis = 0; axis < 3; axis++) TRY(describe_axis(job, sample, axis, &most_nodes, err));
@@ -101,11 +101,11 @@ static Status describe_pores(Job *job, const Sample *sample, Error *err) {
 
 static Status inspect(Job *job, const Sample *sample, Error *err) {
   describe_values(&job->summary, &sample->scan.histogram);
-  if (sample->pore) TRY(describe_pores(job, sample, err));
+  if (sample->medium.pore) TRY(describe_pores(job, sample, err));
   else messages_add(&job->messages, MESSAGE_NO_SEGMENTATION);
 
   if (!*job->settings.out) return STATUS_OK;
-  TRY(slice_pictures_write(&sample->scan, sample->pore, job->settings.out, err));
+  TRY(slice_pictures_write(&sample->scan, sample->medium.pore, job->settings.out, err));
   summary_heading(&job->summary, "Pictures");
   summary_row(&job->summary, "Middle slices", "%s, slice_y.png and slice_z.png",
               out_path(&job->settings, "slice_x.png").text);

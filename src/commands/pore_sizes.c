@@ -5,14 +5,14 @@
 #include "src/job/records.h"
 
 static QuantityText diameter_text(const Sample *sample, double voxels) {
-  QuantityText text = quantity_text(voxels * sample->voxel_m, DIMENSION_LENGTH);
-  if (!(sample->voxel_m > 0)) snprintf(text.text, sizeof text.text, "%.3g voxels", voxels);
+  QuantityText text = quantity_text(voxels * sample->medium.voxel_m, DIMENSION_LENGTH);
+  if (!(sample->medium.voxel_m > 0)) snprintf(text.text, sizeof text.text, "%.3g voxels", voxels);
   return text;
 }
 
 static void describe_pore_sizes(Summary *summary, json_t *object, const Sample *sample,
                                 const PoreSizes *sizes) {
-  const double h = sample->voxel_m > 0 ? sample->voxel_m : NAN, mean = pore_sizes_mean(sizes),
+  const double h = sample->medium.voxel_m > 0 ? sample->medium.voxel_m : NAN, mean = pore_sizes_mean(sizes),
                d10 = pore_sizes_quantile(sizes, 0.1), d50 = pore_sizes_quantile(sizes, 0.5),
                d90 = pore_sizes_quantile(sizes, 0.9),
                widest = sizes->classes ? (double)sizes->edges[sizes->classes] : NAN;
@@ -46,7 +46,7 @@ Status study_pore_sizes(Job *job, const Sample *sample, Error *err) {
   if (!settings->pore_sizes) return STATUS_OK;
   PoreSizes sizes;
   const int axis = settings->axis == AXIS_ALL ? AXIS_DEFAULT : settings->axis;
-  TRY(pore_sizes_measure(sample->pore, settings_faces(settings, axis), &sizes, err));
+  TRY(pore_sizes_measure(sample->medium.pore, settings_faces(settings, axis), &sizes, err));
   if (!comm_is_leader(job->comm)) return STATUS_OK;
   json_t *object = summary_object(&job->summary, job->summary.root, KEY(pore_sizes));
   describe_pore_sizes(&job->summary, object, sample, &sizes);

@@ -55,7 +55,7 @@ static void list_points(const Settings *settings, const List *list, const Sweep 
 
 static void warn_beforehand(Job *job, const Sweep *sweep, const Curve *curve) {
   const double diameter = sweep->duct.wetted_diameter, per_velocity = sweep_reynolds_s_m(sweep, diameter),
-               h = sweep->sample->voxel_m;
+               h = sweep->sample->medium.voxel_m;
   for (int i = 0; i < curve->count; i++) {
     const double velocity = sweep->options.inlet == INLET_PRESSURE
                                 ? sweep_expected_velocity(sweep, curve->values[i])
@@ -151,7 +151,7 @@ static void warn_of_interior(Job *job, const Sweep *sweep, const Curve *curve) {
     const Point *point = &curve->points[i];
     if (point->outcome.stop != STOP_CONVERGED) continue;
     const double share =
-        point->gradient_pa_m * (double)sweep->duct.length * sweep->sample->voxel_m / point->drop_pa;
+        point->gradient_pa_m * (double)sweep->duct.length * sweep->sample->medium.voxel_m / point->drop_pa;
     const bool is_slow = curve_reynolds(sweep, point->velocity_m_s) < 1;
     if (channel_has_interior(&sweep->channel, &point->outcome.gauges) && share < 1.25 &&
         (!is_slow || share > 0.8))

@@ -105,7 +105,7 @@ void describe_rig_data(Job *job, const RigData *data, const Sweep *sweep, const 
   if (data->count == 0) return;
   const RigDataOptions *options = &job->settings.rig_data;
   const double length_m = options->length_m > 0 ? options->length_m
-                                                : (double)sweep->duct.length * sweep->sample->voxel_m,
+                                                : (double)sweep->duct.length * sweep->sample->medium.voxel_m,
                area_m2 =
                    options->diameter_m > 0 ? M_PI / 4 * pow(options->diameter_m, 2) : sweep_area_m2(sweep);
   double range[2], velocities[RIG_POINT_LIMIT], gradients[RIG_POINT_LIMIT];

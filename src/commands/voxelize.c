@@ -17,7 +17,7 @@ static Status run(Job *job, Error *err) {
                      folder);
   Sample sample;
   Status status = prepare_sample(job, PURPOSE_MASK, &sample, err);
-  if (status == STATUS_OK) status = mask_write_tiff(sample.pore, sample.voxel_m, path, err);
+  if (status == STATUS_OK) status = mask_write_tiff(sample.medium.pore, sample.medium.voxel_m, path, err);
   if (status == STATUS_OK) describe_output(&job->summary, path, "pore is 0 and solid is 255");
   sample_release(&sample);
   return status;

@@ -56,7 +56,7 @@ void describe_sample(Job *job, const Sample *sample) {
   summary_heading(summary, "Sample %s", job->settings.input);
   summary_put(summary, summary->root, "{so so so ss? si so}", KEY(input), json_text(job->settings.input),
               KEY(shape), json_shape(sample->size), KEY(voxel_size_m),
-              json_figure(sample->voxel_m > 0 ? sample->voxel_m : NAN), KEY(voxel_size_origin),
+              json_figure(sample->medium.voxel_m > 0 ? sample->medium.voxel_m : NAN), KEY(voxel_size_origin),
               *origin ? origin : NULL, KEY(refine), sample->refine, KEY(porosity),
               json_figure(sample->porosity));
   if (sample->source == SOURCE_SCAN) describe_scan(summary, &sample->scan);
@@ -64,13 +64,14 @@ void describe_sample(Job *job, const Sample *sample) {
   else describe_generated(summary, &sample->generated);
   summary_row(summary, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64, sample->size[0], sample->size[1],
               sample->size[2]);
-  if (sample->voxel_m > 0)
-    summary_row(summary, "Voxel size", "%s (from %s%s)", TEXT(sample->voxel_m, LENGTH), origin,
+  if (sample->medium.voxel_m > 0)
+    summary_row(summary, "Voxel size", "%s (from %s%s)", TEXT(sample->medium.voxel_m, LENGTH), origin,
                 sample->refine > 1 ? ", refined" : "");
   summary_put(summary, summary->root, "{ss}", KEY(walls),
-              shape_exists(&sample->shape) ? "interpolated" : "voxel");
-  if (shape_exists(&sample->shape)) summary_row(summary, "Walls", "interpolated between the voxel centres");
-  if (sample->pore) summary_row(summary, "Porosity", "%.2f %%", 100 * sample->porosity);
+              shape_exists(&sample->medium.shape) ? "interpolated" : "voxel");
+  if (shape_exists(&sample->medium.shape))
+    summary_row(summary, "Walls", "interpolated between the voxel centres");
+  if (sample->medium.pore) summary_row(summary, "Porosity", "%.2f %%", 100 * sample->porosity);
 }
 
 void describe_output(Summary *summary, const char *path, const char *content) {

@@ -80,9 +80,9 @@ static json_t *geometry_of(const Sample *sample) {
   const int64_t *size = sample->size;
   return json_pack("{so so so so so}", "the sample's shape",
                    json_sprintf("%" PRId64 " x %" PRId64 " x %" PRId64, size[0], size[1], size[2]),
-                   "the pore space", pores_text(sample->pore), "the voxel size in metres",
-                   numbers_text(&sample->voxel_m, 1), "the corner in metres",
-                   numbers_text(sample->corner_m, 3), "the core's share of the box",
+                   "the pore space", pores_text(sample->medium.pore), "the voxel size in metres",
+                   numbers_text(&sample->medium.voxel_m, 1), "the corner in metres",
+                   numbers_text(sample->medium.corner_m, 3), "the core's share of the box",
                    numbers_text(&sample->inside, 1));
 }
 
@@ -91,9 +91,9 @@ static bool add_details(json_t *print, const Sample *sample) {
   static const char *const SIDES[] = {"the pore space at the lower threshold",
                                       "the pore space at the higher threshold"};
   bool whole = true;
-  for (int side = 0; side < 2 && sample->scan.stepped[side]; side++)
-    whole &= json_object_set_new(print, SIDES[side], pores_text(sample->scan.stepped[side])) == 0;
-  if (sample->source == SOURCE_MESH && shape_exists(&sample->shape))
+  for (int side = 0; side < 2 && sample->scan.stepped[side].pore; side++)
+    whole &= json_object_set_new(print, SIDES[side], pores_text(sample->scan.stepped[side].pore)) == 0;
+  if (sample->source == SOURCE_MESH && shape_exists(&sample->medium.shape))
     whole &= json_object_set_new(print, "the mesh's checksum",
                                  json_sprintf("%08" PRIx32, sample->mesh.checksum)) == 0;
   return whole;

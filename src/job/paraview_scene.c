@@ -20,7 +20,7 @@ static Status write_solid(Job *job, const Sample *sample, const Mask *duct, Erro
                                     monitor_work(&job->monitor, "writing the solid"), err);
   monitor_finish(&job->monitor);
   TRY(status);
-  const double voxel_m = surface.bin * sample->voxel_m;
+  const double voxel_m = surface.bin * sample->medium.voxel_m;
   summary_row(&job->summary, "Solid", "%s: %" PRId64 " triangles, from voxels of %s", path.text,
               surface.triangles, TEXT(voxel_m, LENGTH));
   summary_put(&job->summary, job->summary.root, "{s{ss sI sf}}", KEY(solid), KEY(file), SOLID_NAME,
@@ -58,9 +58,9 @@ static char *describe_scene(Job *job, const Sample *sample) {
   json_t *scene = json_object();
   double size_m[3];
   for (int d = 0; d < 3; d++) size_m[d] = sample_length_m(sample, d);
-  summary_put(summary, scene, "{so so sf si sO*}", "corner_m", json_figures(sample->corner_m, 3), "size_m",
-              json_figures(size_m, 3), "voxel_m", sample->voxel_m, "dimensions", sample_axes(sample), "solid",
-              member_at(summary->root, KEY(solid.file)));
+  summary_put(summary, scene, "{so so sf si sO*}", "corner_m", json_figures(sample->medium.corner_m, 3),
+              "size_m", json_figures(size_m, 3), "voxel_m", sample->medium.voxel_m, "dimensions",
+              sample_axes(sample), "solid", member_at(summary->root, KEY(solid.file)));
   list_flows(summary, summary_object(summary, scene, "flows"));
   char *text = json_print(scene, JSON_INDENT(4) | JSON_REAL_PRECISION(12));
   json_decref(scene);

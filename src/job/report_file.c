@@ -24,8 +24,8 @@ Status report_begin(Job *job, Error *err) {
 
 Status report_add_axis(Job *job, const Sample *sample, Faces faces, const Permeability *result, Error *err) {
   if (!wanted(job)) return STATUS_OK;
-  Field bare = {.pore = sample->pore, .faces = faces, .voxel_m = sample->voxel_m};
-  memcpy(bare.corner_m, sample->corner_m, sizeof bare.corner_m);
+  Field bare = {.pore = sample->medium.pore, .faces = faces, .voxel_m = sample->medium.voxel_m};
+  memcpy(bare.corner_m, sample->medium.corner_m, sizeof bare.corner_m);
   return plot_data_add_axis(&job->plot_data, result->field.values ? &result->field : &bare, err);
 }
 

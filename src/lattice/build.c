@@ -5,6 +5,7 @@
 #include "src/lattice/face_link.h"
 #include "src/lattice/halo.h"
 #include "src/lattice/numbering.h"
+#include "src/lattice/walls.h"
 
 static Status number_nodes(Lattice *lattice, const Mask *fluid, Error *err) {
   if (comm_size(fluid->slab.comm) > 1) {
@@ -99,8 +100,9 @@ static Status list_swaps(Lattice *lattice, Error *err) {
   return status;
 }
 
-Status lattice_create(Backend *backend, const Mask *fluid, Faces faces, Lattice **out, Error *err) {
+Status lattice_create(Backend *backend, Medium medium, Faces faces, Lattice **out, Error *err) {
   *out = NULL;
+  const Mask *fluid = medium.pore;
   Lattice *lattice = calloc(1, sizeof *lattice);
   if (!lattice) return error_memory(err, "the node list");
   *lattice = (Lattice){
@@ -114,6 +116,7 @@ Status lattice_create(Backend *backend, const Mask *fluid, Faces faces, Lattice 
   }
   if (status == STATUS_OK && lattice->wide) status = halo_list_links(lattice, err);
   if (status == STATUS_OK) status = backend_status(backend, err);
+  if (status == STATUS_OK) status = walls_place(lattice, &medium.shape, err);
   if (status == STATUS_OK) *out = lattice;
   else lattice_destroy(lattice);
   return status;

@@ -31,8 +31,8 @@ static Status make_section(const Mask *sample, Duct *duct, Error *err) {
       mask_set(duct->section, at[0], at[1], at[2], !plan->round || radius <= plan->radius);
     }
   duct->section_voxels = mask_count(duct->section);
-  duct->area = plan->round && shape_exists(&plan->shape) ? M_PI * plan->radius * plan->radius
-                                                         : (double)duct->section_voxels;
+  duct->area = plan->round && shape_exists(&duct->sample.shape) ? M_PI * plan->radius * plan->radius
+                                                                : (double)duct->section_voxels;
   return STATUS_OK;
 }
 
@@ -88,7 +88,8 @@ static Status measure_sample(const Mask *sample, Duct *duct, Error *err) {
   Status status = fill_duct(duct, sample, 0, duct->length, &cut, err);
   if (status == STATUS_OK) {
     duct->porosity = (double)mask_whole_count(cut) / volume;
-    status = walls_find_fluid(cut, duct->plan.faces, &duct->plan.shape, &duct->open, err);
+    status =
+        walls_find_fluid(&(Medium){cut, .shape = duct->sample.shape}, duct->plan.faces, &duct->open, err);
   }
   mask_destroy(cut);
   TRY(status);
@@ -156,14 +157,15 @@ static Status survey_planes(Duct *duct, Error *err) {
   return status;
 }
 
-Status duct_build(const Mask *sample, DuctPlan plan, Duct *duct, Error *err) {
-  *duct = (Duct){.plan = plan, .length = mask_whole_side(sample, plan.faces.axis)};
-  TRY(make_section(sample, duct, err));
-  TRY(measure_sample(sample, duct, err));
+Status duct_build(const Medium *sample, DuctPlan plan, Duct *duct, Error *err) {
+  *duct = (Duct){plan, *sample, .length = mask_whole_side(sample->pore, plan.faces.axis)};
+  TRY(make_section(sample->pore, duct, err));
+  TRY(measure_sample(sample->pore, duct, err));
   choose_buffers(duct);
   Mask *filled = NULL;
-  Status status = fill_duct(duct, sample, duct->plan.run_in, duct_planes(duct), &filled, err);
-  if (status == STATUS_OK) status = walls_find_fluid(filled, plan.faces, &plan.shape, &duct->fluid, err);
+  Status status = fill_duct(duct, sample->pore, duct->plan.run_in, duct_planes(duct), &filled, err);
+  if (status == STATUS_OK)
+    status = walls_find_fluid(&(Medium){filled, .shape = sample->shape}, plan.faces, &duct->fluid, err);
   if (status == STATUS_OK) status = slabs_align(filled, duct->fluid, &duct->pore, err);
   mask_destroy(filled);
   TRY(status);

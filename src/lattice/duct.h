@@ -4,8 +4,7 @@
 #define PERMEA_LATTICE_DUCT_H
 
 #include "base/faces.h"
-#include "geometry/mask.h"
-#include "geometry/shape.h"
+#include "geometry/medium.h"
 
 enum { BUFFER_AUTO = -1 };
 
@@ -15,7 +14,6 @@ typedef struct {
   double centre[2]; /* of a round duct, along the two axes that follow the flow's, in turn */
   double radius;
   int64_t run_in, run_out; /* or BUFFER_AUTO; periodic ends have none */
-  Shape shape; /* of the sample, borrowed; if it exists, a round duct's wall is the true cylinder too */
 } DuctPlan;
 
 /* The largest round duct that fits the sample. */
@@ -23,6 +21,7 @@ void duct_plan_round(DuctPlan *plan, const Mask *pore);
 
 typedef struct {
   DuctPlan plan; /* with its buffers chosen */
+  Medium sample; /* borrowed; if it has a shape, a round duct's wall is the true cylinder too */
   Mask *section; /* the inside of the duct, one voxel long; every rank holds it whole */
   Mask *open;    /* the pores that cross the sample, as it fits the duct */
   Mask *pore;    /* the sample and the buffers */
@@ -42,7 +41,7 @@ typedef struct {
 } Duct;
 
 /* Collective. The caller calls duct_release, after a failure too. */
-Status duct_build(const Mask *sample, DuctPlan plan, Duct *duct, Error *err);
+Status duct_build(const Medium *sample, DuctPlan plan, Duct *duct, Error *err);
 void duct_release(Duct *duct);
 
 static inline int64_t duct_planes(const Duct *duct) {

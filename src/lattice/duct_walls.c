@@ -2,7 +2,6 @@
 
 #include "base/order.h"
 #include "src/lattice/build.h"
-#include "src/lattice/walls.h"
 
 static double inside_duct(const void *context, Vector point) {
   const DuctPlan *plan = context;
@@ -23,7 +22,7 @@ static double meet_sample(const Duct *duct, Vector from, Vector to) {
     shares[end] = (within - from.at[axis]) / way.at[axis];
   }
   if (shares[0] >= shares[1]) return NAN;
-  return shares[0] + (shares[1] - shares[0]) * shape_meet(&duct->plan.shape,
+  return shares[0] + (shares[1] - shares[0]) * shape_meet(&duct->sample.shape,
                                                           vector_step(from, shares[0], way),
                                                           vector_step(from, shares[1], way));
 }
@@ -37,9 +36,8 @@ static double meet_duct(const void *context, Vector from, Vector to) {
 
 Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces, Lattice **out,
                            Error *err) {
-  TRY(lattice_create(backend, fluid, faces, out, err));
-  if (!shape_exists(&duct->plan.shape)) return STATUS_OK;
-  Shape shape = {.meet = meet_duct, .context = (void *)duct};
-  shape.origin.at[faces.axis] = fluid == duct->open ? 0 : -(double)duct->plan.run_in;
-  return walls_place(*out, &shape, err);
+  Medium medium = medium_with(&duct->sample, fluid);
+  if (shape_exists(&medium.shape)) medium.shape = (Shape){.meet = meet_duct, .context = (void *)duct};
+  medium.shape.origin.at[faces.axis] = fluid == duct->open ? 0 : -(double)duct->plan.run_in;
+  return lattice_create(backend, medium, faces, out, err);
 }

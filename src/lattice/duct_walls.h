@@ -5,8 +5,7 @@
 #include "src/lattice/duct.h"
 #include "src/lattice/lattice.h"
 
-/* lattice_create and walls_place, for duct->fluid or duct->open. The caller calls lattice_destroy, after a
- * failure too. Collective. */
+/* lattice_create, for duct->fluid or duct->open. */
 Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces, Lattice **out,
                            Error *err);
 

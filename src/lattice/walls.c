@@ -135,9 +135,9 @@ static Status upload(const Batch *batches, int64_t count, Lattice *lattice, Erro
   return ok ? backend_status(lattice->pool.backend, err) : error_memory(err, "the walls");
 }
 
-Status walls_find_fluid(const Mask *pore, Faces faces, const Shape *shape, Mask **out, Error *err) {
-  TRY(clusters_spanning(pore, faces, out, err));
-  const Status status = shape_exists(shape) ? slabs_balance_blocks(out, err) : STATUS_OK;
+Status walls_find_fluid(const Medium *medium, Faces faces, Mask **out, Error *err) {
+  TRY(clusters_spanning(medium->pore, faces, out, err));
+  const Status status = shape_exists(&medium->shape) ? slabs_balance_blocks(out, err) : STATUS_OK;
   if (status != STATUS_OK) mask_destroy(*out), *out = NULL;
   return status;
 }

@@ -2,14 +2,14 @@
 #ifndef PERMEA_LATTICE_WALLS_H
 #define PERMEA_LATTICE_WALLS_H
 
-#include "geometry/shape.h"
+#include "geometry/medium.h"
 #include "src/lattice/lattice.h"
 
-/* clusters_spanning, for a mask whose walls will be placed. If the shape exists, ranks get whole blocks, so
+/* clusters_spanning, for a medium whose walls will be placed. If it has a shape, ranks get whole blocks, so
  * that the patches, and with them the answer, are those of a single rank. Collective. */
-Status walls_find_fluid(const Mask *pore, Faces faces, const Shape *shape, Mask **out, Error *err);
+Status walls_find_fluid(const Medium *medium, Faces faces, Mask **out, Error *err);
 
-/* Moves the lattice's walls from the voxel faces to the shape, if that exists. Call it before flow_build. The
+/* Moves the lattice's walls from the voxel faces to the shape, if that exists.  The
  * shape is not needed afterwards. Sealed faces of the box stay where they are. Collective. */
 Status walls_place(Lattice *lattice, const Shape *shape, Error *err);
 

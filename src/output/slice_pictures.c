@@ -75,7 +75,7 @@ static void paint(const Picture *picture, const int64_t pixel[3], uint8_t rgb[3]
     stored[d] = resample_index(pixel[d], picture->pixels[d], picture->length[d]);
     voxel[d] = resample_index(pixel[d], picture->pixels[d], scan->size[d]);
   }
-  const bool pore = scan->pore && mask_get(scan->pore, voxel[0], voxel[1], voxel[2]);
+  const bool pore = scan->medium.pore && mask_get(scan->medium.pore, voxel[0], voxel[1], voxel[2]);
   const int64_t at = stored[ROW_AXIS[picture->axis]] * slice->width + stored[COLUMN_AXIS[picture->axis]];
   const double shade =
       slice->values ? (slice->values[at] - picture->black) / (picture->white - picture->black) : !pore;
@@ -104,7 +104,7 @@ static Status write_slice(const Scan *scan, int axis, const char *path, Error *e
 
 Status slice_pictures_write(const Scan *scan, Mask *pore, const char *folder, Error *err) {
   Scan shown = *scan;
-  shown.pore = pore;
+  shown.medium.pore = pore;
   if (pore) memcpy(shown.size, pore->size, sizeof shown.size);
   if (!scan->slices[0].values) memcpy(shown.crop.end, shown.size, sizeof shown.size);
   for (int axis = 0; axis < 3; axis++) {

@@ -31,7 +31,7 @@ static void keep_within(Mask *solid, const Mask *section) {
 }
 
 static Status find_solid(const Sample *sample, const Mask *duct, Mask **solid, Error *err) {
-  TRY(mask_refine(sample->pore, 1, solid, err));
+  TRY(mask_refine(sample->medium.pore, 1, solid, err));
   mask_invert(*solid);
   if (duct) keep_within(*solid, duct);
   if (!sample->scan.has_core) return STATUS_OK;
@@ -64,11 +64,11 @@ Status solid_write(const Sample *sample, const Mask *duct, int64_t limit, const 
   mask_destroy(solid);
   if (status == STATUS_OK && levels.values) {
     double bounds_m[6];
-    levels.spacing_m = surface->bin * sample->voxel_m;
+    levels.spacing_m = surface->bin * sample->medium.voxel_m;
     for (int d = 0; d < 3; d++) {
-      levels.origin_m[d] = sample->corner_m[d] - levels.spacing_m / 2;
-      bounds_m[d] = sample->corner_m[d];
-      bounds_m[3 + d] = sample->corner_m[d] + sample_length_m(sample, d);
+      levels.origin_m[d] = sample->medium.corner_m[d] - levels.spacing_m / 2;
+      bounds_m[d] = sample->medium.corner_m[d];
+      bounds_m[3 + d] = sample->medium.corner_m[d] + sample_length_m(sample, d);
     }
     progress_report(progress, 0.3);
     status = vtk_write_surface(&levels, bounds_m, path, &surface->triangles, err);

@@ -87,7 +87,7 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
                      Collision collision, Bench *bench, Error *err) {
   TRY(sample_check_axis(sample, faces.axis, err));
   Mask *fluid = NULL;
-  TRY(walls_find_fluid(sample->pore, faces, &sample->shape, &fluid, err));
+  TRY(walls_find_fluid(&sample->medium, faces, &fluid, err));
   *bench = (Bench){
       .nodes = mask_whole_count(fluid),
       .bytes_per_update = step_bytes(faces.depth == DEPTH_INFINITE ? 2 : 3, precision_bytes(precision))};
@@ -103,8 +103,8 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
         "no path of pores crosses the sample along %c, so there is nothing to time; try another --axis",
         "xyz"[faces.axis]);
   Lattice *lattice = NULL;
-  if (status == STATUS_OK) status = lattice_create(backend, fluid, faces, &lattice, err);
-  if (status == STATUS_OK) status = walls_place(lattice, &sample->shape, err);
+  if (status == STATUS_OK)
+    status = lattice_create(backend, medium_with(&sample->medium, fluid), faces, &lattice, err);
   if (status == STATUS_OK) status = time_steps(lattice, precision, collision, bench, err);
   lattice_destroy(lattice);
   mask_destroy(fluid);

@@ -89,7 +89,7 @@ static Status check_own(Backend *backend, MemoryDemand demand, Error *err) {
 
 Status capacity_check(Backend *backend, MemoryDemand demand, Error *err) {
   double area = 0;
-  if (shape_exists(&demand.sample->shape)) TRY(surface_area(demand.sample->pore, &area, err));
+  if (shape_exists(&demand.sample->medium.shape)) TRY(surface_area(demand.sample->medium.pore, &area, err));
   demand.solver_bytes += WALL_BYTES * area / comm_size(backend->comm);
   return comm_agree(backend->comm, check_own(backend, demand, err), err);
 }

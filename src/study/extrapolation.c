@@ -8,7 +8,8 @@
 
 Status extrapolation_check(Backend *backend, const Sample *sample, const Permeability *first, Error *err) {
   const double nodes = (double)first->nodes / comm_size(backend->comm),
-               voxels = (double)mask_voxels(sample->pore), growth = sample->depth == DEPTH_INFINITE ? 4 : 8;
+               voxels = (double)mask_voxels(sample->medium.pore),
+               growth = sample->depth == DEPTH_INFINITE ? 4 : 8;
   const double bytes = growth * capacity_solver_bytes(sample, nodes, voxels, first->solve.precision) +
                        MOMENT_COUNT * sizeof(float) * nodes;
   const Status status = capacity_check(backend, (MemoryDemand){sample, .solver_bytes = bytes}, err);
@@ -16,20 +17,11 @@ Status extrapolation_check(Backend *backend, const Sample *sample, const Permeab
 }
 
 Status extrapolation_split(const Sample *sample, Sample *fine, Error *err) {
-  *fine = (Sample){.source = sample->source,
-                   .voxel_m = sample->voxel_m / 2,
-                   .inside = sample->inside,
-                   .porosity = sample->porosity,
-                   .refine = 2 * sample->refine,
-                   .depth = sample->depth};
-  TRY(mask_refine(sample->pore, 2, &fine->pore, err));
-  if (sample->depth == DEPTH_INFINITE) {
-    Mask *slices = fine->pore;
-    const Status status = mask_extrude(slices, 1, &fine->pore, err);
-    mask_destroy(slices);
-    TRY(status);
-  }
-  for (int axis = 0; axis < 3; axis++) fine->size[axis] = mask_whole_side(fine->pore, axis);
+  *fine = (Sample){sample->source, .inside = sample->inside, .porosity = sample->porosity,
+                   .refine = 2 * sample->refine, .depth = sample->depth};
+  TRY(medium_refine(&sample->medium, 2, &fine->medium, err));
+  if (sample->depth == DEPTH_INFINITE) TRY(medium_extrude(&fine->medium, 1, &fine->medium, err));
+  for (int axis = 0; axis < 3; axis++) fine->size[axis] = mask_whole_side(fine->medium.pore, axis);
   return STATUS_OK;
 }
 

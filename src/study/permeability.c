@@ -71,17 +71,15 @@ static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Mo
   return stage_end(&stage, status, err);
 }
 
-static Status solve(Backend *backend, const Mask *fluid, const Shape *shape,
-                    const PermeabilityRequest *request, const Monitor *monitor, float *values,
-                    Permeability *result, Messages *messages, Error *err) {
+static Status solve(Backend *backend, Medium fluid, const PermeabilityRequest *request,
+                    const Monitor *monitor, float *values, Permeability *result, Messages *messages,
+                    Error *err) {
   double clock = machine_seconds();
   Lattice *lattice = NULL;
   TRY(lattice_create(backend, fluid, request->faces, &lattice, err));
-  Status status = walls_place(lattice, shape, err);
   result->lambda = lattice_lambda(lattice);
   result->lattice_s = machine_lap(&clock);
-  if (status == STATUS_OK)
-    status = creeping_solve(lattice, &request->solver, monitor, &result->solve, values, messages, err);
+  Status status = creeping_solve(lattice, &request->solver, monitor, &result->solve, values, messages, err);
   result->solve_s = machine_lap(&clock);
   result->state = (SavedState){"field", serialise_permeability_field, .context = result};
   if (status == STATUS_OK && values) status = saved_state_begin(monitor->checkpointer, &result->state, err);
@@ -93,13 +91,13 @@ static Status solve(Backend *backend, const Mask *fluid, const Shape *shape,
 }
 
 static void scale_field(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
-  const double h = sample->voxel_m,
+  const double h = sample->medium.voxel_m,
                gradient = result->pressure_drop_pa / sample_length_m(sample, request->faces.axis);
   Field *field = &result->field;
-  field->pore = result->pore ? result->pore : sample->pore;
+  field->pore = result->pore ? result->pore : sample->medium.pore;
   field->faces = request->faces;
   field->voxel_m = h;
-  for (int d = 0; d < 3; d++) field->corner_m[d] = sample->corner_m[d];
+  for (int d = 0; d < 3; d++) field->corner_m[d] = sample->medium.corner_m[d];
   field->pressure_pa = gradient * h;
   field->velocity_m_s = gradient * h * h / request->fluid.viscosity_pa_s;
   field->gradient_pa_m = gradient;
@@ -114,7 +112,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
   TRY(sample_check_axis(sample, request->faces.axis, err));
   double clock = machine_seconds();
   Mask *fluid = NULL;
-  TRY(walls_find_fluid(sample->pore, request->faces, &sample->shape, &fluid, err));
+  TRY(walls_find_fluid(&sample->medium, request->faces, &fluid, err));
   result->nodes = mask_whole_count(fluid);
   result->field.nodes = mask_count(fluid);
   result->connected_porosity = sample_share(sample, result->nodes);
@@ -131,12 +129,14 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
   if (status == STATUS_OK && request->keeps_field) {
     result->field.values = values = malloc(MOMENT_COUNT * ((size_t)nodes + 1) * sizeof *values);
     if (!values) status = error_memory(err, "the flow field");
-    else if (fluid->slab.comm) status = slabs_align(sample->pore, fluid, &result->pore, err);
+    else if (fluid->slab.comm) status = slabs_align(sample->medium.pore, fluid, &result->pore, err);
   }
   if (status == STATUS_OK && result->nodes > 0)
-    status = solve(backend, fluid, &sample->shape, request, monitor, values, result, messages, err);
+    status =
+        solve(backend, medium_with(&sample->medium, fluid), request, monitor, values, result, messages, err);
   if (status == STATUS_OK) {
-    result->permeability_m2 = result->solve.permeability * sample->voxel_m * sample->voxel_m / sample->inside;
+    result->permeability_m2 =
+        result->solve.permeability * sample->medium.voxel_m * sample->medium.voxel_m / sample->inside;
     result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
     apply_drive(sample, request, result);
     remark(sample, request->faces, result, messages);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "geometry/scan/load.h"
-#include "geometry/slabs.h"
 #include "io/paths.h"
 #include "kernels/pieces.h"
 
@@ -13,27 +12,19 @@ Source source_of(const char *input) {
 }
 
 int64_t sample_rank_limit(const Sample *sample, int64_t slices) {
-  return shape_exists(&sample->shape) ? (slices + BLOCK_SIDE - 1) / BLOCK_SIDE : slices;
+  return shape_exists(&sample->medium.shape) ? (slices + BLOCK_SIDE - 1) / BLOCK_SIDE : slices;
 }
 
 Status sample_part(const Sample *sample, Box box, Sample *part, Error *err) {
-  const Vector corner = {{(double)box.begin[0], (double)box.begin[1], (double)box.begin[2]}};
-  *part = (Sample){.source = sample->source,
-                   .shape = shape_from_corner(&sample->shape, corner),
-                   .voxel_m = sample->voxel_m,
-                   .inside = 1,
-                   .refine = sample->refine,
-                   .depth = sample->depth};
-  TRY(slabs_crop(sample->pore, box, &part->pore, err));
+  *part = (Sample){sample->source, .inside = 1, .refine = sample->refine, .depth = sample->depth};
+  TRY(medium_crop(&sample->medium, box, &part->medium, err));
   for (int axis = 0; axis < 3; axis++) part->size[axis] = box.end[axis] - box.begin[axis];
-  part->porosity = sample_share(part, mask_whole_count(part->pore));
+  part->porosity = sample_share(part, mask_whole_count(part->medium.pore));
   return STATUS_OK;
 }
 
 void sample_release(Sample *sample) {
-  mask_destroy(sample->pore);
-  sample->pore = NULL;
-  shape_release(&sample->shape);
+  medium_release(&sample->medium);
   scan_release(&sample->scan);
 }
 

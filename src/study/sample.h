@@ -1,4 +1,4 @@
-/* The sample that a command works on: a scan, a mesh or a generated medium, as a pore mask with a scale. */
+/* The sample that a command works on: a Medium, and what is known of its source. */
 #ifndef PERMEA_STUDY_SAMPLE_H
 #define PERMEA_STUDY_SAMPLE_H
 
@@ -28,20 +28,17 @@ typedef struct {
   const struct SampleUse *use; /* for memory_forecast_check; may be NULL */
 } SampleOptions;
 
-/* The scale is that of the mask, after binning, resampling and refinement. */
+/* The scale is that after binning, resampling and refinement. */
 typedef struct {
   Source source;
-  Mask *pore;         /* this rank's slab; NULL only when inspecting a scan with no rule for the pore */
-  Shape shape;        /* only with interpolated walls */
-  int64_t size[3];    /* of the whole */
-  double voxel_m;     /* 0 only when inspecting, if it is unknown */
-  double corner_m[3]; /* of the first voxel, in the frame of the whole file */
-  double inside;      /* the share of the box that is sample: below 1 under a core mask */
-  double porosity;    /* within that share */
+  Medium medium;   /* when inspecting a scan, it may lack its mask or its scale */
+  int64_t size[3]; /* of the whole */
+  double inside;   /* the share of the box that is sample: below 1 under a core mask */
+  double porosity; /* within that share */
   int refine;
   Depth depth;
   bool flat; /* the file has one slice and no depth was given, so it is no volume */
-  /* What the source had to say. Only its own member is filled in, and that has given up its `pore`. */
+  /* What the source had to say. Only its own member is filled in, and that has given up its medium. */
   Scan scan;
   MeshResult mesh;
   GenerateInfo generated;
@@ -66,7 +63,7 @@ static inline int sample_axes(const Sample *sample) {
 }
 
 static inline double sample_length_m(const Sample *sample, int axis) {
-  return (double)sample->size[axis] * sample->voxel_m;
+  return (double)sample->size[axis] * sample->medium.voxel_m;
 }
 
 /* The cross-section, solid included. */
@@ -76,7 +73,7 @@ static inline double sample_area_m2(const Sample *sample, int axis) {
 
 /* A number of voxels as a share of the sample. */
 static inline double sample_share(const Sample *sample, int64_t voxels) {
-  return (double)voxels / (double)mask_whole_voxels(sample->pore) / sample->inside;
+  return (double)voxels / (double)mask_whole_voxels(sample->medium.pore) / sample->inside;
 }
 
 #endif

@@ -47,17 +47,13 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
         "only voxels; leave it out, and use --refine or --extrapolate for the grid error");
   Scan *scan = &sample->scan;
   TRY(scan_load(path, &options->scan, scan, messages, err));
-  sample->pore = scan->pore;
-  scan->pore = NULL;
-  sample->voxel_m = scan->voxel_m;
+  sample->medium = scan->medium;
+  scan->medium = (Medium){0};
   const bool one_slice = scan->crop.end[2] - scan->crop.begin[2] == 1;
   sample->flat = scan->file.size[2] == 1 || (one_slice && options->depth != DEPTH_NONE);
   if (one_slice && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
   sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
-  for (int axis = 0; axis < 3; axis++) {
-    sample->size[axis] = scan->size[axis];
-    sample->corner_m[axis] = (double)scan->crop.begin[axis] * scan->edges_m[axis];
-  }
+  memcpy(sample->size, scan->size, sizeof sample->size);
   return STATUS_OK;
 }
 
@@ -70,20 +66,8 @@ static Status load_mesh(const char *path, const SampleOptions *options, Sample *
   mesh.admission = (Admission){memory_forecast_check, options};
   TRY(cubic_voxel(&options->scan, 0, &mesh.voxel_m, err));
   TRY(mesh_load(path, &mesh, &sample->mesh, messages, err));
-  sample->pore = sample->mesh.pore;
-  sample->mesh.pore = NULL;
-  sample->shape = sample->mesh.shape;
-  sample->mesh.shape = (Shape){0};
-  sample->voxel_m = sample->mesh.voxel_m;
-  memcpy(sample->corner_m, sample->mesh.origin_m, sizeof sample->corner_m);
-  return STATUS_OK;
-}
-
-/* Replaces the sample's mask by `next`, if that was made. */
-static Status replace_mask(Sample *sample, Status made, Mask *next) {
-  if (made != STATUS_OK) return made;
-  mask_destroy(sample->pore);
-  sample->pore = next;
+  sample->medium = sample->mesh.medium;
+  sample->mesh.medium = (Medium){0};
   return STATUS_OK;
 }
 
@@ -117,28 +101,20 @@ static Status load_generated(const char *kind, const SampleOptions *options, Sam
   TRY(generate_check(&recipe, err));
   TRY(box_resolve(options->scan.crop, recipe.size, &crop, err));
   TRY(forecast_generated(options, &(Order){&recipe, crop, refine}, err));
-  if (shaped)
-    TRY(generate_shaped(&recipe, refine, &sample->pore, &sample->shape, &sample->generated, messages, err));
-  else TRY(generate_mask(&recipe, &sample->pore, &sample->generated, messages, err));
+  TRY(generate_medium(&recipe, shaped ? refine : 0, &sample->medium, &sample->generated, messages, err));
   sample->flat = recipe.size[2] == 1 && options->depth != DEPTH_NONE;
-  sample->voxel_m = recipe.voxel_m / refine;
   bool whole = true;
   for (int axis = 0; axis < 3; axis++) {
-    sample->corner_m[axis] = (double)crop.begin[axis] * recipe.voxel_m;
     whole &= crop.end[axis] - crop.begin[axis] == recipe.size[axis];
     crop.begin[axis] *= refine;
     crop.end[axis] *= refine;
-    sample->shape.origin.at[axis] = (double)crop.begin[axis];
   }
-  if (whole) return STATUS_OK;
-  Mask *part = NULL;
-  const Status status = slabs_crop(sample->pore, crop, &part, err);
-  return replace_mask(sample, status, part);
+  return whole ? STATUS_OK : medium_crop(&sample->medium, crop, &sample->medium, err);
 }
 
 static Status fill_cavities(Sample *sample, Messages *messages, Error *err) {
   int64_t filled = 0;
-  TRY(clusters_fill_enclosed(sample->pore, &filled, err));
+  TRY(clusters_fill_enclosed(sample->medium.pore, &filled, err));
   messages_add(messages, MESSAGE_CAVITIES_FILLED, filled, 100 * sample_share(sample, filled));
   return STATUS_OK;
 }
@@ -146,42 +122,36 @@ static Status fill_cavities(Sample *sample, Messages *messages, Error *err) {
 /* Gives a one-slice image its depth: slices between two walls, or one slice that repeats without end. */
 static Status extrude(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
   if (!sample->flat) return error_set(err, STATUS_INPUT, "--depth is for an image of one page; leave it out");
-  if (options->depth == DEPTH_WALLED && !(sample->voxel_m > 0))
+  if (options->depth == DEPTH_WALLED && !(sample->medium.voxel_m > 0))
     return error_set(err, STATUS_INPUT, "--depth as a length needs the size of a pixel; give --voxel-size");
   sample->flat = false;
   sample->depth = options->depth;
-  const double exact = options->depth == DEPTH_WALLED ? options->depth_m / sample->voxel_m : 1,
+  const double exact = options->depth == DEPTH_WALLED ? options->depth_m / sample->medium.voxel_m : 1,
                slices = round(exact);
   if (!(slices >= 1 && slices <= SIDE_LIMIT))
     return error_set(err, STATUS_INPUT, "--depth is %.3g voxels; it must be from 1 to %d", exact, SIDE_LIMIT);
   if (fabs(slices - exact) > 0.005 * exact)
     messages_add(messages, MESSAGE_DEPTH_ROUNDED, slices,
-                 quantity_text(slices * sample->voxel_m, DIMENSION_LENGTH).text);
-  Mask *stack = NULL;
-  const Status status = mask_extrude(sample->pore, (int64_t)slices, &stack, err);
-  return replace_mask(sample, status, stack);
+                 quantity_text(slices * sample->medium.voxel_m, DIMENSION_LENGTH).text);
+  return medium_extrude(&sample->medium, (int64_t)slices, &sample->medium, err);
 }
 
 static Status measure_mask(Sample *sample, Comm *comm, Messages *messages, Error *err) {
-  const int64_t most = sample_rank_limit(sample, sample->pore->slab.slices);
+  const int64_t most = sample_rank_limit(sample, sample->medium.pore->slab.slices);
   if (most < comm_size(comm))
-    messages_add(messages, MESSAGE_RANKS_IDLE, most < sample->pore->slab.slices ? "four pages" : "a page",
-                 most, comm->size);
-  TRY(slabs_spread(&sample->pore, comm, most, err));
-  for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->pore, axis);
-  sample->porosity = sample_share(sample, mask_whole_count(sample->pore));
+    messages_add(messages, MESSAGE_RANKS_IDLE,
+                 most < sample->medium.pore->slab.slices ? "four pages" : "a page", most, comm->size);
+  TRY(slabs_spread(&sample->medium.pore, comm, most, err));
+  for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->medium.pore, axis);
+  sample->porosity = sample_share(sample, mask_whole_count(sample->medium.pore));
   return STATUS_OK;
 }
 
 /* What follows the source: cavities, refinement and depth. */
-static Status shape_mask(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
+static Status finish_medium(const SampleOptions *options, Sample *sample, Messages *messages, Error *err) {
   if (options->fill_cavities) TRY(fill_cavities(sample, messages, err));
-  if (options->refine > 1 && options->walls == WALLS_VOXEL) {
-    Mask *fine = NULL;
-    const Status status = mask_refine(sample->pore, options->refine, &fine, err);
-    TRY(replace_mask(sample, status, fine));
-    sample->voxel_m /= options->refine;
-  }
+  if (options->refine > 1 && options->walls == WALLS_VOXEL)
+    TRY(medium_refine(&sample->medium, options->refine, &sample->medium, err));
   if (options->depth != DEPTH_NONE) TRY(extrude(options, sample, messages, err));
   return measure_mask(sample, options->scan.comm, messages, err);
 }
@@ -192,17 +162,13 @@ Status sample_load(const char *input, const SampleOptions *options, Sample *samp
   if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, messages, err));
   else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, messages, err));
   else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, messages, err));
-  return sample->pore ? shape_mask(options, sample, messages, err) : STATUS_OK;
+  return sample->medium.pore ? finish_medium(options, sample, messages, err) : STATUS_OK;
 }
 
 Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
                       Error *err) {
-  const Scan *scan = &sample->scan;
-  *stepped = (Sample){.source = SOURCE_SCAN,
-                      .voxel_m = scan->voxel_m,
-                      .inside = sample->inside,
-                      .refine = sample->refine,
+  *stepped = (Sample){SOURCE_SCAN, .inside = sample->inside, .refine = sample->refine,
                       .flat = sample->flat || sample->depth != DEPTH_NONE};
-  TRY(mask_refine(scan->stepped[side], 1, &stepped->pore, err));
-  return shape_mask(options, stepped, NULL, err);
+  TRY(medium_refine(&sample->scan.stepped[side], 1, &stepped->medium, err));
+  return finish_medium(options, stepped, NULL, err);
 }

@@ -43,7 +43,7 @@ static Plan plan_region(const Sample *sample) {
 static void add_point(const Sample *sample, Box box, double inside, SizeStudy *study) {
   const double area = inside * (double)(side_of(box, 0) * side_of(box, 1));
   const double edge = sample->depth == DEPTH_NONE ? cbrt(area * (double)side_of(box, 2)) : sqrt(area);
-  study->points[study->count++] = (Subvolume){.box = box, .size_m = edge * sample->voxel_m};
+  study->points[study->count++] = (Subvolume){.box = box, .size_m = edge * sample->medium.voxel_m};
 }
 
 static void close_size(SizeStudy *study, int first) {
@@ -173,7 +173,7 @@ Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *e
   Plan plan = plan_region(sample);
   lay_out(&plan, &study);
   const int most = (int)sample_rank_limit(sample, side_of(study.points->box, 2));
-  if (most >= comm_size(sample->pore->slab.comm)) return STATUS_OK;
+  if (most >= comm_size(sample->medium.pore->slab.comm)) return STATUS_OK;
   return error_set(
       err, STATUS_INPUT,
       "the smallest sub-volume of --size-study is too thin along z for so many ranks; use %d at most", most);

@@ -26,7 +26,7 @@ static Status choose_duct(const Sample *sample, DuctShape *duct, DuctPlan *plan,
     return error_set(err, STATUS_INPUT,
                      "an image of one page does not fit a round duct; give --duct square or periodic");
   plan->faces.sides = *duct == DUCT_PERIODIC ? FACE_PERIODIC : FACE_SEALED;
-  if (*duct == DUCT_ROUND) duct_plan_round(plan, sample->pore);
+  if (*duct == DUCT_ROUND) duct_plan_round(plan, sample->medium.pore);
   if (core) {
     const Ellipse disc = core_on_grid(&sample->scan, sample->scan.core, sample->size);
     plan->centre[0] = disc.x, plan->centre[1] = disc.y, plan->radius = fmin(disc.radius_x, disc.radius_y);
@@ -40,8 +40,8 @@ static int64_t buffer_voxels(double length_m, double voxel_m) {
 
 Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, const SweepOptions *options,
                            Precision precision, Error *err) {
-  const double run_in = round(fmax(options->run_in_m, 0) / sample->voxel_m),
-               run_out = round(fmax(options->run_out_m, 0) / sample->voxel_m),
+  const double run_in = round(fmax(options->run_in_m, 0) / sample->medium.voxel_m),
+               run_out = round(fmax(options->run_out_m, 0) / sample->medium.voxel_m),
                length = (double)sample->size[axis], planes = run_in + length + run_out;
   if (run_in + run_out <= length) return STATUS_OK;
   char cause[160];
@@ -68,8 +68,8 @@ static Status check_probes(const Sweep *sweep, Error *err) {
   for (int i = 0; i < sweep->options.probe_count; i++)
     for (int axis = 0; axis < 3; axis++) {
       const double low = sweep_corner_m(sweep, axis),
-                   high = low + (double)mask_whole_side(sweep->duct.pore, axis) * sample->voxel_m;
-      const double at = sweep->options.probes_m[i][axis], slack = 1e-3 * sample->voxel_m;
+                   high = low + (double)mask_whole_side(sweep->duct.pore, axis) * sample->medium.voxel_m;
+      const double at = sweep->options.probes_m[i][axis], slack = 1e-3 * sample->medium.voxel_m;
       if (at < low - slack || at > high + slack)
         return error_set(err, STATUS_INPUT, "--probe %d has %c = %g m, but the duct spans %g to %g m", i + 1,
                          "xyz"[axis], at, low, high);
@@ -85,11 +85,10 @@ Status sweep_plan(const Sample *sample, int axis, const SweepOptions *options, c
                         ? FACE_PERIODIC
                         : (options->inlet == INLET_PRESSURE ? FACE_OPEN : FACE_FED);
   DuctPlan plan = {.faces = {axis, ends, FACE_SEALED, sample->depth},
-                   .run_in = buffer_voxels(options->run_in_m, sample->voxel_m),
-                   .run_out = buffer_voxels(options->run_out_m, sample->voxel_m),
-                   .shape = shape_from_corner(&sample->shape, (Vector){{0, 0, 0}})};
+                   .run_in = buffer_voxels(options->run_in_m, sample->medium.voxel_m),
+                   .run_out = buffer_voxels(options->run_out_m, sample->medium.voxel_m)};
   TRY(choose_duct(sample, &sweep->options.duct, &plan, err));
-  TRY(duct_build(sample->pore, plan, &sweep->duct, err));
+  TRY(duct_build(&sample->medium, plan, &sweep->duct, err));
   sweep->profile_pa = calloc((size_t)duct_planes(&sweep->duct), sizeof *sweep->profile_pa);
   return sweep->profile_pa ? check_probes(sweep, err) : error_memory(err, "the pressure profile");
 }
@@ -123,14 +122,14 @@ static Status creep(Backend *backend, const Duct *duct, const Mask *fluid, Preci
 
 /* In m2, over the duct's cross-section rather than the box's. */
 static double duct_permeability(const Sweep *sweep, const CreepingResult *result) {
-  const double h = sweep->sample->voxel_m;
+  const double h = sweep->sample->medium.voxel_m;
   return result->permeability * h * h * (double)mask_voxels(sweep->duct.section) / sweep->duct.area;
 }
 
 /* The warm start is creeping flow at a velocity so low that nothing else is felt. */
 static void set_warm_start(Sweep *sweep, const CreepingResult *whole) {
   const Duct *duct = &sweep->duct;
-  const double h = sweep->sample->voxel_m, mu = sweep->fluid.viscosity_pa_s,
+  const double h = sweep->sample->medium.voxel_m, mu = sweep->fluid.viscosity_pa_s,
                planes = (double)duct_planes(duct);
   const double velocity = 1e-6 / sweep_reynolds_s_m(sweep, duct->wetted_diameter),
                gradient = mu * velocity / duct_permeability(sweep, whole);
@@ -200,7 +199,7 @@ Field sweep_field(const Sweep *sweep) {
                  .values = sweep->warm_start.field,
                  .nodes = duct->nodes,
                  .faces = duct->plan.faces,
-                 .voxel_m = sweep->sample->voxel_m,
+                 .voxel_m = sweep->sample->medium.voxel_m,
                  .corner_m = {sweep_corner_m(sweep, 0), sweep_corner_m(sweep, 1), sweep_corner_m(sweep, 2)},
                  .run_in = duct->plan.run_in,
                  .run_out = duct->plan.run_out,

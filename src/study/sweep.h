@@ -96,14 +96,14 @@ Field sweep_field(const Sweep *sweep);
 /* The low corner of the duct, in the frame of the sample's file. */
 static inline double sweep_corner_m(const Sweep *sweep, int axis) {
   const DuctPlan *plan = &sweep->duct.plan;
-  return sweep->sample->corner_m[axis] -
-         (axis == plan->faces.axis ? (double)plan->run_in * sweep->sample->voxel_m : 0);
+  return sweep->sample->medium.corner_m[axis] -
+         (axis == plan->faces.axis ? (double)plan->run_in * sweep->sample->medium.voxel_m : 0);
 }
 
 /* The gradient that the warm start's pressure leaves out. */
 static inline double sweep_hidden_gradient_pa_m(const Sweep *sweep) {
   return sweep->options.ends == ENDS_PERIODIC
-             ? sweep->warm_start.drop_pa / ((double)sweep->duct.length * sweep->sample->voxel_m)
+             ? sweep->warm_start.drop_pa / ((double)sweep->duct.length * sweep->sample->medium.voxel_m)
              : 0;
 }
 
@@ -120,16 +120,16 @@ static inline double sweep_creeping_m2(const Sweep *sweep) {
 
 /* The hydraulic diameter. */
 static inline double sweep_diameter_m(const Sweep *sweep) {
-  return sweep->duct.diameter * sweep->sample->voxel_m;
+  return sweep->duct.diameter * sweep->sample->medium.voxel_m;
 }
 
 static inline double sweep_area_m2(const Sweep *sweep) {
-  return sweep->duct.area * sweep->sample->voxel_m * sweep->sample->voxel_m;
+  return sweep->duct.area * sweep->sample->medium.voxel_m * sweep->sample->medium.voxel_m;
 }
 
 /* The Reynolds number at a superficial velocity of 1 m/s, on the pore velocity and a length in voxels. */
 static inline double sweep_reynolds_s_m(const Sweep *sweep, double length) {
-  return length * sweep->sample->voxel_m * sweep->fluid.density_kg_m3 /
+  return length * sweep->sample->medium.voxel_m * sweep->fluid.density_kg_m3 /
          (sweep->duct.open_porosity * sweep->fluid.viscosity_pa_s);
 }
 

@@ -85,7 +85,7 @@ static void keep_warm_start(Sweep *sweep, Forecast forecast, Point *point) {
 }
 
 static void read_gauges(const Sweep *sweep, Point *point) {
-  const double *gauges = point->outcome.gauges.of, h = sweep->sample->voxel_m;
+  const double *gauges = point->outcome.gauges.of, h = sweep->sample->medium.voxel_m;
   const double speed = point->scaling.velocity_m_s, pressure = 3 * point->scaling.density_pa;
   point->velocity_m_s = speed * gauges[GAUGE_VELOCITY];
   point->inflow_m_s = speed * gauges[GAUGE_INFLOW];
@@ -96,7 +96,7 @@ static void read_gauges(const Sweep *sweep, Point *point) {
 }
 
 static void read_probes(const Sweep *sweep, Point *point) {
-  const double h = sweep->sample->voxel_m;
+  const double h = sweep->sample->medium.voxel_m;
   for (int i = 0; i < sweep->options.probe_count; i++) {
     double at[3];
     for (int d = 0; d < 3; d++) at[d] = (sweep->options.probes_m[i][d] - sweep_corner_m(sweep, d)) / h;
@@ -109,7 +109,7 @@ static void read_probes(const Sweep *sweep, Point *point) {
 
 static Status follow(Sweep *sweep, Forecast forecast, Method method, const Tolerances *tolerances,
                      const Monitor *monitor, Point *point, Error *err) {
-  const double h = sweep->sample->voxel_m,
+  const double h = sweep->sample->medium.voxel_m,
                mobility = sweep->permeability_m2 / (h * h * sweep->duct.open_porosity);
   stretch_warm_start(sweep, forecast, &point->scaling, !method.accelerated);
   TRY(channel_start(&sweep->channel, &point->scaling.regime, sweep->scratch, err));
@@ -124,7 +124,7 @@ static Status attempt(Sweep *sweep, Forecast forecast, Method method, const Moni
   const int64_t steps_before = point->outcome.steps;
   Tolerances tolerances = sweep->options.tolerances;
   tolerances.max_steps -= steps_before;
-  point->scaling = scaling_choose(forecast, method, &sweep->fluid, sweep->sample->voxel_m);
+  point->scaling = scaling_choose(forecast, method, &sweep->fluid, sweep->sample->medium.voxel_m);
   Stage stage = {"attempt", serialise_outcome, .context = &point->outcome};
   Status status = STATUS_OK;
   if (stage_begin(monitor->checkpointer, &stage))

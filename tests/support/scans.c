@@ -138,7 +138,7 @@ void check_scan_refused(Path path, ScanOptions options, const char *words) {
   Scan scan;
   CHECK_THAT(load_scan(path, options, &scan) == STATUS_INPUT, "%s is not refused for '%s'", path.text, words);
   CHECK_THAT(strstr(test_error.message, words), "'%s' lacks '%s'", test_error.message, words);
-  assert_null(scan.pore);
+  assert_null(scan.medium.pore);
 }
 
 Mask *mask_of_noise(Random *random, const int64_t size[3], double porosity) {

@@ -31,10 +31,10 @@ static GenerateOptions example(SampleKind kind) {
 }
 
 static Mask *generate(GenerateOptions options) {
-  Mask *pore = NULL;
+  Medium medium;
   messages_release(&mesh_messages);
-  CHECK_OK(generate_mask(&options, &pore, &info, &mesh_messages, &test_error));
-  return pore;
+  CHECK_OK(generate_medium(&options, 0, &medium, &info, &mesh_messages, &test_error));
+  return medium.pore;
 }
 
 /* The share of voxels that differ from the one `lag` further on, among those from `first` on along the axis.
@@ -187,19 +187,20 @@ static void test_stl_voxelizes_to_the_same_mask(void **state) {
     MeshResult result;
     CHECK_OK(voxelize_file(path.text, (MeshOptions){.unit_m = 1e-3, .voxel_m = VOXEL_M, .crop = BOX_WHOLE},
                            &result));
-    assert_int_equal(masks_differ(pore, result.pore), 0);
+    assert_int_equal(masks_differ(pore, result.medium.pore), 0);
     assert_int_equal(result.triangles, info.triangles);
     assert_true(result.mesh_volume_meaningful);
     assert_false(mesh_noticed("turned") || mesh_noticed("closed"));
     mask_destroy(pore);
-    mask_destroy(result.pore);
+    mask_destroy(result.medium.pore);
   }
 }
 
 static void check_refused(GenerateOptions options, const char *words) {
-  Mask *pore = NULL;
-  CHECK_REFUSED(generate_mask(&options, &pore, &info, &mesh_messages, &test_error), STATUS_INPUT, words);
-  assert_null(pore);
+  Medium medium;
+  CHECK_REFUSED(generate_medium(&options, 0, &medium, &info, &mesh_messages, &test_error), STATUS_INPUT,
+                words);
+  assert_null(medium.pore);
   const Path path = scratch_path("refused.stl");
   CHECK_REFUSED(generated_write_stl(&options, path.text, 1, &info, &mesh_messages, &test_error), STATUS_INPUT,
                 words);

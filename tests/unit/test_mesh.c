@@ -25,10 +25,10 @@ static void test_faces_on_voxel_centres(void **state) {
     MeshOptions options = unit_voxels();
     options.voxel_m = h;
     const MeshResult result = voxelize(mesh, options);
-    check_size(result.pore, 16, 16, 16);
-    assert_int_equal(mask_voxels(result.pore) - mask_count(result.pore), 6 * 8 * 10 + 2);
-    assert_false(mask_get(result.pore, 2, 3, 4) || mask_get(result.pore, 7, 10, 13));
-    mask_destroy(result.pore);
+    check_size(result.medium.pore, 16, 16, 16);
+    assert_int_equal(mask_voxels(result.medium.pore) - mask_count(result.medium.pore), 6 * 8 * 10 + 2);
+    assert_false(mask_get(result.medium.pore, 2, 3, 4) || mask_get(result.medium.pore, 7, 10, 13));
+    mask_destroy(result.medium.pore);
   }
 }
 
@@ -45,13 +45,13 @@ static void test_rays_through_vertices_and_edges(void **state) {
     assert_true(triangles_append(&mesh, &face));
   }
   const MeshResult result = voxelize(mesh, unit_voxels());
-  check_size(result.pore, 14, 14, 14);
+  check_size(result.medium.pore, 14, 14, 14);
   for (int z = -7; z < RADIUS; z++)
     for (int y = -7; y < RADIUS; y++)
       for (int x = -7; x < RADIUS; x++)
-        assert_int_equal(mask_get(result.pore, x + 8, y + 8, z + 8),
+        assert_int_equal(mask_get(result.medium.pore, x + 8, y + 8, z + 8),
                          fabs(x + 0.1) + abs(y) + abs(z) > RADIUS);
-  mask_destroy(result.pore);
+  mask_destroy(result.medium.pore);
 }
 
 /* The distance of a point outside the farthest plane of a convex mesh; negative within it. */
@@ -80,17 +80,18 @@ static void test_moving_keeps_the_volume(void **state) {
     assert_int_equal(mesh_messages.count, 0);
     CHECK_RELATIVE(result.mesh_volume_m3, volume, 1e-5);
     mean += result.voxel_volume_m3 / TRIALS;
-    const int64_t *size = result.pore->size;
-    for (int64_t i = 0; i < mask_voxels(result.pore); i++) {
+    const int64_t *size = result.medium.pore->size;
+    for (int64_t i = 0; i < mask_voxels(result.medium.pore); i++) {
       const int64_t at[3] = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
       Vector centre;
-      for (int axis = 0; axis < 3; axis++) centre.at[axis] = result.origin_m[axis] + (double)at[axis] + 0.5;
+      for (int axis = 0; axis < 3; axis++)
+        centre.at[axis] = result.medium.corner_m[axis] + (double)at[axis] + 0.5;
       const double height = height_above(&mesh, centre);
       if (fabs(height) > sqrt(3) / 512)
-        assert_int_equal(mask_get(result.pore, at[0], at[1], at[2]), height > 0);
+        assert_int_equal(mask_get(result.medium.pore, at[0], at[1], at[2]), height > 0);
     }
     free(mesh.items);
-    mask_destroy(result.pore);
+    mask_destroy(result.medium.pore);
   }
   CHECK_RELATIVE(mean, volume, 5e-4);
 }
@@ -101,23 +102,23 @@ static void test_units_padding_crop_and_inside(void **state) {
   add_ball(&mesh, (Vector){{5, 6, 7}}, 2);
   MeshOptions options = {.unit_m = 1e-3, .resolution = 40, .pad_m = {2e-4, 0, 5e-4}, .crop = BOX_WHOLE};
   const MeshResult whole = voxelize(copy_mesh(&mesh), options);
-  check_size(whole.pore, 44, 40, 50);
-  CHECK_RELATIVE(whole.voxel_m, 1e-4, 1e-6);
-  CHECK_RELATIVE(whole.origin_m[0], 2.8e-3, 1e-6);
+  check_size(whole.medium.pore, 44, 40, 50);
+  CHECK_RELATIVE(whole.medium.voxel_m, 1e-4, 1e-6);
+  CHECK_RELATIVE(whole.medium.corner_m[0], 2.8e-3, 1e-6);
   CHECK_RELATIVE(whole.voxel_volume_m3, whole.mesh_volume_m3, 5e-3);
 
   options.crop = (Box){{9, 5, 1}, {BOX_TO_END, 30, 22}};
   options.inside = INSIDE_FLUID;
   const MeshResult part = voxelize(mesh, options);
-  check_size(part.pore, 35, 25, 21);
+  check_size(part.medium.pore, 35, 25, 21);
   assert_int_equal(mesh_messages.count, 0);
-  CHECK_RELATIVE(part.origin_m[2], 4.6e-3, 1e-6);
+  CHECK_RELATIVE(part.medium.corner_m[2], 4.6e-3, 1e-6);
   for (int z = 0; z < 21; z++)
     for (int y = 0; y < 25; y++)
       for (int x = 0; x < 35; x++)
-        assert_true(mask_get(part.pore, x, y, z) != mask_get(whole.pore, x + 9, y + 5, z + 1));
-  mask_destroy(whole.pore);
-  mask_destroy(part.pore);
+        assert_true(mask_get(part.medium.pore, x, y, z) != mask_get(whole.medium.pore, x + 9, y + 5, z + 1));
+  mask_destroy(whole.medium.pore);
+  mask_destroy(part.medium.pore);
 }
 
 static void test_thin_parts_are_reported(void **state) {
@@ -135,11 +136,11 @@ static void test_thin_parts_are_reported(void **state) {
       high.at[axis] = FINS[i].to;
       Triangles mesh = box((Vector){{0, 0, 0}}, base);
       add_box(&mesh, low, high, 1);
-      mask_destroy(voxelize(mesh, unit_voxels()).pore);
+      mask_destroy(voxelize(mesh, unit_voxels()).medium.pore);
       assert_int_equal(mesh_noticed("thinner than two voxels"), FINS[i].thin);
       assert_int_equal(mesh_noticed("vanish"), FINS[i].vanishes);
     }
-  mask_destroy(voxelize(box((Vector){{0, 0, 0}}, (Vector){{20, 20, 0.4}}), unit_voxels()).pore);
+  mask_destroy(voxelize(box((Vector){{0, 0, 0}}, (Vector){{20, 20, 0.4}}), unit_voxels()).medium.pore);
   assert_true(mesh_noticed("thinner than two voxels"));
 }
 
@@ -164,7 +165,7 @@ static void test_bad_options_are_refused(void **state) {
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     MeshResult result;
     CHECK_REFUSED(voxelize_file(path.text, cases[i].options, &result), STATUS_INPUT, cases[i].words);
-    assert_null(result.pore);
+    assert_null(result.medium.pore);
   }
 }
 

@@ -90,7 +90,7 @@ static void test_files_voxelize_to_their_volume(void **state) {
       assert_true(result.mesh_volume_meaningful);
       CHECK_RELATIVE(result.mesh_volume_m3, facts->signed_volume, 1e-5);
     }
-    mask_destroy(result.pore);
+    mask_destroy(result.medium.pore);
   }
 }
 
@@ -99,8 +99,10 @@ static void test_scanned_foam_closed_and_open(void **state) {
   const Path path = shared_path("data/foam/uintah_ct_foam/foam_ct.stl");
   MeshResult closed;
   CHECK_OK(voxelize_file(path.text, unit_voxels(), &closed));
-  assert_memory_equal(closed.pore->size, ((int64_t[]){204, 204, 160}), sizeof closed.pore->size);
-  CHECK_RELATIVE((double)mask_count(closed.pore) / (double)mask_voxels(closed.pore), 0.942797, 0.005);
+  assert_memory_equal(closed.medium.pore->size, ((int64_t[]){204, 204, 160}),
+                      sizeof closed.medium.pore->size);
+  CHECK_RELATIVE((double)mask_count(closed.medium.pore) / (double)mask_voxels(closed.medium.pore), 0.942797,
+                 0.005);
   CHECK_RELATIVE(closed.mesh_volume_m3, 371664, 1e-5);
 
   Triangles mesh;
@@ -108,9 +110,9 @@ static void test_scanned_foam_closed_and_open(void **state) {
   assert_true(remove_caps(&mesh, ALL_FACES) > 0);
   const MeshResult open = voxelize(mesh, unit_voxels());
   assert_true(mesh_noticed("capped") && !open.mesh_volume_meaningful);
-  assert_int_equal(masks_differ(open.pore, closed.pore), 0);
-  mask_destroy(closed.pore);
-  mask_destroy(open.pore);
+  assert_int_equal(masks_differ(open.medium.pore, closed.medium.pore), 0);
+  mask_destroy(closed.medium.pore);
+  mask_destroy(open.medium.pore);
 }
 
 int main(void) {

@@ -12,10 +12,10 @@ static const Vector ORIGIN = {{0, 0, 0}};
 /* Frees both meshes. */
 static void check_repaired(Triangles sound, Triangles damaged, int64_t allowed, const char *notice) {
   const MeshResult expected = voxelize(sound, unit_voxels()), got = voxelize(damaged, unit_voxels());
-  assert_in_range(masks_differ(expected.pore, got.pore), 0, allowed);
+  assert_in_range(masks_differ(expected.medium.pore, got.medium.pore), 0, allowed);
   CHECK_THAT(!notice || mesh_noticed(notice), "no notice says '%s'", notice);
-  mask_destroy(expected.pore);
-  mask_destroy(got.pore);
+  mask_destroy(expected.medium.pore);
+  mask_destroy(got.medium.pore);
 }
 
 /* A ball with a cavity that holds a smaller ball, and a bar that overlaps its wall. The bar comes last. */
@@ -45,7 +45,7 @@ static void test_overlaps_give_the_union_and_cavities_stay(void **state) {
     const MeshResult result = voxelize(mesh, unit_voxels());
     CHECK_RELATIVE(result.voxel_volume_m3, 2 * 64000 - 8000 - 1000, trial > 0 ? 1e-3 : 0);
     assert_true(mesh_noticed("union") && !result.mesh_volume_meaningful);
-    mask_destroy(result.pore);
+    mask_destroy(result.medium.pore);
   }
 }
 
@@ -135,7 +135,7 @@ static void test_bodies_that_share_a_face(void **state) {
   CHECK_RELATIVE(result.voxel_volume_m3, 3000, 0);
   CHECK_RELATIVE(result.mesh_volume_m3, 3000, 1e-12);
   assert_int_equal(mesh_messages.count, 0);
-  mask_destroy(result.pore);
+  mask_destroy(result.medium.pore);
 }
 
 /* Rock is cut mostly through its solid and foam through its pores, and both across the box's edges. */

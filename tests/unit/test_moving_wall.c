@@ -29,8 +29,8 @@ static void shear(Backend *backend, Depth depth, Collision collision, MovingWall
   Flow flow;
   CHECK_OK(mask_create(size, &fluid, &test_error));
   mask_invert(fluid);
-  CHECK_OK(lattice_create(backend, fluid, (Faces){wall.axis, FACE_SEALED, FACE_PERIODIC, depth}, &lattice,
-                          &test_error));
+  CHECK_OK(lattice_create(backend, (Medium){.pore = fluid},
+                          (Faces){wall.axis, FACE_SEALED, FACE_PERIODIC, depth}, &lattice, &test_error));
   CHECK_OK(flow_build(lattice, PRECISION_DOUBLE, &flow, &test_error));
   flow.lid = wall;
   CHECK_OK(opening_build_wall(lattice, &flow.pool, &flow.lid, &test_error));

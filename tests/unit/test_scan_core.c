@@ -35,9 +35,9 @@ static void test_given_core_in_a_crop(void **state) {
     FOR_VOXELS(x, y, z, scan.size) {
       const double r =
           hypot(30 + options.bin * ((double)x + 0.5) - plug.x, 6 + options.bin * ((double)y + 0.5) - plug.y);
-      assert_int_equal(mask_get(scan.pore, x, y, z), r <= plug.radius);
+      assert_int_equal(mask_get(scan.medium.pore, x, y, z), r <= plug.radius);
     }
-    assert_int_equal(scan.inside, mask_count(scan.pore));
+    assert_int_equal(scan.inside, mask_count(scan.medium.pore));
     scan_release(&scan);
   }
   options.core = (Core){5, 5, 3};
@@ -65,7 +65,7 @@ static void test_fitted_core_and_otsu_inside_it(void **state) {
         hypot(scan.core.x - plug.x, scan.core.y - plug.y) < 1 && fabs(scan.core.radius - cases[i][2]) < 1,
         "case %d: fitted %g, %g, %g", i, scan.core.x, scan.core.y, scan.core.radius);
     assert_true(scan.threshold == AIR + NOISE);
-    assert_true(fabs((double)mask_count(scan.pore) / (double)scan.inside - cases[i][0]) <
+    assert_true(fabs((double)mask_count(scan.medium.pore) / (double)scan.inside - cases[i][0]) <
                 0.03); /* the chip is 2 % */
     scan_release(&scan);
   }

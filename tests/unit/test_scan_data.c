@@ -36,7 +36,7 @@ static void test_libtiff_samples(void **state) {
     for (int64_t at = 0; at < files[i].width * files[i].height; at++) sum += scan.slices[2].values[at];
     CHECK_RELATIVE(sum, files[i].sum, 0);
     CHECK_RELATIVE(scan.histogram.max, files[i].max, 0);
-    assert_true(scan.voxel_m == 0);
+    assert_true(scan.medium.voxel_m == 0);
     scan_release(&scan);
   }
   const char *const colour[] = {"rgb-3c-16b.tiff", "rgb-3c-8b.tiff", "quad-lzw-compat.tiff",
@@ -69,8 +69,8 @@ static void test_scans(void **state) {
     if (options.raw.type) memcpy(options.raw.size, files[i].size, sizeof options.raw.size);
     Scan scan;
     CHECK_OK(load_scan(shared_path(files[i].name), options, &scan));
-    assert_memory_equal(scan.pore->size, files[i].size, sizeof scan.size);
-    assert_int_equal(mask_count(scan.pore), files[i].at_most);
+    assert_memory_equal(scan.medium.pore->size, files[i].size, sizeof scan.size);
+    assert_int_equal(mask_count(scan.medium.pore), files[i].at_most);
     assert_true(scan.file.voxel_m[0] == 0);
     for (int n = 0; n < test_messages.count; n++)
       CHECK_THAT(test_messages.items[n].level == LEVEL_NOTICE, "%s: %s", files[i].name,

@@ -50,7 +50,7 @@ static void check_reads_as(Path path, RawLayout raw, Grey grey) {
   Scan scan;
   CHECK_OK(load_scan(path, options, &scan));
   FOR_VOXELS(x, y, z, grey.size)
-    assert_int_equal(mask_get(scan.pore, x, y, z), *grey_at(grey, x, y, z) <= 0.5);
+    assert_int_equal(mask_get(scan.medium.pore, x, y, z), *grey_at(grey, x, y, z) <= 0.5);
   scan_release(&scan);
 }
 
@@ -256,8 +256,8 @@ static void test_written_mask_reads_back(void **state) {
     Scan scan;
     CHECK_OK(mask_write_tiff(mask, sizes_m[i], path.text, &test_error));
     CHECK_OK(load_scan(path, options, &scan));
-    check_same_mask(scan.pore, mask);
-    CHECK_RELATIVE(scan.voxel_m, sizes_m[i], 1e-13);
+    check_same_mask(scan.medium.pore, mask);
+    CHECK_RELATIVE(scan.medium.voxel_m, sizes_m[i], 1e-13);
     scan_release(&scan);
   }
   assert_int_equal(remove(path.text), 0);

@@ -69,8 +69,8 @@ static void test_crop_bin_median_and_invert(void **state) {
     }
     Scan scan;
     CHECK_OK(load_scan(path, options, &scan));
-    check_same_mask(scan.pore, expected);
-    CHECK_RELATIVE(scan.voxel_m, 1e-6 * options.bin, 1e-15);
+    check_same_mask(scan.medium.pore, expected);
+    CHECK_RELATIVE(scan.medium.voxel_m, 1e-6 * options.bin, 1e-15);
     scan_release(&scan);
     mask_destroy(expected);
     free(binned.values);
@@ -89,10 +89,10 @@ static void test_resampling(void **state) {
   options.resample = true;
   Scan scan;
   CHECK_OK(load_scan(path, options, &scan));
-  assert_memory_equal(scan.pore->size, ((int64_t[]){75, 6, 10}), sizeof scan.size);
-  CHECK_RELATIVE(scan.voxel_m, 2e-6, 1e-15);
+  assert_memory_equal(scan.medium.pore->size, ((int64_t[]){75, 6, 10}), sizeof scan.size);
+  CHECK_RELATIVE(scan.medium.voxel_m, 2e-6, 1e-15);
   FOR_VOXELS(x, y, z, scan.size)
-    assert_int_equal(mask_get(scan.pore, x, y, z), *grey_at(grey, (2 * x + 1) / 3, y, z / 2) == 0);
+    assert_int_equal(mask_get(scan.medium.pore, x, y, z), *grey_at(grey, (2 * x + 1) / 3, y, z / 2) == 0);
   scan_release(&scan);
   free(grey.values);
 }
@@ -130,7 +130,7 @@ static void test_voxel_size_from_metadata(void **state) {
       continue;
     }
     CHECK_OK(load_scan(path, options, &scan));
-    CHECK_RELATIVE(scan.voxel_m, cases[i].voxel_m, 1e-12);
+    CHECK_RELATIVE(scan.medium.voxel_m, cases[i].voxel_m, 1e-12);
     assert_non_null(strstr(scan.voxel_origin, cases[i].words));
     scan_release(&scan);
     CHECK_OK(load_scan(path, options_with_threshold(0), &scan));
@@ -160,7 +160,7 @@ static void test_voxel_size_from_headers(void **state) {
   options.voxel_count = 0;
   check_scan_refused(meta, options, "1 x 1 x 2 with no unit");
   CHECK_OK(load_scan(nrrd, options, &scan));
-  CHECK_RELATIVE(scan.voxel_m, 5e-3, 1e-15);
+  CHECK_RELATIVE(scan.medium.voxel_m, 5e-3, 1e-15);
   scan_release(&scan);
   free(grey.values);
 }
@@ -181,7 +181,7 @@ static void test_nothing_is_guessed(void **state) {
   options.crop.begin[2] = 1;
   Scan scan;
   CHECK_OK(load_scan(path, options, &scan));
-  assert_int_equal(mask_count(scan.pore), 0);
+  assert_int_equal(mask_count(scan.medium.pore), 0);
   scan_release(&scan);
   options.label_count = 0;
   options.threshold_mode = THRESHOLD_OTSU;
@@ -202,7 +202,7 @@ static void test_nan_is_solid(void **state) {
     options.invert = invert;
     Scan scan;
     CHECK_OK(load_scan(path, options, &scan));
-    assert_int_equal(scan.pore->words[0], invert ? 4 : 9);
+    assert_int_equal(scan.medium.pore->words[0], invert ? 4 : 9);
     assert_true(noticed("NaN"));
     scan_release(&scan);
   }
@@ -243,7 +243,7 @@ static void test_histogram_and_otsu(void **state) {
         grey_save_tiff(grey, "a.tif", (TiffForm){.bits = cases[i].bits, .sample_format = cases[i].format}),
         options, &scan));
     const Histogram *histogram = &scan.histogram;
-    assert_true(!scan.pore && scan.voxel_m == 0 && histogram->total == 1000);
+    assert_true(!scan.medium.pore && scan.medium.voxel_m == 0 && histogram->total == 1000);
     assert_true(histogram->min == grey.values[0] && histogram->max == grey.values[999]);
     assert_int_equal(histogram->exact, cases[i].high < 256);
     int64_t below = 0;
@@ -267,7 +267,7 @@ static void test_slices_show_the_pore(void **state) {
   options.inspect = true;
   Scan scan;
   CHECK_OK(load_scan(grey_save_tiff(grey, "a.tif", (TiffForm){0}), options, &scan));
-  CHECK_OK(slice_pictures_write(&scan, scan.pore, scratch_path(".").text, &test_error));
+  CHECK_OK(slice_pictures_write(&scan, scan.medium.pore, scratch_path(".").text, &test_error));
   const struct {
     const char *name;
     size_t width, height, column, row;

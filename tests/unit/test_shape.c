@@ -103,9 +103,9 @@ static void test_mesh_agrees_with_its_voxels(void **state) {
     options.pad_m[0] = options.pad_m[1] = options.pad_m[2] = 1;
     options.crop.begin[trial % 3] = 3;
     MeshResult result = voxelize(mesh, options);
-    check_shape_parts_the_mask(&result.shape, result.pore);
-    shape_release(&result.shape);
-    mask_destroy(result.pore);
+    check_shape_parts_the_mask(&result.medium.shape, result.medium.pore);
+    shape_release(&result.medium.shape);
+    mask_destroy(result.medium.pore);
   }
 }
 
@@ -119,14 +119,12 @@ static void test_generated_sample_agrees_with_its_voxels(void **state) {
     if (kind == SAMPLE_ROCK) options.correlation_m = 1;
     else if (kind == SAMPLE_RANDOM_SPHERES) options.diameter_m = 3;
     else options.cell_m = 6;
-    Mask *pore = NULL;
-    Shape shape = {0};
+    Medium medium;
     GenerateInfo info;
-    CHECK_OK(generate_shaped(&options, 2, &pore, &shape, &info, NULL, &test_error));
-    assert_int_equal(mask_voxels(pore), 8 * 12 * 6 * 7);
-    check_shape_parts_the_mask(&shape, pore);
-    shape_release(&shape);
-    mask_destroy(pore);
+    CHECK_OK(generate_medium(&options, 2, &medium, &info, NULL, &test_error));
+    assert_int_equal(mask_voxels(medium.pore), 8 * 12 * 6 * 7);
+    check_shape_parts_the_mask(&medium.shape, medium.pore);
+    medium_release(&medium);
   }
 }
 

@@ -84,7 +84,7 @@ static Regime regime_of(const Domain *domain) {
 }
 
 static Status build_box(Backend *backend, Domain *domain, Precision precision, Error *err) {
-  TRY(lattice_create(backend, domain->fluid, faces_of(domain), &domain->lattice, err));
+  TRY(lattice_create(backend, (Medium){.pore = domain->fluid}, faces_of(domain), &domain->lattice, err));
   Flow *flow = domain->flow = &domain->boxed;
   TRY(flow_build(domain->lattice, precision, flow, err));
   if (domain->problem->boundaries != BOUNDARIES_LID) return STATUS_OK;
@@ -101,7 +101,8 @@ static double meet_body(const void *context, Vector from, Vector to) {
 static Status build_channel(Backend *backend, Domain *domain, Precision precision, Error *err) {
   const bool fed = domain->problem->boundaries == BOUNDARIES_FED_CHANNEL;
   const Shape shape = {.meet = domain->problem->curved ? meet_body : NULL, .context = domain};
-  TRY(duct_build(domain->fluid, (DuctPlan){.faces = faces_of(domain), .shape = shape}, &domain->duct, err));
+  TRY(duct_build(&(Medium){domain->fluid, .shape = shape}, (DuctPlan){.faces = faces_of(domain)},
+                 &domain->duct, err));
   TRY(channel_build(backend, &domain->duct, fed ? INLET_PARABOLIC : INLET_PRESSURE,
                     fed ? OUTLET_PRESSURE : OUTLET_OUTFLOW, precision, &domain->channel, err));
   domain->flow = &domain->channel.flow;
