@@ -1,7 +1,6 @@
 #include "geometry/generate/estimate.h"
 
 #include "base/order.h"
-#include "geometry/generate/generate.h"
 #include "geometry/generate/kinds.h"
 
 /* A grain is a cell, a sphere, or four correlation lengths. Connectivity varies more in a thin sample, which

@@ -1,7 +1,6 @@
 #include "geometry/mesh/mesh.h"
 
 #include <float.h>
-#include <stdlib.h>
 #include <zlib.h>
 
 #include "base/machine.h"

@@ -1,6 +1,5 @@
 #include "geometry/mesh/repair.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "geometry/mesh/holes.h"

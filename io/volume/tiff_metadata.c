@@ -1,12 +1,7 @@
 #include "io/volume/tiff_metadata.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#include "base/units.h"
-#include "io/volume/tiff_dialects.h"
 
 /* tifffile writes the array's shape, such as {"shape": [2, 50, 100, 100]}. `shape` is at its bracket. */
 static void read_shape(const char *shape, int samples, TiffMetadata *metadata) {

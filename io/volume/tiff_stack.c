@@ -1,6 +1,5 @@
 /* Opens a TIFF: walks its directories once, and holds them against what its metadata says. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/grow.h"

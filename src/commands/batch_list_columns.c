@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <glib.h>
-#include <stdlib.h>
 
 bool batch_list_sets(const BatchList *list, const SheetRow *row, int column) {
   const Option *option = list->columns[column].option;

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "io/atomic_file.h"
 #include "io/paths.h"
 #include "src/job/describe.h"
 #include "src/job/paraview.h"

@@ -1,7 +1,5 @@
 #include "src/output/solid.h"
 
-#include <stdlib.h>
-
 #include "geometry/scan/core.h"
 #include "src/output/levels.h"
 

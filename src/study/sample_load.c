@@ -1,6 +1,5 @@
 #include "src/study/sample_load.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
