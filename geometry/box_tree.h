@@ -29,7 +29,7 @@ typedef struct {
 
 typedef Bounds ItemBounds(const void *context, int64_t item);
 
-/* For fewer than 2^32 items. The caller calls box_tree_release, after a failure too. */
+/* For fewer than 2^32 items. */
 Status box_tree_build(int64_t count, ItemBounds *bounds, const void *context, BoxTree *tree, Error *err);
 void box_tree_release(BoxTree *tree);
 

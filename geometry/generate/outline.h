@@ -5,9 +5,7 @@
 #include "geometry/generate/level_field.h"
 #include "geometry/shape.h"
 
-/* For the mask that level_field_threshold fills on `voxels`. The caller calls shape_release, after a failure
- * too.
- */
+/* For the mask that level_field_threshold fills on `voxels`. */
 Status outline_build(const LevelField *field, const Sampling *voxels, Shape *shape, Error *err);
 
 #endif

@@ -35,8 +35,7 @@ typedef struct {
   double origin_s, due_s;
 } Checkpoint;
 
-/* The plan's members are borrowed. The caller calls checkpoint_release, after a failure too. Not collective.
- */
+/* The plan's members are borrowed. Not collective. */
 Status checkpoint_build(const CheckpointPlan *plan, Checkpoint *checkpoint, Error *err);
 void checkpoint_release(Checkpoint *checkpoint);
 

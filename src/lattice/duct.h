@@ -40,7 +40,7 @@ typedef struct {
   int64_t period;         /* the length after which it repeats exactly, or else its own */
 } Duct;
 
-/* Collective. The caller calls duct_release, after a failure too. */
+/* Collective. */
 Status duct_build(const Medium *sample, DuctPlan plan, Duct *duct, Error *err);
 void duct_release(Duct *duct);
 

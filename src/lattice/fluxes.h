@@ -17,7 +17,7 @@ typedef struct {
 } Fluxes;
 
 /* Derives them from the velocities at the nodes, such that walls let nothing through and each voxel passes on
- * very nearly what it takes in. The caller calls fluxes_release, after a failure too. Collective. */
+ * very nearly what it takes in. Collective. */
 Status fluxes_build(const Field *field, Fluxes *fluxes, Progress progress, Error *err);
 void fluxes_release(Fluxes *fluxes);
 

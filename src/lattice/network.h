@@ -16,8 +16,7 @@ typedef struct {
   double free_flow; /* the volume integral of the velocity */
 } Network;
 
-/* `reach`, in voxels squared, caps the mobility (see kernels/mobility.h). The caller calls network_release,
- * after a failure too. */
+/* `reach`, in voxels squared, caps the mobility (see kernels/mobility.h). */
 Status network_build(const Lattice *lattice, double reach, Network *network, Error *err);
 void network_release(Network *network);
 

@@ -6,8 +6,8 @@
 #include "io/vtk/polydata.h"
 
 /* Gives a level to each cube of `bin` voxels a side, which is inside if most of them are set. One more layer
- * all round closes the surface on the faces of the box. The scale is left unset. The caller calls
- * levels_release, after a failure too. Collective; all but the leader get no levels. */
+ * all round closes the surface on the faces of the box. The scale is left unset. Collective; all but the
+ * leader get no levels. */
 Status levels_build(const Mask *body, int bin, Levels *levels, Error *err);
 void levels_release(Levels *levels);
 

@@ -15,7 +15,6 @@ typedef struct {
   double extra_outcomes[MIXING_DEPTH + 1], extra_residuals[MIXING_DEPTH + 1];
 } Anderson;
 
-/* The caller calls anderson_release, after a failure too. */
 Status anderson_build(const Flow *flow, const uint32_t *piece_of, Anderson *anderson, Error *err);
 void anderson_release(Anderson *anderson);
 

@@ -49,7 +49,7 @@ typedef struct {
   double *fluxes;  /* twice as long; scratch */
 } Channel;
 
-/* The duct is borrowed, and must have nodes. The caller calls channel_release, after a failure too. */
+/* The duct is borrowed, and must have nodes. */
 Status channel_build(Backend *backend, const Duct *duct, Inlet inlet, Outlet outlet, Precision precision,
                      Channel *channel, Error *err);
 void channel_release(Channel *channel);

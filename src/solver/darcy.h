@@ -23,7 +23,7 @@ typedef struct {
   const double *cluster_sizes;
 } Darcy;
 
-/* The network is borrowed. The caller calls darcy_release, after a failure too. */
+/* The network is borrowed. */
 Status darcy_build(const Network *network, bool floating, Darcy *darcy, Error *err);
 void darcy_release(Darcy *darcy);
 

@@ -32,7 +32,7 @@ typedef struct {
   int64_t steps;
 } Flow;
 
-/* The lattice is borrowed. The caller calls flow_release, after a failure too. */
+/* The lattice is borrowed. */
 Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error *err);
 void flow_release(Flow *flow);
 

@@ -16,7 +16,6 @@ typedef struct {
   Detour *detours; /* on the host */
 } WallPass;
 
-/* The caller calls wall_pass_release, after a failure too. */
 Status wall_pass_build(const Lattice *lattice, Precision precision, Populations populations, Pool *pool,
                        WallPass *pass, Error *err);
 void wall_pass_release(WallPass *pass);

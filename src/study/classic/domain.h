@@ -21,7 +21,7 @@ typedef struct {
 } Domain;
 
 /* The back end's communicator has no more ranks than there are slices. Leaves the flow started, and its first
- * moments in `mean`. The caller calls domain_release, after a failure too. */
+ * moments in `mean`. */
 Status domain_build(Backend *backend, const Problem *problem, const Conditions *conditions,
                     Precision precision, Domain *domain, Error *err);
 void domain_release(Domain *domain);
