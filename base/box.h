@@ -1,6 +1,5 @@
 /* A range of voxels. Axis 0 is x (the column), 1 is y (the row) and 2 is z (the slice). */
-#ifndef PERMEA_BASE_BOX_H
-#define PERMEA_BASE_BOX_H
+#pragma once
 
 #include <stdint.h>
 
@@ -25,5 +24,3 @@ Status box_resolve_as(const char *option, Box request, const int64_t size[3], Bo
 static inline Status box_resolve(Box request, const int64_t size[3], Box *out, Error *err) {
   return box_resolve_as("--crop", request, size, out, err);
 }
-
-#endif

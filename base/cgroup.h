@@ -1,6 +1,5 @@
 /* The limits of this process's control groups, of version 1 or 2: a container's, or a batch job's. */
-#ifndef PERMEA_BASE_CGROUP_H
-#define PERMEA_BASE_CGROUP_H
+#pragma once
 
 /* Each gives the tightest limit of the group and of those above it, or INFINITY. `root` is the folder that
  * holds proc and sys, and is "" outside tests. */
@@ -10,5 +9,3 @@ double cgroup_free_bytes(const char *root);
 
 /* How many processors' worth of time the quota allows. */
 double cgroup_processors(const char *root);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Unless it says otherwise, a function here is collective: every rank must call it, in the same order. None
  * of them fails. A rank that cannot go on returns its error to main, which ends them all. */
-#ifndef PERMEA_BASE_COMM_H
-#define PERMEA_BASE_COMM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -111,5 +110,4 @@ void comm_shrink(Comm *comm, int size);
 
 #ifdef __cplusplus
 }
-#endif
 #endif

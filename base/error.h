@@ -1,6 +1,5 @@
 /* How every fallible function reports: a status, and a message that tells the user what to change. */
-#ifndef PERMEA_BASE_ERROR_H
-#define PERMEA_BASE_ERROR_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -38,5 +37,4 @@ void error_format(Error *err, const char *format, ...) __attribute__((format(pri
 
 #ifdef __cplusplus
 }
-#endif
 #endif

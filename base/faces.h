@@ -1,6 +1,5 @@
 /* What the flow meets at the faces of the sample's box. */
-#ifndef PERMEA_BASE_FACES_H
-#define PERMEA_BASE_FACES_H
+#pragma once
 
 typedef enum {
   FACE_SEALED,   /* a no-slip wall */
@@ -27,5 +26,3 @@ static inline Face faces_across(Faces faces, int axis) {
     return faces.depth == DEPTH_WALLED ? FACE_SEALED : FACE_PERIODIC;
   return faces.sides;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Arrays that grow as they are filled. */
-#ifndef PERMEA_BASE_GROW_H
-#define PERMEA_BASE_GROW_H
+#pragma once
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,5 +13,3 @@ static inline void *grow(void *items, int64_t *capacity, int64_t count, size_t s
   if (moved) *capacity = larger;
   return moved;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The small text files of /proc and /sys. */
-#ifndef PERMEA_BASE_KERNEL_FILE_H
-#define PERMEA_BASE_KERNEL_FILE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -9,5 +8,3 @@ FILE *kernel_file_open(const char *folder, const char *name);
 
 /* The number after `key` at the start of a line of the file `name` in `folder`, or `absent`. */
 double kernel_file_number(const char *folder, const char *name, const char *key, double absent);
-
-#endif

@@ -1,6 +1,5 @@
 /* Small systems of equations. */
-#ifndef PERMEA_BASE_LINEAR_H
-#define PERMEA_BASE_LINEAR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ static inline bool linear_solve(int order, double *matrix, double *vector) {
   for (int row = 0; row < order; row++) vector[row] /= matrix[row * order + row];
   return true;
 }
-
-#endif

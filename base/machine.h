@@ -1,6 +1,5 @@
 /* The host's clock, memory and threads. */
-#ifndef PERMEA_BASE_MACHINE_H
-#define PERMEA_BASE_MACHINE_H
+#pragma once
 
 #include "base/error.h"
 
@@ -26,5 +25,3 @@ int machine_default_threads(int processes);
 /* Fails unless this many threads, the caller's included, can run at once. OpenMP would end the process
  * instead. Under a limit on address space, it also makes all threads share one heap. */
 Status machine_require_threads(int count, Error *err);
-
-#endif

@@ -2,8 +2,7 @@
  * stands for those three arguments of messages_add, so the compiler checks the values against the text.
  *
  * Programs rely on the codes, which docs/reference/messages.md lists. A text may change freely. */
-#ifndef PERMEA_BASE_MESSAGE_CATALOG_H
-#define PERMEA_BASE_MESSAGE_CATALOG_H
+#pragma once
 
 #include <inttypes.h>
 
@@ -190,5 +189,3 @@
   "only %d of the %d lines in %s reach the outlet, and tortuosity and travel times are of those alone;" \
   " the others circle in eddies or end in still fluid"
 /* clang-format on */
-
-#endif

@@ -1,7 +1,6 @@
 /* Notices and warnings: what the user is told without stopping the run. They are printed, and stored with the
  * result. */
-#ifndef PERMEA_BASE_MESSAGES_H
-#define PERMEA_BASE_MESSAGES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,5 +40,3 @@ void messages_release(Messages *messages);
 static inline const char *message_level_name(MessageLevel level) {
   return level == LEVEL_WARNING ? "warning" : "notice";
 }
-
-#endif

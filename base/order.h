@@ -1,6 +1,5 @@
 /* Bounding and comparing numbers. */
-#ifndef PERMEA_BASE_ORDER_H
-#define PERMEA_BASE_ORDER_H
+#pragma once
 
 #include <math.h>
 #include <stdint.h>
@@ -24,5 +23,3 @@ static inline int order_doubles(const void *a, const void *b) {
 static inline int order_uint32(const void *a, const void *b) {
   return ORDER_OF(*(const uint32_t *)a, *(const uint32_t *)b);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* How a long pass over data shows how far it is. */
-#ifndef PERMEA_BASE_PROGRESS_H
-#define PERMEA_BASE_PROGRESS_H
+#pragma once
 
 /* One part of a task. Zero-initialised, it shows nothing. */
 typedef struct {
@@ -18,5 +17,3 @@ static inline Progress progress_part(Progress progress, double from, double to) 
   const double span = progress.to - progress.from;
   return (Progress){progress.show, progress.task, progress.from + from * span, progress.from + to * span};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A seeded generator (SplitMix64) that gives the same numbers on every machine. */
-#ifndef PERMEA_BASE_RANDOM_H
-#define PERMEA_BASE_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -32,5 +31,3 @@ static inline double random_uniform(Random *random) {
 static inline int64_t random_between(Random *random, int64_t low, int64_t high) {
   return low + (int64_t)(random_bits(random) % (uint64_t)(high - low + 1));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Quantities as users type them, converted to SI. */
-#ifndef PERMEA_BASE_UNITS_H
-#define PERMEA_BASE_UNITS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -43,5 +42,3 @@ typedef struct {
   char text[40];
 } QuantityText;
 QuantityText quantity_text(double si, Dimension dimension);
-
-#endif

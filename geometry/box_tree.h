@@ -1,6 +1,5 @@
 /* Finds which of many items lie near a place, by a balanced tree of their bounding boxes. */
-#ifndef PERMEA_GEOMETRY_BOX_TREE_H
-#define PERMEA_GEOMETRY_BOX_TREE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -37,5 +36,3 @@ typedef void ItemVisitor(void *context, int64_t item);
 
 /* Visits each item whose box meets `place`. */
 void box_tree_visit(const BoxTree *tree, Bounds place, ItemVisitor *visit, void *context);
-
-#endif

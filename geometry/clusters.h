@@ -1,6 +1,5 @@
 /* Clusters of pore voxels, which connect through voxel faces. Both functions are collective. */
-#ifndef PERMEA_GEOMETRY_CLUSTERS_H
-#define PERMEA_GEOMETRY_CLUSTERS_H
+#pragma once
 
 #include "base/faces.h"
 #include "geometry/mask.h"
@@ -12,5 +11,3 @@ Status clusters_spanning(const Mask *pore, Faces faces, Mask **out, Error *err);
 
 /* Makes solid every cluster that touches no face of the box, and counts the voxels so filled. */
 Status clusters_fill_enclosed(Mask *pore, int64_t *filled, Error *err);
-
-#endif

@@ -1,8 +1,7 @@
 /* The exact Euclidean distance transform of a mask, a slice at a time, so that no volume of distances is
  * held.
  */
-#ifndef PERMEA_GEOMETRY_DISTANCE_H
-#define PERMEA_GEOMETRY_DISTANCE_H
+#pragma once
 
 #include "geometry/mask.h"
 
@@ -23,5 +22,3 @@ typedef void DistanceVisitor(void *context, int64_t z, const int32_t *squares);
 /* Visits each of this rank's slices once. It takes four bytes for each voxel of one slice on each thread, and
  * on several ranks the other ranks' slices that are within reach. Collective. */
 Status distance_transform(const DistanceQuery *query, DistanceVisitor *visit, void *context, Error *err);
-
-#endif

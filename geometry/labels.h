@@ -1,6 +1,5 @@
 /* A forest of runs of pore along x, in which each tree is a cluster. */
-#ifndef PERMEA_GEOMETRY_LABELS_H
-#define PERMEA_GEOMETRY_LABELS_H
+#pragma once
 
 #include "geometry/mask.h"
 
@@ -47,5 +46,3 @@ static inline void labels_join(Labels *labels, int64_t from, int64_t to, int32_t
   labels->runs[child].turns = a < b ? turns : -turns;
   labels->marks[root] |= labels->marks[child];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A volume of one bit a voxel, set where there is pore. */
-#ifndef PERMEA_GEOMETRY_MASK_H
-#define PERMEA_GEOMETRY_MASK_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -103,5 +102,3 @@ static inline void mask_set(Mask *mask, int64_t x, int64_t y, int64_t z, bool po
   uint64_t *word = &mask_row(mask, y, z)[x >> 6];
   *word = (*word & ~(1ULL << (x & 63))) | (uint64_t)pore << (x & 63);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A porous medium: what a scan, a mesh or a generator gives, and all that a lattice is made from. */
-#ifndef PERMEA_GEOMETRY_MEDIUM_H
-#define PERMEA_GEOMETRY_MEDIUM_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "geometry/shape.h"
@@ -28,5 +27,3 @@ static inline Medium medium_with(const Medium *medium, const Mask *pore) {
 Status medium_crop(const Medium *from, Box box, Medium *to, Error *err);
 Status medium_refine(const Medium *from, int factor, Medium *to, Error *err);
 Status medium_extrude(const Medium *from, int64_t slices, Medium *to, Error *err);
-
-#endif

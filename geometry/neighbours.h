@@ -1,6 +1,5 @@
 /* The 3x3x3 neighbourhoods of 64 voxels at once. Beyond a face of the box, the voxel on it is repeated. */
-#ifndef PERMEA_GEOMETRY_NEIGHBOURS_H
-#define PERMEA_GEOMETRY_NEIGHBOURS_H
+#pragma once
 
 #include "geometry/mask.h"
 
@@ -22,5 +21,3 @@ static inline Triple neighbour_triple(const Mask *mask, const uint64_t *row, int
   const uint64_t last = 1ULL << ((mask->size[0] - 1) & 63);
   return (Triple){before & (last | (last - 1)), at, at >> 1 | (at & last)};
 }
-
-#endif

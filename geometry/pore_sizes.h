@@ -1,7 +1,6 @@
 /* The pore-size distribution by local thickness: each pore voxel takes the diameter of the largest ball that
  * covers it and fits in the pore space (Hildebrand & Ruegsegger 1997). Lengths are in voxels. */
-#ifndef PERMEA_GEOMETRY_PORE_SIZES_H
-#define PERMEA_GEOMETRY_PORE_SIZES_H
+#pragma once
 
 #include "base/faces.h"
 #include "geometry/mask.h"
@@ -23,5 +22,3 @@ double pore_sizes_mean(const PoreSizes *sizes);
 
 /* The diameter below which lies `share` of the pore volume. */
 double pore_sizes_quantile(const PoreSizes *sizes, double share);
-
-#endif

@@ -1,6 +1,5 @@
 /* What can be known of a mask before the long work of making it. */
-#ifndef PERMEA_GEOMETRY_PREVIEW_H
-#define PERMEA_GEOMETRY_PREVIEW_H
+#pragma once
 
 #include "base/faces.h"
 #include "geometry/mask.h"
@@ -30,5 +29,3 @@ void preview_measure(const Mask *pore, double coarseness, PoreEstimate *estimate
 
 /* Sets the connected pore to the share of this mask that carries flow. */
 Status preview_connect(const Mask *pore, Faces faces, PoreEstimate *estimate, Error *err);
-
-#endif

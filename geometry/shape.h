@@ -1,6 +1,5 @@
 /* The true surface of a sample's solid, which places walls between the voxel centres. */
-#ifndef PERMEA_GEOMETRY_SHAPE_H
-#define PERMEA_GEOMETRY_SHAPE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,5 +31,3 @@ typedef double LevelSet(const void *context, Vector point);
 
 /* What `meet` answers for such a function. */
 double shape_meet_level(LevelSet *level, const void *context, Vector from, Vector to);
-
-#endif

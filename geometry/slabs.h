@@ -1,7 +1,6 @@
 /* Masks that are shared out among the ranks, in slabs of whole slices. Every function here is
  * collective, and serves a mask with no communicator too. */
-#ifndef PERMEA_GEOMETRY_SLABS_H
-#define PERMEA_GEOMETRY_SLABS_H
+#pragma once
 
 #include "geometry/mask.h"
 
@@ -53,5 +52,3 @@ enum { SLAB_SLACK = 10000 };
  * `slices`. They spare the blocks of the Darcy network, which is then that of a single rank, if that adds at
  * most 2 % and SLAB_SLACK nodes to the largest share. Not collective. */
 void slabs_choose_cuts(const int64_t *counts, int64_t slices, int ranks, int64_t *cuts);
-
-#endif

@@ -1,11 +1,8 @@
 /* The area of the interface between pore and solid. */
-#ifndef PERMEA_GEOMETRY_SURFACE_AREA_H
-#define PERMEA_GEOMETRY_SURFACE_AREA_H
+#pragma once
 
 #include "geometry/mask.h"
 
 /* The area of the smooth surface that the voxels sample, in voxel faces; the faces of the box do not count.
  * It is within about 1 % for round bodies and isotropic media, and within 8 % for a single plane. */
 Status surface_area(const Mask *mask, double *area, Error *err);
-
-#endif

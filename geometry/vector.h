@@ -1,6 +1,5 @@
 /* Points and directions in space. */
-#ifndef PERMEA_GEOMETRY_VECTOR_H
-#define PERMEA_GEOMETRY_VECTOR_H
+#pragma once
 
 #include <math.h>
 
@@ -45,5 +44,3 @@ static inline Vector vector_cross(Vector a, Vector b) {
 static inline double vector_length(Vector a) {
   return sqrt(vector_dot(a, a));
 }
-
-#endif

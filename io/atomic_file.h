@@ -1,7 +1,6 @@
 /* Whole files or none: a file is written under a temporary name, then renamed. Within the --out folder of the
  * thread's run, io/out_folder.h says where and when. */
-#ifndef PERMEA_IO_ATOMIC_FILE_H
-#define PERMEA_IO_ATOMIC_FILE_H
+#pragma once
 
 #include <limits.h>
 #include <stdio.h>
@@ -30,5 +29,3 @@ Status atomic_write_text(const char *path, const char *text, Error *err);
 
 /* Creates a folder for staged files, and its parents, if they are missing. */
 Status folder_create(const char *path, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The SHA-256 of an input, so that a result can be tied to the very file that gave it. */
-#ifndef PERMEA_IO_CHECKSUM_H
-#define PERMEA_IO_CHECKSUM_H
+#pragma once
 
 #include <signal.h>
 
@@ -15,5 +14,3 @@ typedef struct {
  * its data, or a folder's slices in their order. It ends early once *interrupt is not zero. */
 Status checksum_input(const char *path, const RawLayout *raw, const volatile sig_atomic_t *interrupt,
                       Checksum *checksum, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The file .permea-files, which says whose results an --out folder holds, and which files those are. */
-#ifndef PERMEA_IO_FILE_LIST_H
-#define PERMEA_IO_FILE_LIST_H
+#pragma once
 
 #include <glib.h>
 #include <limits.h>
@@ -53,5 +52,3 @@ const char *file_entry_name(const char *entry);
 
 /* Whether the folder has something of this name that the list lacks, or that has been edited. */
 bool file_is_foreign(const char *folder, const FileList *list, const char *name);
-
-#endif

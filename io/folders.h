@@ -1,6 +1,5 @@
 /* Making, locking, listing and deleting folders. Nothing here follows a symbolic link within one. */
-#ifndef PERMEA_IO_FOLDERS_H
-#define PERMEA_IO_FOLDERS_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -40,5 +39,3 @@ void folder_flush(const char *path);
  * what is temporary by its ending, .part. */
 void tree_delete(const char *path);
 void tree_tidy(const char *path);
-
-#endif

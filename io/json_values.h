@@ -1,6 +1,5 @@
 /* Turns figures and users' text into JSON, and JSON into text. */
-#ifndef PERMEA_IO_JSON_VALUES_H
-#define PERMEA_IO_JSON_VALUES_H
+#pragma once
 
 #include <jansson.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ json_t *json_list(const double *values, int64_t count, json_t *(*encode)(double)
 /* The text of an object or array, in a style of json_dumps, for the caller to free. NULL if memory runs out.
  */
 char *json_print(const json_t *value, size_t style);
-
-#endif

@@ -2,8 +2,7 @@
  * place and listed (io/file_list.h): each as soon as it is whole or, in a rerun, all together at the end, so
  * that the earlier results stay until then. Only the first rank lists, moves or removes anything, so the
  * ranks need no locks. */
-#ifndef PERMEA_IO_OUT_FOLDER_H
-#define PERMEA_IO_OUT_FOLDER_H
+#pragma once
 
 #include "base/messages.h"
 #include "io/file_list.h"
@@ -49,5 +48,3 @@ void out_folder_clear(const char *folder);
  * outside the run's folder that is `path`. The second takes a whole file on from there. */
 char *out_folder_place(const char *path);
 Status out_folder_admit(const char *temporary, const char *path, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Questions about file names. */
-#ifndef PERMEA_IO_PATHS_H
-#define PERMEA_IO_PATHS_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -30,5 +29,3 @@ Status read_error(const char *path, int code, Error *err);
 /* The error for a failed write to `path`, from an errno value: a wrong place is the user's to change, while
  * a full disk is the machine's failure. */
 Status write_error(const char *path, int code, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes a colour picture as PNG. */
-#ifndef PERMEA_IO_PNG_WRITE_H
-#define PERMEA_IO_PNG_WRITE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -8,5 +7,3 @@
 
 /* `rgb` holds three bytes a pixel, top row first. The file appears whole or not at all. */
 Status png_write_rgb(const char *path, int width, int height, const uint8_t *rgb, Error *err);
-
-#endif

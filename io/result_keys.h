@@ -1,7 +1,6 @@
 /* The keys of result.json. Code that writes or reads one names it by KEY, so that a wrong name does not
  * compile. Only a sample's stamp in a batch and the findings of `transient` have keys of their own. */
-#ifndef PERMEA_IO_RESULT_KEYS_H
-#define PERMEA_IO_RESULT_KEYS_H
+#pragma once
 
 /* clang-format off */
 #define RESULT_KEYS \
@@ -43,5 +42,3 @@ typedef struct {
 
 /* KEY(porosity) is "porosity", and KEY(fit.beta_per_m) is the path "fit.beta_per_m". */
 #define KEY(path) _Generic(((OuterKeys *)0)->path, default : #path)
-
-#endif

@@ -1,6 +1,5 @@
 /* The types in which a volume's samples are handed over, in the host's byte order. */
-#ifndef PERMEA_IO_SCALARS_H
-#define PERMEA_IO_SCALARS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -46,5 +45,3 @@ float scalar_widen_float(uint64_t value, int bits);
 
 /* Reverses the bytes of each sample. */
 void scalars_swap(ScalarType type, void *samples, int64_t count);
-
-#endif

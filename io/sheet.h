@@ -1,6 +1,5 @@
 /* Tables in CSV files: read as spreadsheets save them, and written so that spreadsheets open them safely. */
-#ifndef PERMEA_IO_SHEET_H
-#define PERMEA_IO_SHEET_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -77,5 +76,3 @@ void sheet_put_numbers(SheetWriter *writer, const double *values, int count);
  */
 void sheet_put_headings(SheetWriter *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sheet_end_row(SheetWriter *writer);
-
-#endif

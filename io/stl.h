@@ -1,6 +1,5 @@
 /* The triangles of an STL file. */
-#ifndef PERMEA_IO_STL_H
-#define PERMEA_IO_STL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -44,5 +43,3 @@ void triangle_area_normal(const Triangle *triangle, double normal[3]);
 static inline bool corners_equal(const float a[3], const float b[3]) {
   return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The text form of STL. */
-#ifndef PERMEA_IO_STL_ASCII_H
-#define PERMEA_IO_STL_ASCII_H
+#pragma once
 
 #include <stddef.h>
 
@@ -9,5 +8,3 @@
 
 /* Fills the empty list `out`, which the caller frees. */
 Status stl_ascii_parse(const char *text, size_t length, const char *name, Triangles *out, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads binary and ASCII STL. Stored normals are ignored. */
-#ifndef PERMEA_IO_STL_READ_H
-#define PERMEA_IO_STL_READ_H
+#pragma once
 
 #include <stddef.h>
 
@@ -13,5 +12,3 @@ Status stl_read(const char *path, Triangles *out, Error *err);
 
 /* The same for a file's bytes, which need no terminator. `name` is for messages. */
 Status stl_parse(const void *bytes, size_t length, const char *name, Triangles *out, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes binary STL a batch of triangles at a time. The file appears whole or not at all. */
-#ifndef PERMEA_IO_STL_WRITE_H
-#define PERMEA_IO_STL_WRITE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -20,5 +19,3 @@ Status stl_write_triangles(StlWriter *writer, const Triangle *triangles, int64_t
 
 /* If `written` is STATUS_OK, completes the file; otherwise removes it and returns `written`. */
 Status stl_write_finish(StlWriter *writer, Status written, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* A small text file as people and their editors save it. */
-#ifndef PERMEA_IO_TEXT_FILE_H
-#define PERMEA_IO_TEXT_FILE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -13,5 +12,3 @@ Status file_read_start(const char *path, char *bytes, size_t capacity, size_t *l
  * and other line ends. Refuses one of over `limit` bytes, or one that is no 8-bit text; `form` completes
  * "save it as ...". The caller frees *text, after a failure too. */
 Status text_file_read(const char *path, size_t limit, const char *form, char **text, Error *err);
-
-#endif

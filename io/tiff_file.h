@@ -1,6 +1,5 @@
 /* A libtiff handle that keeps its errors instead of printing them. */
-#ifndef PERMEA_IO_TIFF_FILE_H
-#define PERMEA_IO_TIFF_FILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <tiffio.h>
@@ -20,5 +19,3 @@ void tiff_file_forget(TiffFile *file);
 
 /* Accepts a closed or zeroed file. */
 void tiff_file_close(TiffFile *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes an 8-bit TIFF stack that Fiji opens at the right scale. */
-#ifndef PERMEA_IO_TIFF_WRITE_H
-#define PERMEA_IO_TIFF_WRITE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -13,5 +12,3 @@ typedef void SliceFiller(const void *context, int64_t z, uint8_t *slice);
  * at all. A `voxel_m` of 0 writes no scale. */
 Status tiff_write_stack(const char *path, const int64_t size[3], double voxel_m, SliceFiller *fill,
                         const void *context, Error *err);
-
-#endif

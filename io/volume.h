@@ -1,7 +1,6 @@
 /* A stack of grey slices: a TIFF, a folder of TIFF slices, MetaImage, NRRD, a raw file or an array. Samples
  * are handed over as stored, with no inversion, palette look-up or scaling. */
-#ifndef PERMEA_IO_VOLUME_H
-#define PERMEA_IO_VOLUME_H
+#pragma once
 
 #include "base/messages.h"
 #include "io/volume/info.h"
@@ -26,5 +25,3 @@ void volume_reader_destroy(VolumeReader *reader);
 /* Reads the x and y ranges of `box`, which lie within the volume, from slice z into `samples`, row after row
  * with no padding. Only the rows, strips or tiles that meet the box are read. */
 Status volume_read(VolumeReader *reader, const Box *box, int64_t z, void *samples, Error *err);
-
-#endif

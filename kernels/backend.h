@@ -3,8 +3,7 @@
  * Work is queued, so a failure shows later than its cause. The back end keeps the first one and ignores all
  * work after it; callers ask backend_status wherever they are about to rely on a result. On several ranks,
  * whose other ranks would wait for this one, a failure ends the run at once. */
-#ifndef PERMEA_KERNELS_BACKEND_H
-#define PERMEA_KERNELS_BACKEND_H
+#pragma once
 
 #include <stddef.h>
 
@@ -99,5 +98,4 @@ void backend_install(Backend *backend, Precision precision, const Kernels *all, 
 
 #ifdef __cplusplus
 }
-#endif
 #endif

@@ -1,8 +1,7 @@
 /* The pass before each step that turns wall links on the faces of the box into periodic, mirror and pressure
  * links. Each of these only sends what left through one link back in through another, so the pass swaps two
  * wall slots. At a pressure face the image of the flow runs backwards, so both also change sign. */
-#ifndef PERMEA_KERNELS_BOUNDARY_H
-#define PERMEA_KERNELS_BOUNDARY_H
+#pragma once
 
 #include "kernels/portable.h"
 
@@ -42,5 +41,3 @@ PORTABLE void halo_unpack(const HaloArgs *a, int64_t index) {
   const int64_t slot = a->slots[index];
   ((real *)a->values)[slot < 0 ? ~slot : slot] = ((const real *)a->message)[index];
 }
-
-#endif

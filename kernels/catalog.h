@@ -2,8 +2,7 @@
  * indices in any order. MAP(name, arguments) writes results; TILED does so for up to TILE_NODES indices a
  * call; SUM(name, arguments, n) also adds to n sums, which come out the same on every run. They are sums over
  * all ranks of the back end's communicator, so every rank must launch it. */
-#ifndef PERMEA_KERNELS_CATALOG_H
-#define PERMEA_KERNELS_CATALOG_H
+#pragma once
 
 #include "kernels/boundary.h"
 #include "kernels/diagnostics.h"
@@ -122,5 +121,3 @@ typedef struct {
 typedef struct {
   LATTICE_CATALOG(KERNEL_MAP_MEMBER, KERNEL_MAP_MEMBER, KERNEL_SUM_MEMBER)
 } LatticeKernels;
-
-#endif

@@ -1,7 +1,6 @@
 /* Collisions. They know nothing of memory layout. Each returns the node's physical moments, whose momentum
  * includes half a step of the force. */
-#ifndef PERMEA_KERNELS_COLLISION_H
-#define PERMEA_KERNELS_COLLISION_H
+#pragma once
 
 #include "kernels/d3q19.h"
 
@@ -166,5 +165,3 @@ PORTABLE Moments collide_mrt(real f[Q], const Relaxation *r, real sponge) {
   relax(f, m, r, ghost_rate, real_max(rate_of((real)r->most_odd), odd_rate_of(r, laminar)), &gain);
   return m;
 }
-
-#endif

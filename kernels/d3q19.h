@@ -1,8 +1,7 @@
 /* The D3Q19 lattice, and D2Q9 as its shadow on a slice. Direction 0 is at rest, and each odd direction is
  * followed by its opposite. D2Q9 keeps the numbers: it lacks the directions that leave the slice, and their
  * weights go to those that they fall on. */
-#ifndef PERMEA_KERNELS_D3Q19_H
-#define PERMEA_KERNELS_D3Q19_H
+#pragma once
 
 #include "kernels/portable.h"
 
@@ -113,5 +112,3 @@ PORTABLE void moments_store(void *arrays, int64_t stride, int64_t node, Moments 
   UNROLL
   for (int axis = 0; axis < 3; axis++) at[(axis + 1) * stride] = m.momentum[axis];
 }
-
-#endif

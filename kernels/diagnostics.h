@@ -1,6 +1,5 @@
 /* Sums over a steady creeping flow: where it loses its power, and its volume averages. */
-#ifndef PERMEA_KERNELS_DIAGNOSTICS_H
-#define PERMEA_KERNELS_DIAGNOSTICS_H
+#pragma once
 
 #include "kernels/layer.h"
 #include "kernels/populations.h"
@@ -104,5 +103,3 @@ PORTABLE void diagnose_layer(const AverageArgs *a, int64_t index, double sum[2])
   sum[0] += (double)((const real *)a->moments)[grid_rank(&a->layer.grid, v)];
   sum[1] += 1;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * The unknown is the concentration's departure from a fall of 1 a voxel along the axis. The residual is what
  * each node gains in unit time. All arrays hold one value a node. They are in double precision, since what
  * passes a tight sample is a small difference of large sums. */
-#ifndef PERMEA_KERNELS_DIFFUSION_H
-#define PERMEA_KERNELS_DIFFUSION_H
+#pragma once
 
 #include "kernels/layer.h"
 #include "kernels/table.h"
@@ -104,5 +103,3 @@ PORTABLE void diffusion_advance(const ConjugateArgs *a, int64_t node) {
   a->residual[node] -= a->length * a->outflow[node];
   a->proposal[node] = 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The force on the sample's solid, by momentum exchange (Ladd 1994). The duct's own walls do not count. */
-#ifndef PERMEA_KERNELS_DRAG_H
-#define PERMEA_KERNELS_DRAG_H
+#pragma once
 
 #include "kernels/populations.h"
 
@@ -55,5 +54,3 @@ PORTABLE void drag_sum(const DragArgs *a, int64_t node, double sum[3]) {
   UNROLL
   for (int axis = 0; axis < 3; axis++) sum[axis] += (double)force[axis];
 }
-
-#endif

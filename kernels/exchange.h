@@ -1,6 +1,5 @@
 /* Exchanges between the back ends of neighbouring ranks. */
-#ifndef PERMEA_KERNELS_EXCHANGE_H
-#define PERMEA_KERNELS_EXCHANGE_H
+#pragma once
 
 #include "kernels/backend.h"
 
@@ -31,5 +30,3 @@ void halo_update_host(Comm *comm, const Halo *halo, void *items, size_t item_byt
 
 /* Adds up an array on the back end over the ranks. */
 void exchange_sum(Backend *backend, double *values, int64_t count);
-
-#endif

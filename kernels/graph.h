@@ -1,6 +1,5 @@
 /* A network of conductances, and the kernels of its solver: conjugate gradients with a multigrid cycle. */
-#ifndef PERMEA_KERNELS_GRAPH_H
-#define PERMEA_KERNELS_GRAPH_H
+#pragma once
 
 #include "kernels/portable.h"
 
@@ -120,5 +119,3 @@ typedef struct {
 PORTABLE void graph_centre(const CentreArgs *a, int64_t i) {
   a->values[i] -= a->totals[a->cluster[i]] / a->sizes[a->cluster[i]];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The fluid nodes, numbered in raster order, and the way from a voxel to its node. */
-#ifndef PERMEA_KERNELS_GRID_H
-#define PERMEA_KERNELS_GRID_H
+#pragma once
 
 #include "base/faces.h"
 #include "kernels/portable.h"
@@ -76,5 +75,3 @@ PORTABLE Voxel grid_fold(const Grid *grid, Voxel v) {
   }
   return v;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A first guess at a flow, from the same flow on voxels twice as large. */
-#ifndef PERMEA_KERNELS_GUESS_H
-#define PERMEA_KERNELS_GUESS_H
+#pragma once
 
 #include "kernels/d3q19.h"
 #include "kernels/grid.h"
@@ -54,5 +53,3 @@ PORTABLE void guess_refine(const GuessArgs *a, int64_t word) {
     guess_node(a, v, node);
   }
 }
-
-#endif

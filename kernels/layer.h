@@ -1,6 +1,5 @@
 /* The layer of voxels on one face of a grid. */
-#ifndef PERMEA_KERNELS_LAYER_H
-#define PERMEA_KERNELS_LAYER_H
+#pragma once
 
 #include "kernels/grid.h"
 
@@ -30,5 +29,3 @@ PORTABLE Voxel layer_voxel(const Layer *layer, int64_t index, int steps) {
 PORTABLE bool layer_is_cut(const Layer *layer) {
   return layer->axis == 2 && layer->grid.cut[layer->high];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The margin of every memory check. */
-#ifndef PERMEA_KERNELS_MARGIN_H
-#define PERMEA_KERNELS_MARGIN_H
+#pragma once
 
 #include <math.h>
 
@@ -12,5 +11,3 @@
 static inline double backend_with_margin(BackendKind kind, double bytes) {
   return 1.05 * bytes + (kind == BACKEND_CUDA ? 256e6 : fmin(bytes / 8, 32e6));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Sums over recorded moments. */
-#ifndef PERMEA_KERNELS_MEASURE_H
-#define PERMEA_KERNELS_MEASURE_H
+#pragma once
 
 #include "kernels/d3q19.h"
 #include "kernels/grid.h"
@@ -100,5 +99,3 @@ PORTABLE void measure_distance(const BlendArgs *a, int64_t node, double sum[2]) 
     sum[1] += momentum * momentum;
   }
 }
-
-#endif

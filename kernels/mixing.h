@@ -2,8 +2,7 @@
  *
  * The history holds only differences, which shrink with the error, so 16 bits a number are enough in either
  * precision, and the fixed point is untouched. */
-#ifndef PERMEA_KERNELS_MIXING_H
-#define PERMEA_KERNELS_MIXING_H
+#pragma once
 
 #include "kernels/populations.h"
 
@@ -126,5 +125,3 @@ PORTABLE void mix_seed(const MixArgs *a, int64_t node) {
   const Moments rest = {mix_correction(a, node), {0, 0, 0}};
   moments_store(a->start, a->populations.table.stride, node, rest);
 }
-
-#endif

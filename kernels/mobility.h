@@ -3,8 +3,7 @@
  * In a straight channel, w is the velocity profile at unit viscosity and gradient. The first term caps w at
  * `reach`: in a wide pore the flow has only one cycle in which to answer a change of pressure. It also bounds
  * the condition number, so that a fixed, small number of Chebyshev sweeps solves the equation. */
-#ifndef PERMEA_KERNELS_MOBILITY_H
-#define PERMEA_KERNELS_MOBILITY_H
+#pragma once
 
 #include "kernels/table.h"
 
@@ -29,5 +28,3 @@ PORTABLE void mobility_sweep(const MobilityArgs *a, int64_t node) {
   }
   a->other[node] += a->weight * (sum / diagonal - a->other[node]);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* A face of the box that slides in its own plane. Like the openings, it rewrites wall slots before each step.
  */
-#ifndef PERMEA_KERNELS_MOVING_WALL_H
-#define PERMEA_KERNELS_MOVING_WALL_H
+#pragma once
 
 #include "kernels/populations.h"
 
@@ -29,5 +28,3 @@ PORTABLE void moving_wall_push(const MovingWallArgs *a, int64_t member) {
     if (lattice_has(i) && wall->links[member] >> i & 1)
       *populations_wall(&a->populations, wall->nodes[member], i) += lattice_lift(i, twice);
 }
-
-#endif

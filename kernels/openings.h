@@ -1,7 +1,6 @@
 /* Real inlets and outlets, for flow with inertia. Like the swaps of boundary.h, they rewrite wall slots
  * before each step. */
-#ifndef PERMEA_KERNELS_OPENINGS_H
-#define PERMEA_KERNELS_OPENINGS_H
+#pragma once
 
 #include "kernels/populations.h"
 
@@ -108,5 +107,3 @@ PORTABLE void opening_stream(const OpeningArgs *a, int64_t index) {
       (real)(o->ghosts[link.direction * o->count + link.member] +
              (double)lattice_weight(link.direction) * (wanted - held));
 }
-
-#endif

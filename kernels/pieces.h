@@ -1,7 +1,6 @@
 /* Pieces: the connected parts of blocks of 4 x 4 x 4 voxels. They are the points of the Darcy network.
  * A block's voxels fit one word, as bit x + 4 y + 16 z, and a piece is a subset of that word. */
-#ifndef PERMEA_KERNELS_PIECES_H
-#define PERMEA_KERNELS_PIECES_H
+#pragma once
 
 #include "kernels/graph.h"
 #include "kernels/grid.h"
@@ -225,5 +224,3 @@ PORTABLE void pieces_connect(const ConnectArgs *a, int64_t piece, double sum[1])
   a->inflow[piece] = c.inflow;
   sum[0] += c.free_flow;
 }
-
-#endif

@@ -5,8 +5,7 @@
  * neighbours'. A wall link uses the node's own slot on both, which is half-way bounce-back. No two nodes
  * share a slot within a step, so they can be updated in any order. Values are offsets from the fluid at rest.
  */
-#ifndef PERMEA_KERNELS_POPULATIONS_H
-#define PERMEA_KERNELS_POPULATIONS_H
+#pragma once
 
 #include "kernels/table.h"
 
@@ -152,5 +151,3 @@ PORTABLE void tile_recall(Tile tile, int lane, real f[Q]) {
   UNROLL
   for (int i = 0; i < Q; i++) f[i] = lattice_has(i) ? *tile_slot(tile, lane, lattice_opposite(i), 0) : 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What lets one header compile as C11 and as CUDA. */
-#ifndef PERMEA_KERNELS_PORTABLE_H
-#define PERMEA_KERNELS_PORTABLE_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -92,5 +91,3 @@ PORTABLE int lowest_bit(uint64_t bits) {
   return __builtin_ctzll(bits);
 #endif
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Moves the density and momentum of the nodes between two steps, and leaves their stress alone. */
-#ifndef PERMEA_KERNELS_SHIFT_H
-#define PERMEA_KERNELS_SHIFT_H
+#pragma once
 
 #include "kernels/populations.h"
 
@@ -35,5 +34,3 @@ PORTABLE void shift_after_even(const ShiftArgs *a, int64_t first, int count) {
 PORTABLE void shift_after_odd(const ShiftArgs *a, int64_t first, int count) {
   shift_tile(a, first, count, true);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The fused stream-and-collide step. */
-#ifndef PERMEA_KERNELS_STEP_H
-#define PERMEA_KERNELS_STEP_H
+#pragma once
 
 #include "kernels/collision.h"
 #include "kernels/populations.h"
@@ -77,5 +76,3 @@ PORTABLE void step_start(const StepArgs *a, int64_t first, int count) {
   }
   tile_store(tile);
 }
-
-#endif

@@ -4,8 +4,7 @@
  * therefore holds one number for each of the eight adjacent rows and one word of flags: 36 bytes a node,
  * where a number for each direction would take 72. A link that leaves the box is entered as a wall; the
  * boundary pass (boundary.h) then gives it its real meaning. */
-#ifndef PERMEA_KERNELS_TABLE_H
-#define PERMEA_KERNELS_TABLE_H
+#pragma once
 
 #include "kernels/d3q19.h"
 #include "kernels/grid.h"
@@ -100,5 +99,3 @@ PORTABLE void table_build(const TableArgs *a, int64_t word) {
 PORTABLE void table_count_walls(const Table *table, int64_t node, double sum[1]) {
   sum[0] += (int)(table->flags[node] >> WALLS_SHIFT & WALLS_MASK);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* What follows from the gradient of velocity: vorticity, the Q-criterion, enstrophy and the stress to start
  * from. It is taken by differences between the six nearest nodes. */
-#ifndef PERMEA_KERNELS_VELOCITY_H
-#define PERMEA_KERNELS_VELOCITY_H
+#pragma once
 
 #include "kernels/collision.h"
 #include "kernels/populations.h"
@@ -113,5 +112,3 @@ PORTABLE void velocity_strain(const StrainArgs *a, int64_t bit) {
     *populations_wall(&a->populations, g.node, 0) -= tensor_lift(i, &stress);
   }
 }
-
-#endif

@@ -12,8 +12,7 @@
  *
  * The shifts carry mass along the wall, and do not quite cancel. What is left over in a patch, the wall nodes
  * of one piece (pieces.h), is taken back from their populations at rest. */
-#ifndef PERMEA_KERNELS_WALLS_H
-#define PERMEA_KERNELS_WALLS_H
+#pragma once
 
 #include "kernels/pieces.h"
 #include "kernels/populations.h"
@@ -156,5 +155,3 @@ PORTABLE void wall_detour(const WallArgs *a, int64_t patch, double sum[1]) {
   UNROLL
   for (int layer = 0; layer < BLOCK_SIDE; layer++) sum[0] += detour.flows[layer];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The closed surface of a field's solid, cut at the box. */
-#ifndef PERMEA_GENERATE_CONTOUR_H
-#define PERMEA_GENERATE_CONTOUR_H
+#pragma once
 
 #include "geometry/generate/level_field.h"
 #include "io/stl.h"
@@ -9,5 +8,3 @@
  * those that level_field_threshold makes solid. *fills_box tells whether it reaches all six faces. */
 Status contour_build(const LevelField *field, const Sampling *voxels, double voxel, TriangleSink sink,
                      bool *fills_box, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The pore space of a large generated sample, from a small one of the same material. */
-#ifndef PERMEA_GENERATE_ESTIMATE_H
-#define PERMEA_GENERATE_ESTIMATE_H
+#pragma once
 
 #include "geometry/generate/generate.h"
 #include "geometry/preview.h"
@@ -8,5 +7,3 @@
 /* Of the voxels in `crop`. The options have passed generate_check. */
 Status generate_estimate(const GenerateOptions *options, Box crop, Faces faces, PoreEstimate *out,
                          Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Seeded samples that are periodic on all three axes. No result depends on the number of threads. */
-#ifndef PERMEA_GEOMETRY_GENERATE_H
-#define PERMEA_GEOMETRY_GENERATE_H
+#pragma once
 
 #include "base/messages.h"
 #include "geometry/generate/options.h"
@@ -25,5 +24,3 @@ Status generate_medium(const GenerateOptions *options, int shaped_refine, Medium
 /* The closed surface of the same sample's solid, cut at the box, in units of `unit_m` metres. */
 Status generate_surface(const GenerateOptions *options, double unit_m, TriangleSink sink, GenerateInfo *info,
                         Messages *messages, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The field of each kind of sample. */
-#ifndef PERMEA_GENERATE_KINDS_H
-#define PERMEA_GENERATE_KINDS_H
+#pragma once
 
 #include "base/messages.h"
 #include "geometry/generate/level_field.h"
@@ -17,5 +16,3 @@ Status generator_build(const GenerateOptions *options, Generator *generator, Mes
 
 /* The size of a cell, from --cell-size, --ppi or else the box. */
 double generator_cell_m(const GenerateOptions *options);
-
-#endif

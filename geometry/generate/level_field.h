@@ -1,7 +1,6 @@
 /* A periodic function of space that is below `level` in the solid. Every kind of sample is one. Lengths are
  * in the kind's own unit (a cell, a diameter), so that a field does not depend on the voxel size. */
-#ifndef PERMEA_GENERATE_LEVEL_FIELD_H
-#define PERMEA_GENERATE_LEVEL_FIELD_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "geometry/vector.h"
@@ -46,5 +45,3 @@ Status level_field_fit(LevelField *field, const Sampling *grid, bool jitter, dou
 
 /* Fills a mask of the grid's size, or a slab of one. */
 Status level_field_threshold(const LevelField *field, const Sampling *grid, Mask *pore, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* A Gaussian random field: white noise, smoothed by a Gaussian kernel whose standard deviation is the unit of
  * length. Its variance is 1 and its correlation at a distance r is exp(-r^2 / 4). */
-#ifndef PERMEA_GENERATE_NOISE_H
-#define PERMEA_GENERATE_NOISE_H
+#pragma once
 
 #include "geometry/generate/level_field.h"
 
@@ -12,5 +11,3 @@ double noise_at(const LevelField *field, Vector point);
 
 /* The distance at which the autocorrelation of the field, once thresholded to `porosity`, falls to 1/e. */
 double noise_correlation_length(double porosity);
-
-#endif

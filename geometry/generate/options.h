@@ -1,6 +1,5 @@
 /* Which sample to generate, and what came of it. */
-#ifndef PERMEA_GEOMETRY_GENERATE_OPTIONS_H
-#define PERMEA_GEOMETRY_GENERATE_OPTIONS_H
+#pragma once
 
 #include "base/comm.h"
 
@@ -39,5 +38,3 @@ typedef struct {
   double diameter_m; /* of spheres or struts */
   int64_t triangles; /* of an STL file */
 } GenerateInfo;
-
-#endif

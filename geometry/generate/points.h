@@ -1,6 +1,5 @@
 /* Points in a periodic box, sorted into bins so that neighbours are found quickly. */
-#ifndef PERMEA_GENERATE_POINTS_H
-#define PERMEA_GENERATE_POINTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -37,5 +36,3 @@ void points_sort(Points *points);
 
 /* Lists every image within `radius` of a point, other than itself. False if memory runs out. */
 bool points_near(const Points *points, int64_t point, double radius, Neighbours *near);
-
-#endif

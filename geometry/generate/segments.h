@@ -1,6 +1,5 @@
 /* The distance to the nearest of a periodic set of segments. Its level is the radius of spheres or struts. */
-#ifndef PERMEA_GENERATE_SEGMENTS_H
-#define PERMEA_GENERATE_SEGMENTS_H
+#pragma once
 
 #include "geometry/generate/level_field.h"
 
@@ -25,5 +24,3 @@ static inline double segment_distance_squared(Vector point, Vector along, double
   const Vector gap = vector_step(point, t < 0 ? 0 : t > 1 ? -1 : -t, along);
   return vector_dot(gap, gap);
 }
-
-#endif

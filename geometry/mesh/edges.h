@@ -1,6 +1,5 @@
 /* Which triangles share each edge. Side 3 t + k of the mesh runs from corner k of triangle t to the next. */
-#ifndef PERMEA_MESH_EDGES_H
-#define PERMEA_MESH_EDGES_H
+#pragma once
 
 #include "base/error.h"
 #include "geometry/mesh/surface.h"
@@ -19,5 +18,3 @@ void edges_release(Edges *edges);
 static inline const float *side_end(const Triangles *triangles, int64_t side, int end) {
   return triangles->items[side / 3].corner[(side + end) % 3];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The pore space of a mesh on fine voxels, from a coarse grid. */
-#ifndef PERMEA_MESH_ESTIMATE_H
-#define PERMEA_MESH_ESTIMATE_H
+#pragma once
 
 #include "geometry/mesh/rays.h"
 #include "geometry/preview.h"
@@ -13,5 +12,3 @@ typedef struct {
 
 /* For a Preview whose source is a Voxelization. */
 Status mesh_estimate(const void *voxelization, Faces faces, PoreEstimate *out, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The Shape of a mesh. */
-#ifndef PERMEA_MESH_FACETS_H
-#define PERMEA_MESH_FACETS_H
+#pragma once
 
 #include "geometry/mesh/rays.h"
 #include "geometry/shape.h"
@@ -9,5 +8,3 @@
  * the mesh's own box is `size` cells. The caller calls shape_release, after a failure too. */
 Status facets_take(Surface *surface, const RayGrid *grid, const int64_t size[3], bool is_solid, Shape *shape,
                    Error *err);
-
-#endif

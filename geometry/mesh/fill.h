@@ -1,6 +1,5 @@
 /* The cells of a grid whose centres lie inside a surface. */
-#ifndef PERMEA_MESH_FILL_H
-#define PERMEA_MESH_FILL_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "geometry/mesh/rays.h"
@@ -9,5 +8,3 @@
  * cells in `bounds`, which is the surface's own box, can be inside. */
 Status fill_inside(const Surface *surface, const RayGrid *grid, Box bounds, Mask *inside, int64_t *overlapped,
                    Error *err);
-
-#endif

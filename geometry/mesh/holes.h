@@ -1,6 +1,5 @@
 /* Closes a surface's openings with new triangles. */
-#ifndef PERMEA_MESH_HOLES_H
-#define PERMEA_MESH_HOLES_H
+#pragma once
 
 #include "geometry/mesh/orient.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 /* Afterwards every side is cancelled by another. Sets the surface's cut_faces and wrapped. Reorders `border`.
  */
 Status holes_close(Surface *surface, Border *border, HoleCounts *openings, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* Which side of a closed surface is its inside. Afterwards a point is inside where its winding number differs
  * from the surface's base_winding. */
-#ifndef PERMEA_MESH_INSIDE_H
-#define PERMEA_MESH_INSIDE_H
+#pragma once
 
 #include "base/error.h"
 #include "geometry/mesh/surface.h"
@@ -13,5 +12,3 @@ Status inside_find_base(Surface *surface, bool *found, Error *err);
 /* Turns bodies to face outwards and cavities inwards, for a surface whose base_winding is 0 and which is not
  * wrapped. Counts the shells that it turned, and sums the volume. */
 Status inside_orient_shells(Surface *surface, int64_t *turned, double *volume, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* The pore mask of an STL file. A voxel is inside the mesh when its centre is; a centre that lies exactly on
  * the surface counts as if it were moved a little towards +x, then far less towards +y, then towards +z. */
-#ifndef PERMEA_GEOMETRY_MESH_H
-#define PERMEA_GEOMETRY_MESH_H
+#pragma once
 
 #include "base/messages.h"
 #include "geometry/medium.h"
@@ -39,5 +38,3 @@ typedef struct {
 /* Reads and voxelizes an STL file. Repairs and doubts go to `messages`. On failure there is no medium. */
 Status mesh_load(const char *path, const MeshOptions *options, MeshResult *result, Messages *messages,
                  Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Winds neighbouring triangles the same way, and finds where the surface is open. */
-#ifndef PERMEA_MESH_ORIENT_H
-#define PERMEA_MESH_ORIENT_H
+#pragma once
 
 #include "geometry/mesh/edges.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 /* Groups the triangles that are connected, and reverses those wound against most of their patch's area.
  * Counts them in *reversed, and lists the border that is left. `edges` is then out of date. */
 Status orient_surface(Surface *surface, const Edges *edges, Border *border, int64_t *reversed, Error *err);
-
-#endif

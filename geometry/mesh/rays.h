@@ -1,7 +1,6 @@
 /* Where rays along x, through the centres of a grid's cells, cross a surface. Corners are rounded to a
  * fraction of a cell and all else is exact, so a ray through an edge or a vertex crosses the surface once. */
-#ifndef PERMEA_MESH_RAYS_H
-#define PERMEA_MESH_RAYS_H
+#pragma once
 
 #include "base/box.h"
 #include "geometry/mesh/surface.h"
@@ -38,5 +37,3 @@ static inline int64_t first_cell_from(int64_t position) {
   const int64_t shifted = position + SUBCELLS / 2 - 1;
   return shifted / SUBCELLS - (shifted % SUBCELLS < 0);
 }
-
-#endif

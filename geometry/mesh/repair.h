@@ -1,6 +1,5 @@
 /* From a file's triangles to a surface with a definite inside. */
-#ifndef PERMEA_MESH_REPAIR_H
-#define PERMEA_MESH_REPAIR_H
+#pragma once
 
 #include "base/error.h"
 #include "base/messages.h"
@@ -15,5 +14,3 @@ typedef struct {
  * one that encloses nothing. `name` is for messages. */
 Status repair_surface(Surface *surface, const char *name, Enclosure *enclosure, Messages *messages,
                       Error *err);
-
-#endif

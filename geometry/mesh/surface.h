@@ -1,6 +1,5 @@
 /* A mesh on its way from a list of triangles to closed, consistently wound shells. Lengths are the file's. */
-#ifndef PERMEA_MESH_SURFACE_H
-#define PERMEA_MESH_SURFACE_H
+#pragma once
 
 #include "base/order.h"
 #include "geometry/vector.h"
@@ -79,5 +78,3 @@ static inline int corners_compare(const float a[3], const float b[3]) {
   const int axis = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
   return ORDER_OF(a[axis], b[axis]);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Parts of a mesh that the voxels show badly or not at all. */
-#ifndef PERMEA_MESH_THIN_H
-#define PERMEA_MESH_THIN_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "geometry/mesh/surface.h"
@@ -15,5 +14,3 @@ typedef struct {
 /* `inside` is set inside the surface. Its first voxel's low corner is at `origin`. */
 Status thin_measure(const Surface *surface, const Mask *inside, Vector origin, double voxel,
                     Thinness *thinness, Error *err);
-
-#endif

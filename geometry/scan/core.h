@@ -1,6 +1,5 @@
 /* The round cross-section of a core plug: masking it, fitting it, and noticing that it is there. */
-#ifndef PERMEA_GEOMETRY_SCAN_CORE_H
-#define PERMEA_GEOMETRY_SCAN_CORE_H
+#pragma once
 
 #include "geometry/scan/scan.h"
 
@@ -25,5 +24,3 @@ Status core_fit(const Mask *pore, bool *found, Core *circle, Error *err);
 
 /* Looks for a porous cylinder along z that stands in open space, around which the flow would pass. */
 Status core_find_bypass(const Mask *pore, bool *found, Core *circle, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Changes to a scan's mask. Each is collective, and leaves the mask alone on failure. */
-#ifndef PERMEA_GEOMETRY_SCAN_FILTERS_H
-#define PERMEA_GEOMETRY_SCAN_FILTERS_H
+#pragma once
 
 #include "geometry/mask.h"
 
@@ -16,5 +15,3 @@ Status filter_resample(Mask **mask, const int64_t size[3], Error *err);
 static inline int64_t resample_index(int64_t index, int64_t to, int64_t from) {
   return (2 * index + 1) * from / (2 * to);
 }
-
-#endif

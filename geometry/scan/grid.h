@@ -1,6 +1,5 @@
 /* Settles the mask's grid from the options and the file's metadata, before any slice is read. */
-#ifndef PERMEA_GEOMETRY_SCAN_GRID_H
-#define PERMEA_GEOMETRY_SCAN_GRID_H
+#pragma once
 
 #include "geometry/scan/scan.h"
 
@@ -11,5 +10,3 @@ Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Mess
  * cubic, and then leaves voxel_m at 0 and the size as `binned`. */
 Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3], Messages *messages,
                   Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The distribution of a scan's stored values. */
-#ifndef PERMEA_GEOMETRY_SCAN_HISTOGRAM_H
-#define PERMEA_GEOMETRY_SCAN_HISTOGRAM_H
+#pragma once
 
 #include "geometry/scan/core.h"
 #include "geometry/scan/pass.h"
@@ -19,5 +18,3 @@ HistogramText histogram_text(const Histogram *histogram);
 static inline bool histogram_is_labels(const Histogram *histogram) {
   return histogram->exact && histogram->entries <= 8;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Tells a label image, for which --pore is meant, from a grey scan or a mask that has been interpolated. */
-#ifndef PERMEA_GEOMETRY_SCAN_LABELS_H
-#define PERMEA_GEOMETRY_SCAN_LABELS_H
+#pragma once
 
 #include "geometry/scan/pass.h"
 #include "geometry/scan/scan.h"
@@ -9,5 +8,3 @@
  * the crop, the same on every rank. `subject` is what messages call the crop. */
 Status labels_check(const Pass *pass, const ScanOptions *options, const char *subject, Messages *messages,
                     Error *err);
-
-#endif

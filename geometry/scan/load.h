@@ -1,7 +1,6 @@
 /* From a scan on disk to a pore mask: crop, bin, segment, median, resample and core, in that order. Slices
  * are decoded in parallel straight into the mask, so the volume is never held at more than a bit a voxel. */
-#ifndef PERMEA_GEOMETRY_SCAN_LOAD_H
-#define PERMEA_GEOMETRY_SCAN_LOAD_H
+#pragma once
 
 #include "geometry/scan/scan.h"
 
@@ -10,5 +9,3 @@ ScanOptions scan_defaults(void);
 /* On success the caller releases *scan with scan_release; on failure it holds nothing. */
 Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err);
 void scan_release(Scan *scan);
-
-#endif

@@ -1,6 +1,5 @@
 /* One parallel pass over the slices of a crop. */
-#ifndef PERMEA_GEOMETRY_SCAN_PASS_H
-#define PERMEA_GEOMETRY_SCAN_PASS_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "io/volume.h"
@@ -23,5 +22,3 @@ Pass pass_plan(const Volume *volume, Box box, int64_t group, Comm *comm);
 
 /* Collective. Where several slices are faulty, the error is that of the first. */
 Status pass_run(const Pass *pass, SliceVisitor *visit, void *context, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The options of a scan, and what is known of it once it is loaded. */
-#ifndef PERMEA_GEOMETRY_SCAN_SCAN_H
-#define PERMEA_GEOMETRY_SCAN_SCAN_H
+#pragma once
 
 #include "geometry/medium.h"
 #include "io/volume.h"
@@ -80,5 +79,3 @@ typedef struct {
   Histogram histogram; /* only when inspecting */
   Slice slices[3];     /* only when inspecting: across x, y and z */
 } Scan;
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns the slices of a crop into a mask as they are read. */
-#ifndef PERMEA_GEOMETRY_SCAN_SEGMENT_H
-#define PERMEA_GEOMETRY_SCAN_SEGMENT_H
+#pragma once
 
 #include "geometry/scan/pass.h"
 #include "geometry/scan/scan.h"
@@ -27,5 +26,3 @@ enum { RULE_LIMIT = 3 };
  * neither phase. */
 Status segment_slices(const Pass *pass, int count, const PoreRule *rules, Mask *const *pores,
                       ValuesSeen *seen, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The three middle planes of a scan, for pictures. */
-#ifndef PERMEA_GEOMETRY_SCAN_SLICES_H
-#define PERMEA_GEOMETRY_SCAN_SLICES_H
+#pragma once
 
 #include "geometry/scan/pass.h"
 #include "geometry/scan/scan.h"
@@ -9,5 +8,3 @@ static const int COLUMN_AXIS[3] = {1, 0, 0}, ROW_AXIS[3] = {2, 2, 1};
 
 /* The caller frees each slice's values, even on failure. */
 Status slices_gather(const Pass *pass, Slice slices[3], Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads the slices of an array in the caller's memory. */
-#ifndef PERMEA_IO_VOLUME_ARRAY_H
-#define PERMEA_IO_VOLUME_ARRAY_H
+#pragma once
 
 #include "io/volume/source.h"
 
@@ -9,5 +8,3 @@ Status array_open(Volume *volume, const VolumeArray *array, Error *err);
 
 /* As volume_read. */
 void array_read(const VolumeArray *array, const Box *box, int64_t z, void *samples);
-
-#endif

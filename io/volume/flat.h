@@ -1,6 +1,5 @@
 /* Slices stored end to end: raw files, the data of MetaImage and NRRD, and ImageJ's one-directory stacks. */
-#ifndef PERMEA_IO_VOLUME_FLAT_H
-#define PERMEA_IO_VOLUME_FLAT_H
+#pragma once
 
 #include <stdio.h>
 #include <zlib.h>
@@ -26,5 +25,3 @@ Status flat_prepare(Volume *volume, const char *format, const char *authority, E
 Status flat_read(FlatReader *reader, const Volume *volume, const Box *box, int64_t z, void *samples,
                  Error *err);
 void flat_reader_release(FlatReader *reader);
-
-#endif

@@ -1,6 +1,5 @@
 /* The text headers of MetaImage and NRRD: lines of a key, a separator and a value. */
-#ifndef PERMEA_IO_VOLUME_HEADER_H
-#define PERMEA_IO_VOLUME_HEADER_H
+#pragma once
 
 #include "io/volume/source.h"
 
@@ -69,5 +68,3 @@ Status header_check_angles(const Header *header, const char *key, const double d
 /* Records the voxel's edges. Without those along x and y, it records the spacings as having no unit. */
 void header_set_spacing(VolumeInfo *info, const double spacing[3], const double edges_m[3],
                         const char *origin);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a volume holds, as its file or its caller describes it. */
-#ifndef PERMEA_IO_VOLUME_INFO_H
-#define PERMEA_IO_VOLUME_INFO_H
+#pragma once
 
 #include "base/box.h"
 #include "io/scalars.h"
@@ -46,5 +45,3 @@ typedef struct {
 } VolumeInfo;
 
 typedef struct Volume Volume;
-
-#endif

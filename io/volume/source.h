@@ -1,6 +1,5 @@
 /* Where a volume's slices lie. Each format's opener fills this in, and one of three readers follows it. */
-#ifndef PERMEA_IO_VOLUME_SOURCE_H
-#define PERMEA_IO_VOLUME_SOURCE_H
+#pragma once
 
 #include "base/messages.h"
 #include "io/paths.h"
@@ -55,5 +54,3 @@ Status tiff_stack_open(Volume *volume, const char *path, Messages *messages, Err
 Status tiff_folder_open(Volume *volume, const char *path, Messages *messages, Error *err);
 Status metaimage_open(Volume *volume, const char *path, Messages *messages, Error *err);
 Status nrrd_open(Volume *volume, const char *path, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Holds each page of a stack, or slice of a folder, against the first. */
-#ifndef PERMEA_IO_VOLUME_TIFF_COMPARE_H
-#define PERMEA_IO_VOLUME_TIFF_COMPARE_H
+#pragma once
 
 #include "io/volume/tiff_directory.h"
 
@@ -9,5 +8,3 @@ Status tiff_check_format(const Volume *volume, const TiffFormat *format, int64_t
 
 /* Refuses page z, the current directory, if it states another voxel size or calibration than the volume. */
 Status tiff_check_metadata(const Volume *volume, TIFF *tiff, const TiffFormat *format, int64_t z, Error *err);
-
-#endif

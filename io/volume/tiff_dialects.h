@@ -1,6 +1,5 @@
 /* The parts of tiff_metadata: a reader for each kind of description, and the values that they share. */
-#ifndef PERMEA_IO_VOLUME_TIFF_DIALECTS_H
-#define PERMEA_IO_VOLUME_TIFF_DIALECTS_H
+#pragma once
 
 #include "base/messages.h"
 #include "io/tiff_file.h"
@@ -28,5 +27,3 @@ double metadata_number(const char *text);
 
 /* In metres, or 0 for a placeholder. Inches are what programs write when they have no scale. */
 double metadata_length(double number, const char *unit);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the pages among a TIFF's directories, and tells how each stores its samples. */
-#ifndef PERMEA_IO_VOLUME_TIFF_DIRECTORY_H
-#define PERMEA_IO_VOLUME_TIFF_DIRECTORY_H
+#pragma once
 
 #include "io/tiff_file.h"
 #include "io/volume/source.h"
@@ -35,5 +34,3 @@ Status tiff_format(TIFF *tiff, const char *path, TiffFormat *format, Error *err)
 
 /* libtiff takes a directory whose link to the next is cut off for the last one. */
 bool tiff_link_is_whole(TIFF *tiff);
-
-#endif

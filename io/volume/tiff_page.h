@@ -1,6 +1,5 @@
 /* Decodes the pages of a TIFF stack or a folder of slices. */
-#ifndef PERMEA_IO_VOLUME_TIFF_PAGE_H
-#define PERMEA_IO_VOLUME_TIFF_PAGE_H
+#pragma once
 
 #include "io/volume/tiff_directory.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 Status tiff_read(TiffReader *reader, const Volume *volume, const Box *box, int64_t z, void *samples,
                  Error *err);
 void tiff_reader_release(TiffReader *reader);
-
-#endif

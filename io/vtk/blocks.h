@@ -1,7 +1,6 @@
 /* The content of a DataArray element, made and compressed by all threads at once. VTK's own writer does that
  * on one thread, from a whole array. */
-#ifndef PERMEA_IO_VTK_BLOCKS_H
-#define PERMEA_IO_VTK_BLOCKS_H
+#pragma once
 
 #include <stdint.h>
 #include <stdio.h>
@@ -19,5 +18,3 @@ typedef struct {
 /* Appends the rows to a file, in VTK's inline binary form with 64-bit headers. Returns 0, or an errno value.
  * The bytes do not depend on the number of threads. */
 int vtk_write_rows(FILE *file, const Rows *rows, Progress progress);
-
-#endif

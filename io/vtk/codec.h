@@ -1,6 +1,5 @@
 /* VTK's compressor and text encoding, for C. Several threads may call these at once. */
-#ifndef PERMEA_IO_VTK_CODEC_H
-#define PERMEA_IO_VTK_CODEC_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -26,5 +25,4 @@ void vtk_encode(const void *in, size_t bytes, uint8_t *out);
 
 #ifdef __cplusplus
 }
-#endif
 #endif

@@ -1,6 +1,5 @@
 /* The .pvd file through which ParaView steps from one data set to the next. */
-#ifndef PERMEA_IO_VTK_COLLECTION_H
-#define PERMEA_IO_VTK_COLLECTION_H
+#pragma once
 
 #include "base/error.h"
 
@@ -11,5 +10,3 @@ typedef struct {
 
 /* Writes the file whole or not at all. */
 Status vtk_write_collection(const CollectionEntry *entries, int count, const char *path, Error *err);
-
-#endif

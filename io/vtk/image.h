@@ -1,6 +1,5 @@
 /* Writes VTK image files. */
-#ifndef PERMEA_IO_VTK_IMAGE_H
-#define PERMEA_IO_VTK_IMAGE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -15,5 +14,3 @@ Status vtk_write_image(const Image *image, ImageWindow window, const char *path,
  * array's. Each rank writes its share of `count` slabs: at least one, and at most one a slice. Collective. */
 Status vtk_write_slabs(const Image *image, ImageWindow window, int count, const char *path, Progress progress,
                        Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fields on a voxel grid. They are asked for row by row, so no dense array is needed. */
-#ifndef PERMEA_IO_VTK_IMAGE_DATA_H
-#define PERMEA_IO_VTK_IMAGE_DATA_H
+#pragma once
 
 #include "base/box.h"
 #include "base/comm.h"
@@ -38,5 +37,3 @@ typedef struct {
 static inline int64_t window_points(ImageWindow window, int axis) {
   return (window.box.end[axis] - window.box.begin[axis] + window.step - 1) / window.step;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What .vti and .pvti files are made of. */
-#ifndef PERMEA_IO_VTK_PIECE_H
-#define PERMEA_IO_VTK_PIECE_H
+#pragma once
 
 #include "base/progress.h"
 #include "io/vtk/image_data.h"
@@ -28,5 +27,3 @@ Status piece_write(const Piece *piece, const char *path, Progress progress, Erro
 
 Status piece_write_index(const Piece *whole, const Extent *slabs, int count, const char *folder,
                          const char *path, Error *err);
-
-#endif

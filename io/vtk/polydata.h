@@ -1,6 +1,5 @@
 /* Lines and surfaces, as .vtp files that are written whole or not at all. */
-#ifndef PERMEA_IO_VTK_POLYDATA_H
-#define PERMEA_IO_VTK_POLYDATA_H
+#pragma once
 
 #include <stdint.h>
 
@@ -39,5 +38,4 @@ Status vtk_write_surface(const Levels *levels, const double bounds_m[6], const c
 
 #ifdef __cplusplus
 }
-#endif
 #endif

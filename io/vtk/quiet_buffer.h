@@ -1,7 +1,6 @@
 /* A stream to a file that always seems to succeed, and keeps the first failure for its owner. VTK 9.1 frees a
  * wild pointer when a write fails in the middle of inline data. */
-#ifndef PERMEA_IO_VTK_QUIET_BUFFER_H
-#define PERMEA_IO_VTK_QUIET_BUFFER_H
+#pragma once
 
 #include <unistd.h>
 
@@ -46,5 +45,3 @@ class QuietBuffer : public std::streambuf {
     return first_errno;
   }
 };
-
-#endif

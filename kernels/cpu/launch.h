@@ -1,6 +1,5 @@
 /* The OpenMP launchers. */
-#ifndef PERMEA_KERNELS_CPU_LAUNCH_H
-#define PERMEA_KERNELS_CPU_LAUNCH_H
+#pragma once
 
 #include "kernels/backend.h"
 
@@ -10,5 +9,3 @@ enum { CPU_CHUNK_LIMIT = 1024 };
 
 extern const Kernels cpu_kernels_single, cpu_kernels_double;
 extern const LatticeKernels cpu_d2q9_single, cpu_d2q9_double;
-
-#endif

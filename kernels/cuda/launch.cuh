@@ -1,6 +1,5 @@
 /* The CUDA launchers. All work goes to the default stream, in order. */
-#ifndef PERMEA_KERNELS_CUDA_LAUNCH_CUH
-#define PERMEA_KERNELS_CUDA_LAUNCH_CUH
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -18,5 +17,3 @@ static inline bool cuda_check(Backend *backend, cudaError_t result) {
   if (result != cudaSuccess) backend_fail(backend, "the GPU failed", cudaGetErrorString(result));
   return backend->status == STATUS_OK;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* From the structs of the public header to a job's settings. */
-#ifndef PERMEA_API_REQUEST_H
-#define PERMEA_API_REQUEST_H
+#pragma once
 
 #include "include/permea.h"
 #include "src/job/job.h"
@@ -12,5 +11,3 @@ Status request_adopt(const char *name, const void *given, void *own, size_t know
 /* Fills in the job's settings, which may then point to *array, and sets *command. */
 Status request_read(const char *name, const permea_options *options, Job *job, VolumeArray *array,
                     const Command **command, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a run leaves for its caller. */
-#ifndef PERMEA_API_RESULT_H
-#define PERMEA_API_RESULT_H
+#pragma once
 
 #include "include/permea.h"
 #include "src/job/summary.h"
@@ -15,5 +14,3 @@ struct permea_result {
 
 /* Copies a finished summary. */
 Status result_take_summary(permea_result *result, const Summary *summary, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* The checkpointer that saves a run to a file, and carries one on from it. See docs/reference/checkpoints.md.
  * Unless it says otherwise, a function here is collective. */
-#ifndef PERMEA_CHECKPOINT_CHECKPOINT_H
-#define PERMEA_CHECKPOINT_CHECKPOINT_H
+#pragma once
 
 #include <jansson.h>
 #include <limits.h>
@@ -59,5 +58,3 @@ void checkpoint_save(Checkpoint *checkpoint);
 /* The time that the unfinished run in a file has taken; 0 if it is finished, or if the file cannot be read.
  * Not collective. */
 double checkpoint_unfinished_s(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Brings the values of a checkpoint of an earlier format up to the current one. */
-#ifndef PERMEA_CHECKPOINT_MIGRATE_H
-#define PERMEA_CHECKPOINT_MIGRATE_H
+#pragma once
 
 #include <jansson.h>
 
@@ -8,5 +7,3 @@
 
 /* Changes nothing in values that are current. */
 Status migrate_values(json_t *tree, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* A checkpoint's file: named arrays in HDF5, each with a checksum. One process has it open. Messages give the
  * reason alone, without the file's name. */
-#ifndef PERMEA_CHECKPOINT_STORE_H
-#define PERMEA_CHECKPOINT_STORE_H
+#pragma once
 
 #include "src/solver/checkpointer.h"
 
@@ -27,5 +26,3 @@ Status store_move(Store *store, void *items, int64_t count, Error *err);
 
 /* Reads every array, for its checksum. */
 Status store_verify(Store *store, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* Moves an array that the ranks share to or from the leader's file, a chunk at a time, so that no rank holds
  * the whole. */
-#ifndef PERMEA_CHECKPOINT_STREAM_H
-#define PERMEA_CHECKPOINT_STREAM_H
+#pragma once
 
 #include "src/checkpoint/store.h"
 
@@ -13,5 +12,3 @@ typedef struct {
 
 /* Collective, to its end even after a failure. */
 void stream_distributed(const Stream *stream, const Archive *at, DistributedArray array);
-
-#endif

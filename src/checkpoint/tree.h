@@ -1,6 +1,5 @@
 /* The small values of a checkpoint, in nested JSON objects. A path is their keys, joined by slashes. */
-#ifndef PERMEA_CHECKPOINT_TREE_H
-#define PERMEA_CHECKPOINT_TREE_H
+#pragma once
 
 #include <jansson.h>
 
@@ -13,5 +12,3 @@ void tree_remove(json_t *tree, const char *path);
 /* These save or load as CheckpointerCalls describes. Numbers come back to the bit, and text to the byte. */
 void tree_numbers(json_t *tree, const Archive *at, double *values, int64_t count);
 char *tree_text(json_t *tree, const Archive *at, const char *text);
-
-#endif

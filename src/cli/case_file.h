@@ -1,6 +1,5 @@
 /* Case files: one command and its options, in INI form. */
-#ifndef PERMEA_CLI_CASE_FILE_H
-#define PERMEA_CLI_CASE_FILE_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -11,5 +10,3 @@ extern const char CASE_FILE_HELP[];
 
 /* Applies the file to `settings`, in which no option has been given yet. */
 Status case_file_read(const char *path, const Command **command, Settings *settings, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a permeability run adds to k: the grid error, extrapolation, diffusion and the tensor. Each has its
  * rows and JSON here, and does nothing unless it applies. */
-#ifndef PERMEA_COMMANDS_ACCURACY_H
-#define PERMEA_COMMANDS_ACCURACY_H
+#pragma once
 
 #include "src/job/prepare.h"
 
@@ -12,5 +11,3 @@ Status accuracy_axis(Job *job, const Setup *setup, const PermeabilityRequest *re
 
 /* From the results along x, y and, if `count` is 3, z, if all are answers. Also writes tensor.csv. */
 Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *results, int count, Error *err);
-
-#endif

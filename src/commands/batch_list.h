@@ -1,6 +1,5 @@
 /* The list of a batch: a table with a row for each sample, or one input on each line. */
-#ifndef PERMEA_COMMANDS_BATCH_LIST_H
-#define PERMEA_COMMANDS_BATCH_LIST_H
+#pragma once
 
 #include "src/commands/batch_list_columns.h"
 
@@ -13,5 +12,3 @@ const char *batch_list_label(const BatchList *list, int index);
 
 /* Sets the input and the options of one sample, over those that `settings` has for all. */
 Status batch_list_apply(const BatchList *list, int index, Settings *settings, Messages *messages, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* What each column of a batch list is: an option of the samples, or a note on them. */
-#ifndef PERMEA_COMMANDS_BATCH_LIST_COLUMNS_H
-#define PERMEA_COMMANDS_BATCH_LIST_COLUMNS_H
+#pragma once
 
 #include "io/sheet.h"
 #include "src/options/options.h"
@@ -37,5 +36,3 @@ Status batch_list_value(const BatchList *list, const SheetRow *row, int column, 
 
 /* Whether the cell gives an option: its column names one that suits the row's input, and it is not empty. */
 bool batch_list_sets(const BatchList *list, const SheetRow *row, int column);
-
-#endif

@@ -1,6 +1,5 @@
 /* One sample of a batch: a permeability run in a job of its own, or its result from an earlier batch. */
-#ifndef PERMEA_COMMANDS_BATCH_SAMPLE_H
-#define PERMEA_COMMANDS_BATCH_SAMPLE_H
+#pragma once
 
 #include "src/commands/batch_list.h"
 #include "src/job/folder.h"
@@ -18,5 +17,3 @@ SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index);
 
 /* Solves the sample, and saves it under the batch's --out folder. */
 SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index);
-
-#endif

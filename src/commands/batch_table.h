@@ -1,6 +1,5 @@
 /* The one table of a batch, made from its records: the entries of `samples` in its result. */
-#ifndef PERMEA_COMMANDS_BATCH_TABLE_H
-#define PERMEA_COMMANDS_BATCH_TABLE_H
+#pragma once
 
 #include "src/commands/batch_sample.h"
 
@@ -14,5 +13,3 @@ bool batch_record_is(const json_t *record, const char *status);
 /* A row for each sample and axis. */
 Status batch_table_save(const char *path, const json_t *records, Error *err);
 void batch_table_print(Summary *summary, const json_t *records);
-
-#endif

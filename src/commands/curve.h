@@ -1,6 +1,5 @@
 /* The points of a pressure-drop study, as the user sees them: rows, JSON, CSV and an index for ParaView. */
-#ifndef PERMEA_COMMANDS_CURVE_H
-#define PERMEA_COMMANDS_CURVE_H
+#pragma once
 
 #include "src/job/paraview.h"
 #include "src/study/forchheimer.h"
@@ -36,5 +35,3 @@ void describe_curve(Summary *summary, const Sweep *sweep, const Curve *curve);
 
 /* Writes points.csv, fit.csv and the .pvd files, with the points so far. */
 Status curve_save(const Settings *settings, const Sweep *sweep, const Curve *curve, Error *err);
-
-#endif

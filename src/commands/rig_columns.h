@@ -1,7 +1,6 @@
 /* Finds the columns of a rig's table: as the user names them, or by their headings where those leave no
  * doubt. */
-#ifndef PERMEA_COMMANDS_RIG_COLUMNS_H
-#define PERMEA_COMMANDS_RIG_COLUMNS_H
+#pragma once
 
 #include "io/sheet.h"
 #include "src/commands/rig_headings.h"
@@ -23,5 +22,3 @@ char *rig_wanted_headings(const RigDataOptions *options);
 
 /* Those of the flow and of the pressure. */
 Status rig_find_columns(const Sheet *sheet, const RigDataOptions *options, RigColumn columns[2], Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The user's own measurements of pressure drop, from a CSV file, to set beside a sweep. */
-#ifndef PERMEA_COMMANDS_RIG_DATA_H
-#define PERMEA_COMMANDS_RIG_DATA_H
+#pragma once
 
 #include "src/commands/curve.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 Status rig_data_read(const RigDataOptions *options, RigData *data, Messages *messages, Error *err);
 
 void describe_rig_data(Job *job, const RigData *data, const Sweep *sweep, const Curve *curve);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a heading of a rig's table says of its column. */
-#ifndef PERMEA_COMMANDS_RIG_HEADINGS_H
-#define PERMEA_COMMANDS_RIG_HEADINGS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -33,5 +32,3 @@ bool heading_has_factor(const Heading *heading);
 /* Whether it ends in brackets, and whether those hold a unit of any quantity. */
 bool heading_has_brackets(const Heading *heading);
 bool heading_has_known_unit(const Heading *heading);
-
-#endif

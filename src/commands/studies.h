@@ -1,6 +1,5 @@
 /* The studies of k against the threshold and the size: their rows, JSON and CSV files. */
-#ifndef PERMEA_COMMANDS_STUDIES_H
-#define PERMEA_COMMANDS_STUDIES_H
+#pragma once
 
 #include "src/job/prepare.h"
 
@@ -8,5 +7,3 @@
  * described, if one of their solves gave no answer. */
 Status study_axis(Job *job, const Setup *setup, const PermeabilityRequest *request,
                   const Permeability *result, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Every command. */
-#ifndef PERMEA_COMMANDS_TABLE_H
-#define PERMEA_COMMANDS_TABLE_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -12,5 +11,3 @@ extern const Command *const COMMANDS[];
 
 /* NULL if there is none of this name. */
 const Command *command_find(const char *name);
-
-#endif

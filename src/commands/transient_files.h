@@ -1,6 +1,5 @@
 /* The files of `permea transient`. Without --out these write nothing. */
-#ifndef PERMEA_COMMANDS_TRANSIENT_FILES_H
-#define PERMEA_COMMANDS_TRANSIENT_FILES_H
+#pragma once
 
 #include "src/job/job.h"
 #include "src/study/classic/metrics.h"
@@ -21,5 +20,3 @@ Status transient_save_series(const Job *job, const TransientRun *run, Error *err
 Status transient_save_frame(const Job *job, TransientRun *run, Error *err);
 
 Status transient_save_lines(const Job *job, const Metrics *metrics, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rows and JSON that several commands' summaries have in common. */
-#ifndef PERMEA_JOB_DESCRIBE_H
-#define PERMEA_JOB_DESCRIBE_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -15,5 +14,3 @@ static inline const char *precision_name(Precision precision) {
 }
 
 #define TEXT(value, dimension) quantity_text((value), DIMENSION_##dimension).text
-
-#endif

@@ -1,6 +1,5 @@
 /* What tells one run from another: the command, the options that change the answer, and the geometry. */
-#ifndef PERMEA_JOB_FINGERPRINT_H
-#define PERMEA_JOB_FINGERPRINT_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -10,5 +9,3 @@ json_t *fingerprint_take(const Job *job, const Sample *sample);
 
 /* Fails with the first difference as its message. */
 Status fingerprint_compare(const Command *command, const json_t *saved, json_t *now, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* The --out folder, as the user meets it: which run may replace which, and when. Without --out, each of these
  * does nothing. */
-#ifndef PERMEA_JOB_FOLDER_H
-#define PERMEA_JOB_FOLDER_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -20,5 +19,3 @@ Status job_save(Job *job, Status status, Error *err);
 
 /* Adds to the message of a run with no answer where its files are, if they are not in place. */
 void job_tell_of_waiting_files(const Job *job, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* A job: one command on one input, and what main or the library lends it. */
-#ifndef PERMEA_JOB_JOB_H
-#define PERMEA_JOB_JOB_H
+#pragma once
 
 #include "io/out_folder.h"
 #include "src/job/summary.h"
@@ -80,5 +79,3 @@ static inline void job_announce(const Job *job) {
 
 /* Also gives up the folder. */
 void job_release(Job *job);
-
-#endif

@@ -1,7 +1,6 @@
 /* The files for ParaView: each flow's field and streamlines, the solid, and the script that shows them.
  * The functions that write are collective. */
-#ifndef PERMEA_JOB_PARAVIEW_H
-#define PERMEA_JOB_PARAVIEW_H
+#pragma once
 
 #include "src/job/job.h"
 #include "src/output/travel_times.h"
@@ -33,5 +32,3 @@ void paraview_describe_lines(Summary *summary, const char *label, const FlowFile
 
 /* Writes solid.vtp, and view.py for the flows that the summary holds. `duct` is as for solid_write. */
 Status paraview_write_scene(Job *job, const Sample *sample, const Mask *duct, Error *err);
-
-#endif

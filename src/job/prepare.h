@@ -1,6 +1,5 @@
 /* The first steps of most commands: get the sample and a back end, and describe them in the summary. */
-#ifndef PERMEA_JOB_PREPARE_H
-#define PERMEA_JOB_PREPARE_H
+#pragma once
 
 #include "src/job/describe.h"
 #include "src/job/job.h"
@@ -25,5 +24,3 @@ void setup_release(Setup *setup);
 
 /* The time and memory that the whole job has taken. */
 void describe_cost(Job *job, const Setup *setup);
-
-#endif

@@ -1,6 +1,5 @@
 /* An array of JSON objects as a CSV file, so that the two forms of a table cannot differ. */
-#ifndef PERMEA_JOB_RECORDS_H
-#define PERMEA_JOB_RECORDS_H
+#pragma once
 
 #include <jansson.h>
 
@@ -14,5 +13,3 @@ Status records_save(const char *path, const json_t *records, Error *err);
 /* The same for a table of the job's summary, which gets a row that names the file. Does nothing unless
  * job_writes. */
 Status records_save_for(Job *job, OutPath path, const json_t *records, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a job gathers for report.html, and its writing. Without --out, each of these does nothing. */
-#ifndef PERMEA_JOB_REPORT_FILE_H
-#define PERMEA_JOB_REPORT_FILE_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -15,5 +14,3 @@ Status report_add_point(Job *job, const Sweep *sweep, int number, Error *err);
 
 /* After summary_finish. */
 Status report_save(Job *job, Error *err);
-
-#endif

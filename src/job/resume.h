@@ -1,6 +1,5 @@
 /* Checkpoints, as the user meets them: --resume, --checkpoint-interval, and what is said about them. */
-#ifndef PERMEA_JOB_RESUME_H
-#define PERMEA_JOB_RESUME_H
+#pragma once
 
 #include "src/checkpoint/checkpoint.h"
 #include "src/job/serialise.h"
@@ -30,5 +29,3 @@ bool resume_continues(const Settings *settings);
 
 /* Refuses to replace the folder's run if that is unfinished and has taken long. */
 Status resume_check_replacing(const Settings *settings, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* A job from its settings to its saved result, for main and for the library. */
-#ifndef PERMEA_JOB_RUN_H
-#define PERMEA_JOB_RUN_H
+#pragma once
 
 #include "src/job/job.h"
 
@@ -15,5 +14,3 @@ Status job_run(Job *job, const Command *command, Error *err);
  * it, so that a failure to save does not lose the answer. Returns the status of the whole. */
 typedef Status Delivery(const Job *job, void *context, Error *err);
 Status job_conclude(Job *job, Status status, Delivery *deliver, void *context, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a checkpoint holds of a job's summary, and of what goes into its files. */
-#ifndef PERMEA_JOB_SERIALISE_H
-#define PERMEA_JOB_SERIALISE_H
+#pragma once
 
 #include "src/job/paraview.h"
 
@@ -30,5 +29,3 @@ typedef struct {
 /* Of LaterMessages, of PlotData and of FlowFiles. The second needs the checkpointer's communicator, so it
  * takes the Job. */
 Serialiser serialise_messages, serialise_plot_data, serialise_flow_files;
-
-#endif

@@ -1,6 +1,5 @@
 /* A command's result, gathered in both of its forms: rows of text for people, and JSON for programs. */
-#ifndef PERMEA_JOB_SUMMARY_H
-#define PERMEA_JOB_SUMMARY_H
+#pragma once
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -50,5 +49,3 @@ json_t *summary_append(Summary *summary, json_t *array);
 
 /* Adds the messages to the JSON, and fills in `text` and `json`. */
 Status summary_finish(Summary *summary, const Messages *messages, Error *err);
-
-#endif

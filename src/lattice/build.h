@@ -1,6 +1,5 @@
 /* From a Medium and its faces to a Lattice. */
-#ifndef PERMEA_LATTICE_BUILD_H
-#define PERMEA_LATTICE_BUILD_H
+#pragma once
 
 #include "geometry/medium.h"
 #include "src/lattice/lattice.h"
@@ -9,5 +8,3 @@
  * lattice_destroy, and its communicator is the back end's. Collective. */
 Status lattice_create(Backend *backend, Medium medium, Faces faces, Lattice **out, Error *err);
 void lattice_destroy(Lattice *lattice);
-
-#endif

@@ -1,6 +1,5 @@
 /* Coarser and coarser copies of a network, made on the host for its multigrid solver. */
-#ifndef PERMEA_LATTICE_COARSEN_H
-#define PERMEA_LATTICE_COARSEN_H
+#pragma once
 
 #include "src/lattice/network.h"
 
@@ -31,5 +30,3 @@ void host_network_release(HostNetwork *host);
 static inline int64_t host_network_edges(const HostNetwork *host) {
   return host->graph.first[host->graph.count];
 }
-
-#endif

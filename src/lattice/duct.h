@@ -1,7 +1,6 @@
 /* The sample in a duct, with empty lengths of duct before and after it. All lengths are in
  * voxels. */
-#ifndef PERMEA_LATTICE_DUCT_H
-#define PERMEA_LATTICE_DUCT_H
+#pragma once
 
 #include "base/faces.h"
 #include "geometry/medium.h"
@@ -47,5 +46,3 @@ void duct_release(Duct *duct);
 static inline int64_t duct_planes(const Duct *duct) {
   return duct->plan.run_in + duct->length + duct->plan.run_out;
 }
-
-#endif

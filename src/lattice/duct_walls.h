@@ -1,6 +1,5 @@
 /* The true walls of a duct: those of its sample, and the cylinder of a round duct. */
-#ifndef PERMEA_LATTICE_DUCT_WALLS_H
-#define PERMEA_LATTICE_DUCT_WALLS_H
+#pragma once
 
 #include "src/lattice/duct.h"
 #include "src/lattice/lattice.h"
@@ -8,5 +7,3 @@
 /* lattice_create, for duct->fluid or duct->open. */
 Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces, Lattice **out,
                            Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Values on the fluid nodes, with their scale in SI units. */
-#ifndef PERMEA_LATTICE_FIELD_H
-#define PERMEA_LATTICE_FIELD_H
+#pragma once
 
 #include "base/faces.h"
 #include "geometry/mask.h"
@@ -48,5 +47,3 @@ static inline double field_disk_bytes(double nodes, double voxels) {
 
 /* The highest speed among the values. */
 double field_peak(const float *values, int64_t nodes);
-
-#endif

@@ -1,6 +1,5 @@
 /* The flow through each face between two fluid voxels, in the units of a field's values. */
-#ifndef PERMEA_LATTICE_FLUXES_H
-#define PERMEA_LATTICE_FLUXES_H
+#pragma once
 
 #include "base/progress.h"
 #include "kernels/grid.h"
@@ -38,5 +37,3 @@ static inline float *fluxes_high(const Fluxes *fluxes, Voxel v, int axis) {
   }
   return grid_has_node(grid, v) ? fluxes->low + 3 * (int64_t)grid_rank(grid, v) + axis : NULL;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What a lattice knows of the ranks beside it: their nearest slices, and the links that cross the cuts. */
-#ifndef PERMEA_LATTICE_HALO_H
-#define PERMEA_LATTICE_HALO_H
+#pragma once
 
 #include "src/lattice/lattice.h"
 
@@ -9,5 +8,3 @@ Status halo_number(Lattice *lattice, const Mask *fluid, Error *err);
 
 /* Lists the links that cross the cuts. The table must be laid out. */
 Status halo_list_links(Lattice *lattice, Error *err);
-
-#endif

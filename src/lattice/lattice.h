@@ -1,6 +1,5 @@
 /* The fluid-only list of nodes and its links, on a back end. */
-#ifndef PERMEA_LATTICE_LATTICE_H
-#define PERMEA_LATTICE_LATTICE_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "kernels/exchange.h"
@@ -48,5 +47,3 @@ static inline const Kernels *lattice_kernels(const Lattice *lattice, Precision p
   const Backend *backend = lattice->pool.backend;
   return lattice_dimensions(lattice) == 2 ? &backend->d2q9[precision] : backend->kernels[precision];
 }
-
-#endif

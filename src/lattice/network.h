@@ -1,6 +1,5 @@
 /* The Darcy network: a coarse model of how pressure moves fluid between the pieces of the pore space. */
-#ifndef PERMEA_LATTICE_NETWORK_H
-#define PERMEA_LATTICE_NETWORK_H
+#pragma once
 
 #include "src/lattice/lattice.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 /* `reach`, in voxels squared, caps the mobility (see kernels/mobility.h). */
 Status network_build(const Lattice *lattice, double reach, Network *network, Error *err);
 void network_release(Network *network);
-
-#endif

@@ -1,6 +1,5 @@
 /* The nodes and links of a duct's inlet and outlet. */
-#ifndef PERMEA_LATTICE_OPENINGS_H
-#define PERMEA_LATTICE_OPENINGS_H
+#pragma once
 
 #include "src/lattice/duct.h"
 #include "src/lattice/lattice.h"
@@ -19,5 +18,3 @@ Status opening_build_outlet(const Lattice *lattice, Pool *pool, Opening *opening
 
 /* Lists the nodes of a wall whose face is given. The lattice is sealed there. */
 Status opening_build_wall(const Lattice *lattice, Pool *pool, MovingWall *wall, Error *err);
-
-#endif

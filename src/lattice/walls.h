@@ -1,6 +1,5 @@
 /* Finds where the links of a lattice meet a Shape, for the walls of kernels/walls.h. */
-#ifndef PERMEA_LATTICE_WALLS_H
-#define PERMEA_LATTICE_WALLS_H
+#pragma once
 
 #include "geometry/medium.h"
 #include "src/lattice/lattice.h"
@@ -12,5 +11,3 @@ Status walls_find_fluid(const Medium *medium, Faces faces, Mask **out, Error *er
 /* Moves the lattice's walls from the voxel faces to the shape, if that exists.  The
  * shape is not needed afterwards. Sealed faces of the box stay where they are. Collective. */
 Status walls_place(Lattice *lattice, const Shape *shape, Error *err);
-
-#endif

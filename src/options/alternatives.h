@@ -1,10 +1,7 @@
 /* Options that say the same thing in different ways, such as --pore and --threshold. */
-#ifndef PERMEA_OPTIONS_ALTERNATIVES_H
-#define PERMEA_OPTIONS_ALTERNATIVES_H
+#pragma once
 
 #include "src/options/options.h"
 
 /* Takes back the other ways, so that `option` can replace what a case file or a whole batch has set. */
 void option_drop_alternatives(const Option *option, Settings *settings);
-
-#endif

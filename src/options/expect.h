@@ -1,6 +1,5 @@
 /* Known values, such as published ones, that a result is printed beside. */
-#ifndef PERMEA_OPTIONS_EXPECT_H
-#define PERMEA_OPTIONS_EXPECT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -25,5 +24,3 @@ typedef struct {
 
 /* Reads "KEY[@AT] VALUE TOLERANCE[%]". It replaces any earlier one of that key and place. */
 Status expectations_add(Expectations *expectations, const char *text, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* The one table of options, which feeds the flags, the help, case files, batch lists, the library and the man
  * page. */
-#ifndef PERMEA_OPTIONS_OPTIONS_H
-#define PERMEA_OPTIONS_OPTIONS_H
+#pragma once
 
 #include "src/options/values.h"
 
@@ -28,5 +27,3 @@ void option_warn_if_unsuited(const Option *option, Source source, Messages *mess
 
 /* Also stamps the option in the settings. */
 Status option_apply(const Option *option, const char *text, Settings *settings, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Everything that a command line or a case file can say. */
-#ifndef PERMEA_OPTIONS_SETTINGS_H
-#define PERMEA_OPTIONS_SETTINGS_H
+#pragma once
 
 #include <limits.h>
 
@@ -71,5 +70,3 @@ static inline Faces settings_faces(const Settings *settings, int axis) {
   return (Faces){axis != AXIS_DEFAULT ? axis : (depth == DEPTH_NONE ? 2 : 0), settings->ends, settings->sides,
                  depth};
 }
-
-#endif

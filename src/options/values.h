@@ -1,6 +1,5 @@
 /* An option, and the parsers of its value. */
-#ifndef PERMEA_OPTIONS_VALUES_H
-#define PERMEA_OPTIONS_VALUES_H
+#pragma once
 
 #include "base/units.h"
 #include "src/options/settings.h"
@@ -78,5 +77,3 @@ Parser parse_probes;         /* SweepOptions */
 Parser parse_depth;          /* SampleOptions */
 Parser parse_expectation;    /* Expectations */
 Parser parse_interval;       /* double: seconds, CHECKPOINT_AUTO or CHECKPOINT_OFF */
-
-#endif

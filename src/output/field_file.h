@@ -1,6 +1,5 @@
 /* From values on fluid nodes to a file of fields in SI units. */
-#ifndef PERMEA_OUTPUT_FIELD_FILE_H
-#define PERMEA_OUTPUT_FIELD_FILE_H
+#pragma once
 
 #include "io/vtk/image.h"
 #include "src/lattice/field.h"
@@ -40,5 +39,3 @@ Status field_write(const Field *field, const FieldOptions *plan, const char *pat
 
 /* Fills `values` with one of the arrays, as field_write gives it, with x running fastest. */
 Status field_spread(const Field *field, unsigned array, void *values, Error *err);
-
-#endif

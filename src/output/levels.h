@@ -1,6 +1,5 @@
 /* From a mask to smooth values whose contour is its surface. */
-#ifndef PERMEA_OUTPUT_LEVELS_H
-#define PERMEA_OUTPUT_LEVELS_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "io/vtk/polydata.h"
@@ -13,5 +12,3 @@ void levels_release(Levels *levels);
 
 /* About how many the surface will have. */
 int64_t levels_triangles(const Levels *levels);
-
-#endif

@@ -1,6 +1,5 @@
 /* What ranks tell each other of streamlines. Both functions are collective. */
-#ifndef PERMEA_OUTPUT_MIGRATION_H
-#define PERMEA_OUTPUT_MIGRATION_H
+#pragma once
 
 #include "src/output/particle.h"
 
@@ -9,5 +8,3 @@ Status migrate_particles(Comm *comm, const Particle *moved, int count, Particle 
 
 /* Each rank has the marks that fell in its slab. Moves them all to the leader, in order. */
 Status gather_tracks(Comm *comm, Track *tracks, int count, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* Follows the flow from face to face of the voxels. A line only crosses faces that carry flux, so it cannot
  * enter solid. */
-#ifndef PERMEA_OUTPUT_PARTICLE_H
-#define PERMEA_OUTPUT_PARTICLE_H
+#pragma once
 
 #include "src/lattice/fluxes.h"
 
@@ -49,5 +48,3 @@ static inline bool particle_is_here(const Field *field, const Particle *particle
 
 /* Moves a particle on for as long as that holds. After `limit` marks it is lost. False if memory ran out. */
 bool particle_advance(const Fluxes *fluxes, int64_t limit, Particle *particle, Track *track);
-
-#endif

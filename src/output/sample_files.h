@@ -1,6 +1,5 @@
 /* A sample as a TIFF stack or an STL file. */
-#ifndef PERMEA_OUTPUT_SAMPLE_FILES_H
-#define PERMEA_OUTPUT_SAMPLE_FILES_H
+#pragma once
 
 #include "geometry/generate/generate.h"
 
@@ -11,5 +10,3 @@ Status mask_write_tiff(const Mask *mask, double voxel_m, const char *path, Error
  * units of `unit_m` metres. The file is written whole or not at all. */
 Status generated_write_stl(const GenerateOptions *options, const char *path, double unit_m,
                            GenerateInfo *info, Messages *messages, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where streamlines start. */
-#ifndef PERMEA_OUTPUT_SEEDS_H
-#define PERMEA_OUTPUT_SEEDS_H
+#pragma once
 
 #include "src/output/particle.h"
 
@@ -8,5 +7,3 @@
  * few of them do so too. With no inflow, *count becomes 0. Those that start on other ranks are nowhere.
  * Collective. */
 Status seeds_place(const Fluxes *fluxes, int *count, Particle *particles, Error *err);
-
-#endif

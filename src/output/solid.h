@@ -1,6 +1,5 @@
 /* The surface of a sample's solid, for pictures. */
-#ifndef PERMEA_OUTPUT_SOLID_H
-#define PERMEA_OUTPUT_SOLID_H
+#pragma once
 
 #include "base/progress.h"
 #include "src/study/sample.h"
@@ -17,5 +16,3 @@ typedef struct {
  * long, set within the duct. Collective; the leader writes, and it alone counts the triangles. */
 Status solid_write(const Sample *sample, const Mask *duct, int64_t limit, const char *path,
                    SolidSurface *surface, Progress progress, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines that the flow follows from the inlet to the outlet. */
-#ifndef PERMEA_OUTPUT_STREAMLINES_H
-#define PERMEA_OUTPUT_STREAMLINES_H
+#pragma once
 
 #include "src/output/particle.h"
 
@@ -16,5 +15,3 @@ typedef struct {
  * Collective; only the leader is left with the tracks. */
 Status streamlines_trace(const Field *field, int count, Streamlines *lines, Progress progress, Error *err);
 void streamlines_release(Streamlines *lines);
-
-#endif

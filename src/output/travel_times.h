@@ -1,6 +1,5 @@
 /* What streamlines tell of the passage through the sample. Buffers do not count. */
-#ifndef PERMEA_OUTPUT_TRAVEL_TIMES_H
-#define PERMEA_OUTPUT_TRAVEL_TIMES_H
+#pragma once
 
 #include "src/output/streamlines.h"
 
@@ -20,5 +19,3 @@ Status travel_times_measure(const Streamlines *lines, TravelTimes *travel_times,
 static inline double travel_times_percentile_s(const TravelTimes *travel_times, int percent) {
   return travel_times->percentiles_s[percent / PERCENTILE_STEP];
 }
-
-#endif

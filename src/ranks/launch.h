@@ -1,6 +1,5 @@
 /* What the environment says of the launcher, such as mpirun or srun, that started this process. */
-#ifndef PERMEA_RANKS_LAUNCH_H
-#define PERMEA_RANKS_LAUNCH_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -16,5 +15,3 @@ Launch launch_detect(void);
 
 /* Refuses to be one of several copies of a run. `cause` and `advice` are clauses of the message. */
 Status launch_refuse(Launch launch, const char *cause, const char *advice, Error *err);
-
-#endif

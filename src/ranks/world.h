@@ -1,6 +1,5 @@
 /* All the processes that a launcher such as mpirun has started: how they join, and how they end together. */
-#ifndef PERMEA_RANKS_WORLD_H
-#define PERMEA_RANKS_WORLD_H
+#pragma once
 
 #include "base/comm.h"
 
@@ -21,5 +20,3 @@ Status world_settle(Comm *comm, Status status, Error *err);
 /* For the leader, once it has said everything: lets the others exit with this status, and ends the
  * communicator. */
 void world_dismiss(Comm *comm, Status status);
-
-#endif

@@ -1,6 +1,5 @@
 /* Charts, as SVG within the report. chart.c collects their series, and chart_svg.c draws them. */
-#ifndef PERMEA_REPORT_CHART_H
-#define PERMEA_REPORT_CHART_H
+#pragma once
 
 #include <glib.h>
 
@@ -79,5 +78,3 @@ void chart_upright(Chart *chart, const char *label, double x);
 
 /* Prints the chart, and releases its series. */
 void chart_print(Html *html, Chart *chart);
-
-#endif

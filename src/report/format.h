@@ -1,6 +1,5 @@
 /* A result's numbers and stop reasons, as a reader expects to see them. */
-#ifndef PERMEA_REPORT_FORMAT_H
-#define PERMEA_REPORT_FORMAT_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -44,5 +43,3 @@ Prefix prefix_for(double value);
 #define CHANGE(share) format_change(share).text
 #define QUANTITY(value, unit) format_quantity((value), (unit)).text
 #define DURATION(s) ((s) < 1 ? QUANTITY((s), "s") : FORMAT("%s\u00a0s", NUMBER(s)))
-
-#endif

@@ -1,6 +1,5 @@
 /* How the error of each solve fell, as a Monitor reports it. */
-#ifndef PERMEA_REPORT_HISTORY_H
-#define PERMEA_REPORT_HISTORY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,5 +28,3 @@ void history_release(History *history);
 
 /* The first solve of this task after `after`, which may be NULL; or NULL. */
 const Trace *history_find(const History *history, const char *task, const Trace *after);
-
-#endif

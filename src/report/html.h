@@ -1,6 +1,5 @@
 /* The parts that the report is made of. Formats are markup; every argument is text, and is escaped. */
-#ifndef PERMEA_REPORT_HTML_H
-#define PERMEA_REPORT_HTML_H
+#pragma once
 
 #include <stdio.h>
 
@@ -37,5 +36,3 @@ void html_finding(Html *html, Grade grade, const char *topic, const char *format
 /* Charts go between the two. */
 void html_figure_begin(Html *html);
 void html_figure_end(Html *html, const char *caption, ...) HTML_FORMAT(2);
-
-#endif

@@ -1,6 +1,5 @@
 /* Pictures within the report, and their colours. */
-#ifndef PERMEA_REPORT_PICTURE_H
-#define PERMEA_REPORT_PICTURE_H
+#pragma once
 
 typedef enum { PALETTE_SPEED, PALETTE_PRESSURE } Palette;
 
@@ -15,5 +14,3 @@ char *picture_address(int width, int height, Painter *colour, const void *contex
 
 /* The same for a colour bar that rises upwards. */
 char *picture_bar(Palette palette);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a report is made from. */
-#ifndef PERMEA_REPORT_PLOT_DATA_H
-#define PERMEA_REPORT_PLOT_DATA_H
+#pragma once
 
 #include <jansson.h>
 
@@ -26,5 +25,3 @@ typedef struct {
   const SampleOptions *sample;
   const char *flags; /* the options that were given, as a shell takes them */
 } Report;
-
-#endif

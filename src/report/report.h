@@ -1,6 +1,5 @@
 /* report.html: one page that needs no other file, built from a result's JSON and data for its plots. */
-#ifndef PERMEA_REPORT_REPORT_H
-#define PERMEA_REPORT_REPORT_H
+#pragma once
 
 #include "src/report/plot_data.h"
 
@@ -9,5 +8,3 @@ bool report_exists(const char *command);
 
 /* Writes report.html into `folder`. */
 Status report_write(const Report *report, const char *folder, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The range, the ticks and the labels of a chart's axis. */
-#ifndef PERMEA_REPORT_SCALE_H
-#define PERMEA_REPORT_SCALE_H
+#pragma once
 
 #include "src/report/format.h"
 
@@ -55,5 +54,3 @@ enum { TICK_LIMIT = 200 };
 
 /* The ticks at round values of an axis of up to 1000 pixels. Returns their number. */
 int scale_ticks(const Scale *scale, double pixels, bool vertical, Tick ticks[TICK_LIMIT]);
-
-#endif

@@ -1,7 +1,6 @@
 /* The sections of the report. report.c lists those of each command. One whose keys the result lacks prints
  * nothing. */
-#ifndef PERMEA_REPORT_SECTIONS_H
-#define PERMEA_REPORT_SECTIONS_H
+#pragma once
 
 #include "base/axes.h"
 #include "src/report/chart.h"
@@ -58,5 +57,3 @@ static inline bool is_sweep(const Report *report) {
 
 /* A colour for each of a sweep's points, from dark to light as the velocity rises. */
 unsigned point_colour(const json_t *points, size_t index);
-
-#endif

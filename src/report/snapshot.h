@@ -1,6 +1,5 @@
 /* What the report keeps of a flow field: two slices, and means over the planes across the flow. */
-#ifndef PERMEA_REPORT_SNAPSHOT_H
-#define PERMEA_REPORT_SNAPSHOT_H
+#pragma once
 
 #include "src/lattice/field.h"
 
@@ -45,5 +44,3 @@ typedef struct {
  */
 Status snapshot_take(const Field *field, Snapshot *snapshot, Error *err);
 void snapshot_release(Snapshot *snapshot);
-
-#endif

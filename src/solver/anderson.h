@@ -1,6 +1,5 @@
 /* Anderson mixing of successive cycles (Anderson 1965; Walker and Ni 2011). */
-#ifndef PERMEA_SOLVER_ANDERSON_H
-#define PERMEA_SOLVER_ANDERSON_H
+#pragma once
 
 #include "src/solver/flow.h"
 
@@ -24,5 +23,3 @@ void anderson_forget(Anderson *anderson);
 /* Ends a cycle whose last step was recorded: applies the pressure correction and mixes with the
  * earlier cycles. Returns the norm of what the cycle changed before mixing. */
 double anderson_mix(Anderson *anderson, const Flow *flow);
-
-#endif

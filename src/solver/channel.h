@@ -1,7 +1,6 @@
 /* Flow with inertia through a duct: how it is driven, and what is measured. Everything is in lattice units.
  */
-#ifndef PERMEA_SOLVER_CHANNEL_H
-#define PERMEA_SOLVER_CHANNEL_H
+#pragma once
 
 #include "src/lattice/openings.h"
 #include "src/solver/flow.h"
@@ -98,5 +97,3 @@ typedef struct {
 /* Whether the solve cannot go on from these gauges. If so, the outcome says why. */
 bool channel_must_stop(const Channel *channel, const Gauges *gauges, const Tolerances *tolerances,
                        const Monitor *monitor, Outcome *outcome);
-
-#endif

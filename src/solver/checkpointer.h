@@ -5,8 +5,7 @@
  * arrives where the state was saved, and the code in between needs to know nothing of this.
  *
  * With no checkpointer (NULL), nothing here has any effect. With one, all of it is collective. */
-#ifndef PERMEA_SOLVER_CHECKPOINTER_H
-#define PERMEA_SOLVER_CHECKPOINTER_H
+#pragma once
 
 #include <signal.h>
 
@@ -136,5 +135,3 @@ struct Checkpointer {
 /* For checkpointers: saves the state of every SavedState, or loads that of those that load last. */
 void checkpointer_save_states(Checkpointer *checkpointer);
 void checkpointer_arrive(Checkpointer *checkpointer);
-
-#endif

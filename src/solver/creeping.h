@@ -1,6 +1,5 @@
 /* Creeping flow through a lattice, to a stated distance from the converged permeability. */
-#ifndef PERMEA_SOLVER_CREEPING_H
-#define PERMEA_SOLVER_CREEPING_H
+#pragma once
 
 #include "base/messages.h"
 #include "src/lattice/lattice.h"
@@ -47,5 +46,3 @@ Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, 
 
 /* Of a CreepingResult. */
 Serialiser serialise_creeping_result;
-
-#endif

@@ -1,7 +1,6 @@
 /* One accelerated cycle: plain steps as a smoother, a pressure correction from the Darcy network, and
  * Anderson mixing. Its fixed point is that of plain stepping. */
-#ifndef PERMEA_SOLVER_CYCLE_H
-#define PERMEA_SOLVER_CYCLE_H
+#pragma once
 
 #include "src/solver/anderson.h"
 #include "src/solver/darcy.h"
@@ -42,5 +41,3 @@ CycleTotals cycle_smooth(Flow *flow, CoarseSolver *coarse, Range cycle, int span
 
 /* Corrects and mixes. Returns the norm of the cycle's residual. */
 double cycle_correct(const Flow *flow, CoarseSolver *coarse, Anderson *anderson, const Tuning *tuning);
-
-#endif

@@ -1,7 +1,6 @@
 /* Solves the Darcy network for pressure: conjugate gradients, preconditioned by an aggregation multigrid
  * cycle. */
-#ifndef PERMEA_SOLVER_DARCY_H
-#define PERMEA_SOLVER_DARCY_H
+#pragma once
 
 #include "src/lattice/network.h"
 
@@ -30,5 +29,3 @@ void darcy_release(Darcy *darcy);
 /* Stops when the error, in the norm of the dissipated power, is about `tolerance` times the answer. Returns
  * the sum of source times pressure. */
 double darcy_solve(Darcy *darcy, double tolerance);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a steady creeping flow tells beyond its permeability. See docs/method/accuracy.md. */
-#ifndef PERMEA_SOLVER_DIAGNOSTICS_H
-#define PERMEA_SOLVER_DIAGNOSTICS_H
+#pragma once
 
 #include "src/solver/flow.h"
 
@@ -23,5 +22,3 @@ typedef struct {
 
 /* Spoils the populations. */
 GridEstimate diagnose_grid(Flow *flow);
-
-#endif

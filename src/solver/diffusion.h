@@ -1,7 +1,6 @@
 /* Steady diffusion through a lattice, along its axis. Walls and closed sides let nothing through. See
  * docs/method/accuracy.md. */
-#ifndef PERMEA_SOLVER_DIFFUSION_H
-#define PERMEA_SOLVER_DIFFUSION_H
+#pragma once
 
 #include "src/lattice/lattice.h"
 #include "src/solver/monitor.h"
@@ -16,5 +15,3 @@ typedef struct {
  * creeping flow. An unconverged result is no failure: see result->stop. */
 Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
                        DiffusionResult *result, Error *err);
-
-#endif

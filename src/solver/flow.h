@@ -1,6 +1,5 @@
 /* The populations on a lattice, and plain time stepping. Everything here is in lattice units. */
-#ifndef PERMEA_SOLVER_FLOW_H
-#define PERMEA_SOLVER_FLOW_H
+#pragma once
 
 #include "src/solver/wall_pass.h"
 
@@ -95,5 +94,3 @@ Status flow_fetch(const Flow *flow, const void *moments, double density_scale, d
 
 /* The reverse, for values that need no scaling. */
 Status flow_upload(const Flow *flow, const float *field, void *moments, Error *err);
-
-#endif

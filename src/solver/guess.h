@@ -1,6 +1,5 @@
 /* A solved flow, as the start of a solve with voxels half as large. */
-#ifndef PERMEA_SOLVER_GUESS_H
-#define PERMEA_SOLVER_GUESS_H
+#pragma once
 
 #include "src/solver/flow.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 /* Overwrites `moments` wherever the guess reaches, to suit the flow's viscosity and a unit force. Collective.
  */
 Status guess_apply(const Guess *guess, const Flow *flow, void *moments, Error *err);
-
-#endif

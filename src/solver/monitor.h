@@ -1,6 +1,5 @@
 /* How a caller follows a solve, stops it, and learns why it ended. */
-#ifndef PERMEA_SOLVER_MONITOR_H
-#define PERMEA_SOLVER_MONITOR_H
+#pragma once
 
 #include <signal.h>
 #include <stdbool.h>
@@ -70,5 +69,3 @@ static inline void monitor_finish(const Monitor *monitor) {
   if (monitor->progress) monitor->progress(monitor->context, NULL, 0, 0);
   if (monitor->record) monitor->record(monitor->recorder, NULL, 0, 0);
 }
-
-#endif

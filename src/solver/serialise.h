@@ -1,6 +1,5 @@
 /* What a checkpoint holds of the parts that the solvers share. Each saves or loads, as a Serialiser does. */
-#ifndef PERMEA_SOLVER_SERIALISE_H
-#define PERMEA_SOLVER_SERIALISE_H
+#pragma once
 
 #include "src/solver/channel.h"
 #include "src/solver/cycle.h"
@@ -23,5 +22,3 @@ void serialise_model(const Archive *archive, CollisionModel *model);
 
 /* These are Serialisers, of a DiffusionResult and an Outcome. */
 Serialiser serialise_diffusion_result, serialise_outcome;
-
-#endif

@@ -1,6 +1,5 @@
 /* The mean of a time series whose samples are correlated. */
-#ifndef PERMEA_SOLVER_SERIES_H
-#define PERMEA_SOLVER_SERIES_H
+#pragma once
 
 typedef struct {
   double mean;
@@ -9,5 +8,3 @@ typedef struct {
 
 /* Needs at least four samples, at equal intervals. */
 MeanEstimate series_estimate(const double *samples, int count);
-
-#endif

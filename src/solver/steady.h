@@ -1,7 +1,6 @@
 /* Steady flow with inertia, by the accelerated cycle of creeping flow. Mixing can settle on a steady flow
  * that nature would leave, so this is only for Reynolds numbers at which no flow is unsteady. */
-#ifndef PERMEA_SOLVER_STEADY_H
-#define PERMEA_SOLVER_STEADY_H
+#pragma once
 
 #include "src/solver/channel.h"
 
@@ -13,5 +12,3 @@
  * profile goes with them. */
 Status steady_solve(Channel *channel, double mobility, const Tolerances *tolerances, const Monitor *monitor,
                     Outcome *outcome, float *field, Error *err);
-
-#endif

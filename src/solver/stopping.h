@@ -1,6 +1,5 @@
 /* How far a creeping-flow solve still is from its converged k. See docs/method/creeping-flow.md. */
-#ifndef PERMEA_SOLVER_STOPPING_H
-#define PERMEA_SOLVER_STOPPING_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -31,5 +30,3 @@ double stopping_drift(const Stopping *stopping);
 
 /* The same, also allowing for the newest imbalance. */
 double stopping_error(const Stopping *stopping);
-
-#endif

@@ -1,7 +1,6 @@
 /* Pressures read off the axial profile of pore-averaged pressure, which has one value for each plane of a
  * duct. */
-#ifndef PERMEA_SOLVER_TAPS_H
-#define PERMEA_SOLVER_TAPS_H
+#pragma once
 
 #include "src/lattice/duct.h"
 
@@ -10,5 +9,3 @@ double taps_drop(const Duct *duct, const double *profile);
 
 /* For each voxel of the interior, away from the entrance and the exit. */
 double taps_gradient(const Duct *duct, const double *profile);
-
-#endif

@@ -1,6 +1,5 @@
 /* Flow with inertia followed in time, until it is steady or its time mean is known. */
-#ifndef PERMEA_SOLVER_TRANSIENT_H
-#define PERMEA_SOLVER_TRANSIENT_H
+#pragma once
 
 #include "src/solver/channel.h"
 
@@ -9,5 +8,3 @@
  * profile goes with them. */
 Status transient_solve(Channel *channel, const Tolerances *tolerances, const Monitor *monitor,
                        Outcome *outcome, float *field, Error *err);
-
-#endif

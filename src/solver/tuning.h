@@ -1,7 +1,6 @@
 /* The free parameters of the accelerated cycle. None of them moves the answer; they only decide how soon it
  * is reached. See docs/method/creeping-flow.md. */
-#ifndef PERMEA_SOLVER_TUNING_H
-#define PERMEA_SOLVER_TUNING_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -30,5 +29,3 @@ Tuning tuning_patient(Tuning tuning);
 
 /* For cycles that make things worse: patient, with a weaker correction, and in the end plain. */
 Tuning tuning_gentler(Tuning tuning);
-
-#endif

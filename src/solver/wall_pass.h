@@ -1,7 +1,6 @@
 /* What a flow does about walls that are not half-way (kernels/walls.h). Without any, all of it does nothing.
  */
-#ifndef PERMEA_SOLVER_WALL_PASS_H
-#define PERMEA_SOLVER_WALL_PASS_H
+#pragma once
 
 #include "src/lattice/lattice.h"
 
@@ -36,5 +35,3 @@ void wall_pass_add_flows(const WallPass *pass, double *planes);
 
 /* Adds to the force of drag_sum. */
 void wall_pass_add_drag(const WallPass *pass, const DragArgs *drag, double force[3]);
-
-#endif

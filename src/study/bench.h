@@ -1,6 +1,5 @@
 /* The rate of the step kernel, beside what the memory can deliver. */
-#ifndef PERMEA_STUDY_BENCH_H
-#define PERMEA_STUDY_BENCH_H
+#pragma once
 
 #include "src/solver/flow.h"
 #include "src/study/sample.h"
@@ -19,5 +18,3 @@ typedef struct {
  * timings. */
 Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision,
                      Collision collision, Bench *bench, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whether a run fits in memory, asked before anything large is taken. */
-#ifndef PERMEA_STUDY_CAPACITY_H
-#define PERMEA_STUDY_CAPACITY_H
+#pragma once
 
 #include "kernels/backend.h"
 #include "src/study/sample.h"
@@ -19,5 +18,3 @@ double capacity_solver_bytes(const Sample *sample, double nodes, double voxels, 
 
 /* Adds a margin, and the sample's interpolated walls. Fails with a message that says what would fit. */
 Status capacity_check(Backend *backend, MemoryDemand demand, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The permeability that ever smaller voxels would give, by Richardson's method from two grids. */
-#ifndef PERMEA_STUDY_EXTRAPOLATION_H
-#define PERMEA_STUDY_EXTRAPOLATION_H
+#pragma once
 
 #include "src/study/permeability.h"
 
@@ -25,5 +24,3 @@ Status extrapolation_measure(Backend *backend, const Sample *fine, PermeabilityR
 /* The sample with each voxel split in two along each axis. The caller calls sample_release, after a failure
  * too. */
 Status extrapolation_split(const Sample *sample, Sample *fine, Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* Fields that outlive their solves, for a caller of the library. They stay on their nodes, and so are
  * compact. */
-#ifndef PERMEA_STUDY_FIELD_COPIES_H
-#define PERMEA_STUDY_FIELD_COPIES_H
+#pragma once
 
 #include "src/lattice/field.h"
 
@@ -21,5 +20,3 @@ typedef struct {
 /* Adds a copy of a field that no ranks share. Does nothing if `copies` is NULL or the field has no values. */
 Status field_copies_add(FieldCopies *copies, const Field *field, int point, Error *err);
 void field_copies_release(FieldCopies *copies);
-
-#endif

@@ -1,6 +1,5 @@
 /* The fluid's viscosity and density. */
-#ifndef PERMEA_STUDY_FLUID_H
-#define PERMEA_STUDY_FLUID_H
+#pragma once
 
 #include "base/error.h"
 
@@ -23,5 +22,3 @@ typedef struct {
 
 /* At atmospheric pressure. Refuses a temperature outside the range of a formula that it needs. */
 Status fluid_resolve(const FluidOptions *options, Fluid *fluid, Error *err);
-
-#endif

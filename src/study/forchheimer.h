@@ -1,6 +1,5 @@
 /* The Darcy-Forchheimer law, gradient = mu U / k + beta rho U^2: fitted to points, and from correlations. */
-#ifndef PERMEA_STUDY_FORCHHEIMER_H
-#define PERMEA_STUDY_FORCHHEIMER_H
+#pragma once
 
 #include "src/study/fluid.h"
 
@@ -20,5 +19,3 @@ Forchheimer forchheimer_inayat(double porosity, double diameter_m);
 
 /* Inayat's correlation is for open-cell foams of at least this porosity. */
 #define INAYAT_LEAST_POROSITY 0.75
-
-#endif

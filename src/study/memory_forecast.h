@@ -1,6 +1,5 @@
 /* Refuses a mesh or a generated sample that is sure not to fit in memory, before it is made. */
-#ifndef PERMEA_STUDY_MEMORY_FORECAST_H
-#define PERMEA_STUDY_MEMORY_FORECAST_H
+#pragma once
 
 #include "geometry/preview.h"
 #include "kernels/backend.h"
@@ -20,5 +19,3 @@ typedef struct SampleUse {
 /* An Admission's check, whose context is the SampleOptions. It passes a sample in any doubt, which leaves the
  * matter to capacity_check. */
 Status memory_forecast_check(const void *sample_options, const Preview *preview, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The permeability of a sample along one axis, and the creeping flow that goes with it, in SI units. */
-#ifndef PERMEA_STUDY_PERMEABILITY_H
-#define PERMEA_STUDY_PERMEABILITY_H
+#pragma once
 
 #include "src/lattice/field.h"
 #include "src/solver/creeping.h"
@@ -50,5 +49,3 @@ void permeability_release(Permeability *result);
 
 /* Of a Permeability: its figures. */
 Serialiser serialise_permeability;
-
-#endif

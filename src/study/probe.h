@@ -1,6 +1,5 @@
 /* The value of a field at a point. */
-#ifndef PERMEA_STUDY_PROBE_H
-#define PERMEA_STUDY_PROBE_H
+#pragma once
 
 #include "geometry/mask.h"
 #include "kernels/grid.h"
@@ -10,5 +9,3 @@
  * Collective; `at` counts from the whole volume.
  */
 double probe_value(const Grid *grid, Slab slab, const float *values, const double at[3]);
-
-#endif

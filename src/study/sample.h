@@ -1,6 +1,5 @@
 /* The sample that a command works on: a Medium, and what is known of its source. */
-#ifndef PERMEA_STUDY_SAMPLE_H
-#define PERMEA_STUDY_SAMPLE_H
+#pragma once
 
 #include "base/faces.h"
 #include "geometry/generate/generate.h"
@@ -75,5 +74,3 @@ static inline double sample_area_m2(const Sample *sample, int axis) {
 static inline double sample_share(const Sample *sample, int64_t voxels) {
   return (double)voxels / (double)mask_whole_voxels(sample->medium.pore) / sample->inside;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* From an input and its options to a Sample. */
-#ifndef PERMEA_STUDY_SAMPLE_LOAD_H
-#define PERMEA_STUDY_SAMPLE_LOAD_H
+#pragma once
 
 #include "src/study/sample.h"
 
@@ -16,5 +15,3 @@ Status sample_load(const char *input, const SampleOptions *options, Sample *samp
 /* The same for a loaded scan at the lower (side 0) or higher (1) threshold of the options' step. */
 Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
                       Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* From an operating point in SI units to a time step, a collision and lattice units. */
-#ifndef PERMEA_STUDY_SCALING_H
-#define PERMEA_STUDY_SCALING_H
+#pragma once
 
 #include "src/solver/channel.h"
 #include "src/study/fluid.h"
@@ -38,5 +37,3 @@ Scaling scaling_choose(Forecast forecast, Method method, const Fluid *fluid, dou
 bool method_soften(Method *method, const Regime *regime, int failures);
 
 const char *collision_name(Collision collision);
-
-#endif

@@ -1,6 +1,5 @@
 /* k against the size of sub-volumes, and whether the sample is large enough to stand for its material. */
-#ifndef PERMEA_STUDY_SIZE_STUDY_H
-#define PERMEA_STUDY_SIZE_STUDY_H
+#pragma once
 
 #include "src/study/trial.h"
 
@@ -46,5 +45,3 @@ Status size_study_check(const Sample *sample, SizeStudyOptions options, Error *e
 
 /* An unconverged or interrupted solve is no failure: the verdict is then inconclusive. */
 Status size_study_run(const Baseline *baseline, SizeStudyOptions options, SizeStudy *study, Error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* A pressure-drop study: one sample in a duct, solved point after point, in SI units. */
-#ifndef PERMEA_STUDY_SWEEP_H
-#define PERMEA_STUDY_SWEEP_H
+#pragma once
 
 #include "src/lattice/field.h"
 #include "src/solver/creeping.h"
@@ -142,5 +141,3 @@ typedef struct {
 
 /* Of a Sweep, and of a SolvedPoint. */
 Serialiser serialise_warm_start, serialise_solved_point;
-
-#endif

@@ -1,6 +1,5 @@
 /* The permeability tensor, from the flows along each axis. See docs/method/accuracy.md. */
-#ifndef PERMEA_STUDY_TENSOR_H
-#define PERMEA_STUDY_TENSOR_H
+#pragma once
 
 #include "src/solver/diagnostics.h"
 
@@ -24,5 +23,3 @@ typedef struct {
  * is all zeros. Unless the cell is periodic, the tensor is made symmetric, with no negative principal value.
  */
 PermeabilityTensor tensor_assemble(const VolumeAverages *flows, int order, bool periodic);
-
-#endif

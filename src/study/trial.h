@@ -1,6 +1,5 @@
 /* One of the further solves that a study makes: of a sub-volume, or at another threshold. */
-#ifndef PERMEA_STUDY_TRIAL_H
-#define PERMEA_STUDY_TRIAL_H
+#pragma once
 
 #include "src/study/permeability.h"
 
@@ -26,5 +25,3 @@ Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Tr
 /* k at the lower threshold, the baseline's own and the higher one. The baseline is a scan that was loaded
  * with `options`, which hold a threshold step. */
 Status trial_thresholds(const Baseline *baseline, const SampleOptions *options, Trial trials[3], Error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* A library to preload into permea, which runs it again and again and fails one more call each time. See
  * tests/cli/test_faults.py. */
-#ifndef PERMEA_TESTS_FAULTS_H
-#define PERMEA_TESTS_FAULTS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -17,5 +16,3 @@ bool library_is_among(const char *library, const char *const *names);
 /* Starts to track blocks of memory, and tells how many of them are still held. */
 void allocations_watch(void);
 int allocations_held(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the libFuzzer targets share. */
-#ifndef PERMEA_TESTS_FUZZ_H
-#define PERMEA_TESTS_FUZZ_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,5 +40,3 @@ static inline FuzzFile fuzz_file(const uint8_t *bytes, size_t length) {
   snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
   return file;
 }
-
-#endif

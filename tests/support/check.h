@@ -1,6 +1,5 @@
 /* cmocka, and the assertions and files that the unit tests share. */
-#ifndef PERMEA_TESTS_CHECK_H
-#define PERMEA_TESTS_CHECK_H
+#pragma once
 
 #include <limits.h>
 #include <math.h>
@@ -56,5 +55,3 @@ Path scratch_path(const char *name);
 
 /* Writes a scratch file and returns its path. */
 Path scratch_file(const char *name, const void *bytes, size_t count);
-
-#endif

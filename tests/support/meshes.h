@@ -1,6 +1,5 @@
 /* Meshes for tests: building them, voxelizing them, and comparing the masks. */
-#ifndef PERMEA_TESTS_MESHES_H
-#define PERMEA_TESTS_MESHES_H
+#pragma once
 
 #include "base/random.h"
 #include "geometry/mesh/mesh.h"
@@ -45,5 +44,3 @@ MeshResult voxelize(Triangles mesh, MeshOptions options);
 
 /* The number of voxels in which two masks of the same size differ. */
 int64_t masks_differ(const Mask *a, const Mask *b);
-
-#endif

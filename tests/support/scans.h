@@ -1,6 +1,5 @@
 /* Volumes of known values, saved in the forms that scans come in, and checks on masks. */
-#ifndef PERMEA_TESTS_SCANS_H
-#define PERMEA_TESTS_SCANS_H
+#pragma once
 
 #include <tiffio.h>
 
@@ -58,5 +57,3 @@ Mask *mask_of_noise(Random *random, const int64_t size[3], double porosity);
 
 /* Also checks that the bits past the end of each row agree. */
 void check_same_mask(const Mask *mask, const Mask *expected);
-
-#endif

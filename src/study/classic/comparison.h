@@ -1,6 +1,5 @@
 /* A second run to hold a finished one against. */
-#ifndef PERMEA_CLASSIC_COMPARISON_H
-#define PERMEA_CLASSIC_COMPARISON_H
+#pragma once
 
 #include "src/study/classic/metrics.h"
 
@@ -18,5 +17,3 @@ Status comparison_check(Comparison comparison, const Problem *problem, const Con
  * run does not finish, the status is STATUS_UNCONVERGED. */
 Status comparison_make(Comparison comparison, const TransientRun *run, const Monitor *monitor,
                        Metrics *metrics, Error *err);
-
-#endif

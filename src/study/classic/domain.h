@@ -1,6 +1,5 @@
 /* A problem on a back end: its nodes, its boundaries and its starting field. */
-#ifndef PERMEA_STUDY_CLASSIC_DOMAIN_H
-#define PERMEA_STUDY_CLASSIC_DOMAIN_H
+#pragma once
 
 #include "src/study/classic/problem.h"
 
@@ -41,5 +40,3 @@ Vector domain_point(const Domain *domain, int64_t x, int64_t y, int64_t z);
 static inline double domain_density(const Domain *domain) {
   return 3 * domain->speed * domain->speed;
 }
-
-#endif

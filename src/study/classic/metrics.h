@@ -1,6 +1,5 @@
 /* The figures that a finished run is judged by. */
-#ifndef PERMEA_STUDY_CLASSIC_METRICS_H
-#define PERMEA_STUDY_CLASSIC_METRICS_H
+#pragma once
 
 #include "src/study/classic/run.h"
 
@@ -31,5 +30,3 @@ void metrics_add(Metrics *metrics, const char *key, const char *label, double va
  * `drift` does not count towards the size of that. */
 void metrics_add_error(Metrics *metrics, const TransientRun *run,
                        State (*exact)(const Conditions *, Vector point, double time), Vector drift);
-
-#endif

@@ -1,7 +1,6 @@
 /* The named flows of `permea transient`. Each has a length L and a speed U of its own, and every quantity
  * here is in those: time in L / U, and pressure in rho U^2. */
-#ifndef PERMEA_CLASSIC_PROBLEM_H
-#define PERMEA_CLASSIC_PROBLEM_H
+#pragma once
 
 #include "geometry/shape.h"
 #include "src/solver/channel.h"
@@ -76,5 +75,3 @@ static inline double problem_speed(const Conditions *conditions) {
 static inline double problem_time(const Problem *problem, const Conditions *conditions) {
   return problem_length(problem, conditions) / problem_speed(conditions);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* A problem followed in time, a row of its time series at a time. On several ranks every call is collective,
  * and every rank has the whole time series. */
-#ifndef PERMEA_CLASSIC_RUN_H
-#define PERMEA_CLASSIC_RUN_H
+#pragma once
 
 #include "src/lattice/field.h"
 #include "src/study/classic/domain.h"
@@ -60,5 +59,3 @@ static inline double run_row_time(const TransientRun *run) {
 static inline int run_columns(const TransientRun *run) {
   return domain_is_channel(&run->domain) ? COLUMN_COUNT : COLUMN_DRAG;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Slopes, peaks and frequencies of a sampled curve. */
-#ifndef PERMEA_STUDY_CLASSIC_SAMPLED_CURVE_H
-#define PERMEA_STUDY_CLASSIC_SAMPLED_CURVE_H
+#pragma once
 
 /* It only borrows. The places rise, at any spacing. */
 typedef struct {
@@ -28,5 +27,3 @@ Extremum sampled_curve_lowest(SampledCurve curve);
 
 /* How often the curve rises through the middle of its range. NaN if it does so fewer than three times. */
 double sampled_curve_frequency(SampledCurve curve);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a transient run has gathered so far. With the populations it is the run's whole state, and it holds no
  * pointers. */
-#ifndef PERMEA_STUDY_CLASSIC_TIME_SERIES_H
-#define PERMEA_STUDY_CLASSIC_TIME_SERIES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -39,5 +38,3 @@ static inline SampledCurve time_series_curve(const TimeSeries *time_series, Colu
 static inline double time_series_last(const TimeSeries *time_series, Column column) {
   return time_series->columns[column][time_series->rows - 1];
 }
-
-#endif
