@@ -1,6 +1,8 @@
 """Draws surfaces of the Q-criterion, coloured by the size of the vorticity, with ParaView.
 
-pvbatch docs/scripts/draw_vortices.py flow.pvd picture.png
+permea run cases/taylor-green.ini --resolution 257 --duration 9 --fields vorticity,q_criterion \\
+    --field-box 0:129,0:129,0:129 --out vortices
+pvbatch docs/scripts/draw_vortices.py vortices/flow.pvd docs/validation/q-criterion.png
 """
 
 import sys

@@ -1,108 +1,109 @@
-"""Runs the classic flows of docs/validation.md at full size, prints its tables and redraws its pictures.
+"""Prints the tables of docs/validation.md as Markdown, and holds their figures to their limits.
 
-    python3 docs/scripts/validate.py REFERENCE RESULTS [CASE...] [--program PATH] [--pvbatch PATH]
-
-REFERENCE holds the published tables. Each result is kept in RESULTS, and is not computed again while it is
-there, so the pictures can be drawn on another machine. Naming cases runs only those. The status is 1 if a
-case at its own size misses an expected value.
+The status is 1 if a figure misses, if a run fails, or if every table was skipped. PERMEA_TEST_DATA names the
+folder that holds data/ and reference/. With --program, ./run validate installs and builds nothing.
 """
 
 import argparse
-import json
-import shutil
-import subprocess
+import importlib.util
+import os
 import sys
+import tempfile
+import time
+import traceback
 from pathlib import Path
 
-from validation_plots import Result, draw_all, read_table
+from validation import classic, convergence, creeping, grid_error, inertia, streamlines, walls
+from validation.session import CORES, ROOT, RunFailed, Session
+from validation.tables import Miss, Table
 
-DOCS = Path(__file__).resolve().parents[1]
-CASES = DOCS.parent / "cases"
-FULL_SIZE = (
-    "vortex cavity-100 cavity-1000 cylinder-steady cylinder-shedding obstacle cylinder-array "
-    "taylor-green-precision taylor-green cavity-3d"
-).split()
-# An eighth of the box; the rest is its mirror images.
-PICTURE = "--resolution 257 --duration 9 --fields vorticity,q_criterion --field-box 0:129,0:129,0:129"
-
-
-def plan(reference: Path, results: Path) -> dict[str, list[str]]:
-    """For each run, its case and the options that replace the file's."""
-    runs = {name: [name] for name in FULL_SIZE}
-    for size in (129, 257):
-        runs[f"taylor-green-{size}"] = ["taylor-green", f"--resolution={size}"]
-    for size in (128, 512):
-        runs[f"vortex-{size}"] = ["vortex", f"--resolution={size}", f"--mach={6.4 / size}"]
-    array = read_table(reference / "cylinders_square_sangani_acrivos.csv")
-    for solid, drag in zip(array["phi"], array["f"], strict=True):
-        runs[f"array-{solid:.2f}"] = [
-            "cylinder-array",
-            *f"--porosity={1 - solid:.2f} --size=500,500,1 --voxel-size=2um".split(),
-            f"--expect=axes.x.permeability_m2 {1e-6 / drag} 1%",
-        ]
-    runs["picture"] = ["taylor-green", *PICTURE.split(), f"--out={results / 'picture'}"]
-    return runs
+SECTIONS = {
+    "classic": classic.TABLES,
+    "creeping": creeping.TABLES + convergence.TABLES,
+    "grid-error": grid_error.TABLES,
+    "walls": walls.TABLES,
+    "inertia": inertia.TABLES,
+    "streamlines": streamlines.TABLES,
+}
+TABLES = [table for tables in SECTIONS.values() for table in tables]
+PARTS = SECTIONS | {table.name: [table] for table in TABLES}
 
 
-def obtain(program: Path, kept: Path, case: str, *options: str) -> Result:
-    if not kept.exists():
-        print(f"running {kept.stem}", file=sys.stderr)
-        line = [str(program), "run", str(CASES / f"{case}.ini"), *options, "--json"]
-        done = subprocess.run(line, capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            raise SystemExit(f"{kept.stem}: {done.stderr}")
-        kept.write_text(done.stdout)
-    result: Result = json.loads(kept.read_text())
-    return result
+def lacking(session: Session, needs: tuple[str, ...]) -> str:
+    """Those of the needs that this machine does not meet, in words."""
+    known = {"gpu": (session.has_gpu, "a GPU"), "data": (session.has_data, "PERMEA_TEST_DATA")}
+    found = [known.get(need) or (bool(importlib.util.find_spec(need)), f"Python's {need}") for need in needs]
+    return " and ".join(words for met, words in found if not met)
 
 
-def print_rows(name: str, result: Result) -> None:
-    """A row for each expected value, but only for the worst point of a centre line."""
-    lines = [row for row in result["expected"] if row["key"] in ("vertical.u", "horizontal.v")]
-    rows = [row for row in result["expected"] if row not in lines]
-    rows += sorted(lines, key=lambda row: abs(row["result"] - row["value"]))[-1:]
-    cost = f"{result['device']}, {result['time_s']['total']:.1f} s, {result.get('mflups', 0):.0f}"
-    for row in rows:
-        key = row["key"] if row["at"] is None else f"{row['key']}@{row['at']:g}"
-        verdict = "met" if row["met"] else "MISSED"
-        print(f"| {name} | {key} | {row['value']:.6g} | {row['result']:.6g} | {verdict} | {cost} |")
+def print_table(session: Session, table: Table) -> list[str]:
+    """Returns a line for each miss. A table that cannot be finished has one too, and the others go on."""
+    misses, start = [], time.perf_counter()
+    print(f"| {table.heading} |\n" + "| --- " * len(table.heading.split(" | ")) + "|", flush=True)
+    try:
+        for row in table.measure(session):
+            print("|" + "".join(f" {cell} |" if cell else " |" for cell in row), flush=True)
+            misses += [f"{table.name}, {row[0]}: {cell}" for cell in row if isinstance(cell, Miss)]
+    except RunFailed as failure:
+        misses.append(f"{table.name}: {failure}")
+    except Exception:  # such as a figure that the result lacks
+        misses.append(f"{table.name}: {traceback.format_exc()}")
+    print(f"\nThat took {time.perf_counter() - start:.0f} s.", flush=True)
+    return misses
+
+
+def validate(session: Session, tables: list[Table]) -> bool:
+    print(f"Measured on: {session.device}, with {CORES} CPU cores.")
+    misses, skips = [], []
+    for table in tables:
+        if lack := lacking(session, table.needs):
+            skips.append(f"{table.name} needs {lack}")
+        else:
+            print(f"\n## {table.name}\n")
+            misses += print_table(session, table)
+    print("\n## Summary\n")
+    for line in [*(f"- SKIPPED: {skip}" for skip in skips), *(f"- FAILED: {miss}" for miss in misses)]:
+        print(line)
+    print(f"- Tables run: {len(tables) - len(skips)}. Skipped: {len(skips)}. Misses: {len(misses)}.")
+    return not misses and len(skips) < len(tables)
+
+
+def parse() -> argparse.Namespace:
+    listed = (f"  {name}: {' '.join(table.name for table in tables)}" for name, tables in SECTIONS.items())
+    parser = argparse.ArgumentParser(
+        prog="./run validate",
+        description=__doc__,
+        epilog="sections and their tables:\n" + "\n".join(listed),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help="a section or a table (default: all)")
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "permea", metavar="PATH")
+    parser.add_argument("--seeds", type=int, default=12, help="of each kind of hard sample (default: 12)")
+    parser.add_argument("--plots", action="store_true", help="also redraw the plots of the classic flows")
+    given = parser.parse_intermixed_args()
+    given.shared = Path(name).resolve() if (name := os.environ.get("PERMEA_TEST_DATA")) else None
+    if unknown := [part for part in given.parts if part not in PARTS]:
+        parser.error(f"there is no part '{unknown[0]}'; --help lists them")
+    if not given.program.is_file():
+        parser.error(f"there is no program at {given.program}")
+    if given.seeds < 1:
+        parser.error("--seeds must be 1 or more")
+    if given.shared and not all((given.shared / folder).is_dir() for folder in ("data", "reference")):
+        parser.error("PERMEA_TEST_DATA must name the folder that holds data/ and reference/")
+    return given
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("reference", type=Path)
-    parser.add_argument("results", type=Path)
-    parser.add_argument("cases", nargs="*")
-    parser.add_argument("--program", type=Path, default=DOCS.parent / "build" / "permea")
-    parser.add_argument("--pvbatch", default=shutil.which("pvbatch"))
-    given = parser.parse_args()
-    runs = plan(given.reference, given.results)
-    if unknown := set(given.cases) - set(runs):
-        parser.error(f"there is no case {unknown.pop()}; choose from {', '.join(runs)}")
-    given.results.mkdir(parents=True, exist_ok=True)
-    results = {
-        name: obtain(given.program, given.results / f"{name}.json", *runs[name])
-        for name in given.cases or runs
-    }
-    results.pop("picture", None)
-    print(
-        "| Case | Figure | Expected | Result | | Device, time, million updates a second |\n"
-        + "| --- " * 6
-        + "|"
-    )
-    for name, result in results.items():
-        print_rows(name, result)
-    if not given.cases:
-        draw_all(results, given.reference, DOCS / "validation")
-        if given.pvbatch:
-            script, field = DOCS / "scripts" / "draw_vortices.py", given.results / "picture" / "flow.pvd"
-            subprocess.run(
-                [given.pvbatch, script, field, DOCS / "validation" / "q-criterion.png"], check=True
-            )
-        else:
-            print("the Q-criterion was not drawn; give ParaView's --pvbatch", file=sys.stderr)
-    judged = [result for name, result in results.items() if name in FULL_SIZE or name.startswith("array")]
-    return 0 if all(row["met"] for result in judged for row in result["expected"]) else 1
+    given = parse()
+    tables = list(dict.fromkeys(table for part in given.parts or SECTIONS for table in PARTS[part]))
+    with tempfile.TemporaryDirectory() as folder:
+        session = Session(given.program.resolve(), Path(folder), given.shared, given.seeds)
+        if given.plots and (lack := lacking(session, ("gpu", "data", "matplotlib"))):
+            sys.exit(f"--plots needs {lack}")
+        passed = validate(session, tables)
+        if given.plots:
+            importlib.import_module("validation.plots").draw_all(session)
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":

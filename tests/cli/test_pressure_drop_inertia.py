@@ -98,7 +98,7 @@ def test_each_collision_gives_plane_poiseuille_flow(solver, collision):
 @pytest.mark.parametrize("collision", ["mrt", "regularised"])
 def test_the_stabler_collisions_stay_close_to_trt_in_a_foam(solver, collision):
     """They share its Lambda, and differ in how the bulk stress and the ghost moments meet a staircase. That
-    is a grid error, which the method's page gives as 3 to 4 %."""
+    is a grid error."""
     trt, other = (point(solver, foam(), **PERIODIC, reynolds=30, collision=c) for c in ("trt", collision))
     assert other.gradient_pa_m == near(trt.gradient_pa_m, 0.05)
 

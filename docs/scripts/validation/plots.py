@@ -1,14 +1,13 @@
-"""The plots of docs/validation.md, from the results that validate.py gathers."""
+"""The plots of the classic flows."""
 
-import csv
-from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 
-Result = dict[str, Any]
-Results = dict[str, Result]
+from . import classic
+from .session import ROOT, Session
+
 PUBLISHED: dict[str, Any] = {
     "color": "black",
     "marker": "o",
@@ -18,31 +17,22 @@ PUBLISHED: dict[str, Any] = {
 }
 
 
-def read_table(path: Path) -> dict[str, list[float]]:
-    rows = list(csv.DictReader(line for line in path.read_text().splitlines() if not line.startswith("#")))
-    return {heading: [float(row[heading]) for row in rows] for heading in rows[0]}
-
-
-def taylor_green(panels: Any, results: Results, reference: Path) -> None:
-    spectral = read_table(reference / "taylor_green_re1600.csv")
+def taylor_green(panels: Any, session: Session) -> None:
+    rows = session.reference("taylor_green_re1600.csv")
+    spectral = {heading: [float(row[heading]) for row in rows] for heading in rows[0]}
     titles = {"energy": "Energy E", "dissipation": "Dissipation, -dE/dt", "enstrophy": "Enstrophy"}
     for axes, (column, title) in zip(panels, titles.items(), strict=True):
-        for name in ("taylor-green-129", "taylor-green-257", "taylor-green"):
-            series, label = results[name]["series"], "{resolution}³, {collision}".format(**results[name])
+        for result in classic.taylor_green_runs(session):
+            series, label = result["series"], "{resolution}³, {collision}".format(**result)
             axes.plot(series["time"], series[column], linewidth=1.1, label=label)
         axes.plot(spectral["t"], spectral[column], "k--", linewidth=1, label="Spectral, 512³")
         axes.set(xlabel="Time", title=title, xlim=(0, 20))
     panels[0].legend()
 
 
-def cavities(panels: Any, results: Results, _: Path) -> None:
-    sources = {
-        "cavity-100": "Ghia et al.",
-        "cavity-1000": "Botella and Peyret",
-        "cavity-3d": "Albensoeder and Kuhlmann",
-    }
-    for axes, (name, source) in zip(panels, sources.items(), strict=True):
-        result = results[name]
+def cavities(panels: Any, session: Session) -> None:
+    for axes, (name, source) in zip(panels, classic.CAVITIES.items(), strict=True):
+        result = session.run(classic.case(name))
         axes.plot(result["vertical"]["y"], result["vertical"]["u"], label="u against y")
         axes.plot(result["horizontal"]["x"], result["horizontal"]["v"], label="v against x")
         points = [(row["at"], row["value"]) for row in result["expected"] if row["at"] is not None]
@@ -52,9 +42,9 @@ def cavities(panels: Any, results: Results, _: Path) -> None:
         axes.legend(loc="upper left")
 
 
-def plane_flows(panels: Any, results: Results, _: Path) -> None:
+def plane_flows(panels: Any, session: Session) -> None:
     vortex, wake, array = panels
-    runs = [results[name] for name in ("vortex-128", "vortex", "vortex-512")]
+    runs = classic.vortex_runs(session)
     sizes = np.array([runs[0]["resolution"] // 2] + [run["resolution"] for run in runs])
     errors = [runs[0]["coarser_velocity_error"]] + [run["velocity_error"] for run in runs]
     vortex.loglog(sizes, errors, "o-", label="permea")
@@ -64,29 +54,24 @@ def plane_flows(panels: Any, results: Results, _: Path) -> None:
     vortex.set(xlabel="Voxels across the box", title="Convected vortex: error after a period")
     vortex.legend()
 
-    series = results["cylinder-shedding"]["series"]
+    series = classic.cylinder_runs(session)["cylinder-shedding"]["series"]
     for column in ("drag", "lift"):
         wake.plot(series["time"][1:], series[column][1:], linewidth=0.9, label=column.capitalize())
     wake.set(xlabel="Time", title="Cylinder at Re 100: coefficients", ylim=(-1.5, 4))
     wake.legend(loc="center right")
 
-    rows = {
-        float(name.split("-")[1]): result["expected"][0]
-        for name, result in results.items()
-        if name.startswith("array")
-    }
-    array.semilogy(list(rows), [1e6 * row["result"] for row in rows.values()], label="permea")
-    array.semilogy(
-        list(rows), [1e6 * row["value"] for row in rows.values()], **PUBLISHED, label="Sangani and Acrivos"
-    )
+    cells = classic.array_runs(session)
+    measured, published = zip(*cells.values(), strict=True)
+    array.semilogy(list(cells), measured, label="permea")
+    array.semilogy(list(cells), published, **PUBLISHED, label="Sangani and Acrivos")
     array.set(xlabel="Solid fraction", title="Square array: k / L²")
     array.legend()
 
 
-def draw_all(results: Results, reference: Path, folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
+def draw_all(session: Session) -> None:
+    folder = ROOT / "docs" / "validation"
     plt.rcParams.update({"font.size": 9, "axes.grid": True, "grid.alpha": 0.3})
     for draw in (taylor_green, cavities, plane_flows):
         figure, panels = plt.subplots(1, 3, figsize=(11, 3.4), layout="constrained")
-        draw(panels, results, reference)
+        draw(panels, session)
         figure.savefig(folder / f"{draw.__name__.replace('_', '-')}.png", dpi=110)
