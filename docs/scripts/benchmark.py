@@ -133,6 +133,21 @@ def runs(bench: Bench) -> Rows:
         yield [name, f"{nodes:,}", str(axis["steps"]), *(f"{value:.2f}" for value in seconds), *costs]
 
 
+def extras(bench: Bench) -> Rows:
+    """What each option adds to the run without it."""
+    yield ["Option", "Further steps", "Further solving, s"]
+
+    def solve(option: str) -> tuple[int, float]:
+        axis = bench.median_run(f"permeability {bench.berea} --axis x {option}", 3)["axes"]["x"]
+        further = axis.get("diffusion") or axis.get("extrapolation") or {"steps": 0, "time_s": 0}
+        return axis["steps"] + further["steps"], axis["time_s"]["solve"] + further["time_s"]
+
+    base_steps, base_seconds = solve("--grid-error off")
+    for option in ("--grid-error on", "--diffusion", "--extrapolate"):
+        steps, seconds = solve(option)
+        yield [f"`{option}`", str(steps - base_steps), f"{seconds - base_seconds:.2f}"]
+
+
 RANK_HEADINGS = ["Back end", "Ranks", "Most nodes", "Halo, MB", "Rate", "Steps", "k, mD", "Solve, s"]
 RANK_HEADINGS += ["Solver, MB", "Host, MB"]
 
@@ -156,7 +171,7 @@ def rank_cells(bench: Bench, sample: str, backend: str, count: int) -> list[str]
 
 def ranks(bench: Bench) -> Rows:
     yield RANK_HEADINGS
-    for backend, count in (("cpu", 1), ("cpu", 4), ("cpu", 16), ("cuda", 1), ("cuda", 2), ("cuda", 4)):
+    for backend, count in (("cpu", 1), ("cpu", 4), ("cpu", 16), ("cuda", 2), ("cuda", 4)):
         yield rank_cells(bench, bench.berea, backend, count)
 
 
@@ -190,7 +205,7 @@ def mesh(bench: Bench) -> Rows:
 
 TABLES: dict[str, Callable[[Bench], Rows]] = {
     table.__name__: table
-    for table in (kernels, threads, blocks, order, sizes, runs, outputs, ranks, slab, mesh)
+    for table in (kernels, threads, blocks, order, sizes, runs, extras, outputs, ranks, slab, mesh)
 }
 
 
