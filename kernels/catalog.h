@@ -8,89 +8,82 @@
 #include "kernels/diagnostics.h"
 #include "kernels/diffusion.h"
 #include "kernels/drag.h"
-#include "kernels/graph.h"
 #include "kernels/guess.h"
 #include "kernels/measure.h"
 #include "kernels/mixing.h"
 #include "kernels/mobility.h"
 #include "kernels/moving_wall.h"
+#include "kernels/network_catalog.h"
 #include "kernels/openings.h"
-#include "kernels/pieces.h"
-#include "kernels/shift.h"
+#include "kernels/stencil_build.h"
 #include "kernels/step.h"
+#include "kernels/stokes.h"
 #include "kernels/table.h"
 #include "kernels/velocity.h"
 #include "kernels/walls.h"
 
-/* These touch populations or use their weights, so they are compiled for each lattice. */
-#define LATTICE_CATALOG(MAP, TILED, SUM)     \
-  TILED(step_start, StepArgs)                \
-  TILED(step_creeping_even, StepArgs)        \
-  TILED(step_creeping_odd, StepArgs)         \
-  TILED(step_trt_even, StepArgs)             \
-  TILED(step_trt_odd, StepArgs)              \
-  TILED(step_mrt_even, StepArgs)             \
-  TILED(step_mrt_odd, StepArgs)              \
-  TILED(shift_after_even, ShiftArgs)         \
-  TILED(shift_after_odd, ShiftArgs)          \
-  MAP(moving_wall_push, MovingWallArgs)      \
-  MAP(velocity_strain, StrainArgs)           \
-  MAP(opening_feed, OpeningArgs)             \
-  MAP(opening_mirror, OpeningArgs)           \
-  MAP(opening_stream, OpeningArgs)           \
-  MAP(drag_find_links, DragArgs)             \
-  SUM(drag_sum, DragArgs, 3)                 \
-  SUM(diagnose_losses, LossArgs, LOSS_COUNT) \
-  TILED(mix_after_even, MixArgs)             \
-  TILED(mix_after_odd, MixArgs)
+/* These use the weights of the directions, so they are compiled for each lattice. */
+#define LATTICE_CATALOG(MAP, TILED, SUM) \
+  TILED(step_start, StepArgs)            \
+  TILED(step_trt_even, StepArgs)         \
+  TILED(step_trt_odd, StepArgs)          \
+  TILED(step_mrt_even, StepArgs)         \
+  TILED(step_mrt_odd, StepArgs)          \
+  MAP(moving_wall_push, MovingWallArgs)  \
+  MAP(velocity_strain, StrainArgs)       \
+  MAP(opening_feed, OpeningArgs)         \
+  MAP(opening_mirror, OpeningArgs)       \
+  MAP(opening_stream, OpeningArgs)       \
+  MAP(drag_find_links, DragArgs)         \
+  SUM(drag_sum, DragArgs, 3)             \
+  TILED(step_correct_even, CorrectArgs)  \
+  TILED(step_correct_odd, CorrectArgs)   \
+  TILED(stokes_step, StokesArgs)         \
+  MAP(stokes_step_listed, StokesArgs)    \
+  TILED(stokes_read, StokesArgs)         \
+  MAP(stokes_read_listed, StokesArgs)
 
 #define KERNEL_CATALOG(MAP, TILED, SUM)                  \
   LATTICE_CATALOG(MAP, TILED, SUM)                       \
   MAP(table_build, TableArgs)                            \
-  SUM(table_count_walls, Table, 1)                       \
+  SUM(links_count_walls, Grid, 1)                        \
+  MAP(stencil_start_groups, StencilArgs)                 \
+  MAP(stencil_link, StencilArgs)                         \
+  MAP(stencil_list, StencilArgs)                         \
+  MAP(friction_of_voxels, FrictionArgs)                  \
+  MAP(moments_copy, CopyArgs)                            \
   MAP(boundary_swap, SwapArgs)                           \
   MAP(halo_pack, HaloArgs)                               \
   MAP(halo_unpack, HaloArgs)                             \
   MAP(wall_conserve, WallArgs)                           \
   MAP(wall_bounce, WallArgs)                             \
   MAP(wall_answer, WallArgs)                             \
-  SUM(wall_detour, WallArgs, 1)                          \
+  MAP(wall_detour, WallArgs)                             \
   SUM(wall_drag, WallArgs, 3)                            \
   MAP(opening_sum_batch, OpeningArgs)                    \
   MAP(opening_sum, OpeningArgs)                          \
   SUM(measure_distance, BlendArgs, 2)                    \
-  SUM(measure_totals, TotalsArgs, TOTAL_COUNT)           \
+  SUM(measure_totals, TotalsArgs, MOMENT_COUNT)          \
   SUM(velocity_diagnose, VelocityArgs, DIAGNOSTIC_COUNT) \
   MAP(measure_line, PlaneArgs)                           \
   MAP(measure_plane, PlaneArgs)                          \
   MAP(measure_blend, BlendArgs)                          \
-  SUM(diagnose_momentum, AverageArgs, 3)                 \
   SUM(diagnose_layer, AverageArgs, 2)                    \
   MAP(guess_refine, GuessArgs)                           \
   SUM(diffusion_drive, DriveArgs, 1)                     \
   MAP(diffusion_step, HeatArgs)                          \
-  MAP(diffusion_cross, CrossArgs)                        \
+  MAP(diffusion_step_listed, HeatArgs)                   \
   MAP(diffusion_spread, SpreadArgs)                      \
   SUM(diffusion_products, ConjugateArgs, 3)              \
   MAP(diffusion_advance, ConjugateArgs)                  \
   MAP(mobility_sweep, MobilityArgs)                      \
-  MAP(pieces_count, Pieces)                              \
-  MAP(pieces_list, Pieces)                               \
-  MAP(pieces_sum, PieceSumArgs)                          \
-  SUM(pieces_connect, ConnectArgs, 1)                    \
-  MAP(level_prepare, LevelArgs)                          \
-  MAP(level_residual, LevelArgs)                         \
-  MAP(level_begin, LevelArgs)                            \
-  MAP(level_restrict, LevelArgs)                         \
-  MAP(level_finish, LevelArgs)                           \
-  MAP(cg_begin, CgArgs)                                  \
-  SUM(cg_energy, CgArgs, 1)                              \
-  MAP(cg_turn, CgArgs)                                   \
-  SUM(cg_curvature, CgArgs, 1)                           \
-  MAP(cg_advance, CgArgs)                                \
-  MAP(graph_centre, CentreArgs)                          \
+  MAP(mobility_sweep_listed, MobilityArgs)               \
+  NETWORK_CATALOG(MAP, TILED, SUM)                       \
   MAP(mix_seed, MixArgs)                                 \
-  SUM(mix_compare, MixArgs, MIXING_DEPTH + 1)
+  SUM(mix_compare_shallow, MixArgs, MIXING_SHALLOW + 1)  \
+  SUM(mix_compare_deep, MixArgs, MIXING_DEPTH + 1)       \
+  MAP(mix_apply_shallow, MixArgs)                        \
+  MAP(mix_apply_deep, MixArgs)
 
 /* What one compilation of the launchers holds, and the name of its table. */
 #ifdef PERMEA_D2Q9

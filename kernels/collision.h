@@ -115,14 +115,8 @@ PORTABLE real odd_rate_of(const Relaxation *r, real excess) {
   return excess / ((real)r->lambda + excess / 2);
 }
 
-/* Two relaxation times with a linear equilibrium (Ginzburg et al. 2008): creeping flow. */
-PORTABLE Moments collide_creeping(real f[Q], const Relaxation *r) {
-  const Moments m = physical_moments(f, r);
-  relax(f, m, r, rate_of((real)r->shear), odd_rate_of(r, (real)r->shear), NULL);
-  return m;
-}
-
-/* The same with inertia. It is BGK where lambda is the square of the shear stress's excess. */
+/* Two relaxation times (Ginzburg et al. 2008). It is BGK where lambda is the square of the shear stress's
+ * excess. */
 PORTABLE Moments collide_trt(real f[Q], const Relaxation *r, real sponge) {
   const Moments m = physical_moments(f, r);
   const real excess = (real)r->shear + (real)r->sponge * sponge, rate = rate_of(excess);

@@ -5,34 +5,27 @@
  * passes a tight sample is a small difference of large sums. */
 #pragma once
 
-#include "kernels/layer.h"
-#include "kernels/table.h"
+#include "kernels/stencil.h"
 
 typedef struct {
-  Grid grid;
+  Stencil stencil;
   int axis;
   double *residual;
 } DriveArgs;
 
-/* For each word of the grid: the residual under the linear fall alone. The sum is the volume integral of the
- * flux that it moves. */
-PORTABLE void diffusion_drive(const DriveArgs *a, int64_t word, double sum[1]) {
-  const Voxel start = grid_word_start(&a->grid, word);
-  int64_t node = a->grid.before[word];
-  for (uint64_t bits = a->grid.bits[word]; bits; bits &= bits - 1, node++) {
-    Voxel v = start;
-    v.x[0] += lowest_bit(bits);
-    const int in = link_is_open(&a->grid, v, 2 * a->axis + 1),
-              out = link_is_open(&a->grid, v, 2 * a->axis + 2);
-    a->residual[node] = in - out;
-    sum[0] += (in + out) / 2.0;
-  }
+/* For each node: the residual under the linear fall alone. The sum is the volume integral of the flux that it
+ * moves. */
+PORTABLE void diffusion_drive(const DriveArgs *a, int64_t node, double sum[1]) {
+  const uint32_t open = a->stencil.flags[node] >> 2 * a->axis;
+  const int in = (int)(open >> 1 & 1), out = (int)(open >> 2 & 1);
+  a->residual[node] = in - out;
+  sum[0] += (in + out) / 2.0;
 }
 
 /* Adds `scale` times `change` to the concentration. Where the change is the residual, this is a step of the
  * heat equation, and the scale is its length. */
 typedef struct {
-  Table table;
+  Stencil stencil;
   const double *change; /* with its ghosts */
   double scale;
   double *concentration;
@@ -40,36 +33,20 @@ typedef struct {
   double *next; /* the residual afterwards; it may be `residual`, but not `change` */
 } HeatArgs;
 
-/* The update and its residual in one pass. Links that leave the box are left to diffusion_cross. */
-PORTABLE void diffusion_step(const HeatArgs *a, int64_t node) {
-  const uint32_t flags = a->table.flags[node];
+/* The update and its residual in one pass. Beyond an end of fixed concentration lies the negative image. */
+PORTABLE void diffusion_step_at(const HeatArgs *a, int64_t index, bool listed) {
+  const Neighbours n = stencil_neighbours(&a->stencil, index, listed);
+  if (stencil_skips(n.flags, listed)) return;
+  const uint32_t node = n.node[0];
   const double own = a->change[node];
   double outflow = 0;
   UNROLL
-  for (int i = 1; i <= AXIAL_DIRECTIONS; i++) {
-    const uint32_t neighbour = table_neighbour(&a->table, node, flags, i);
-    outflow += own - a->change[table_choose(flags, i, neighbour, (uint32_t)node)];
-  }
+  for (int i = 1; i <= AXIAL_DIRECTIONS; i++)
+    outflow += own - (listed ? (double)stencil_sign(&a->stencil, n.flags, i, 0) : 1) * a->change[n.node[i]];
   a->concentration[node] += a->scale * own;
   a->next[node] = a->residual[node] - a->scale * outflow;
 }
-
-typedef struct {
-  HeatArgs heat;
-  Layer layer;
-} CrossArgs;
-
-/* For each voxel on an open face or a cut: completes a step with the link through it. Beyond an end of fixed
- * concentration lies the negative image. */
-PORTABLE void diffusion_cross(const CrossArgs *a, int64_t index) {
-  const Grid *grid = &a->layer.grid;
-  const Voxel v = layer_voxel(&a->layer, index, 0), image = grid_fold(grid, layer_voxel(&a->layer, index, 1));
-  if (!grid_has_node(grid, v) || !grid_has_node(grid, image)) return;
-  const bool negated = grid->faces[a->layer.axis] == FACE_PRESSURE && !layer_is_cut(&a->layer);
-  const uint32_t node = grid_rank(grid, v);
-  const double beyond = a->heat.change[grid_rank(grid, image)];
-  a->heat.next[node] -= a->heat.scale * (a->heat.change[node] - (negated ? -beyond : beyond));
-}
+STENCIL_KERNELS(diffusion_step, HeatArgs)
 
 typedef struct {
   const uint32_t *piece_of;

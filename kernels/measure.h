@@ -1,4 +1,4 @@
-/* Sums over recorded moments. */
+/* Sums, means and copies of arrays of moments. */
 #pragma once
 
 #include "kernels/d3q19.h"
@@ -7,20 +7,21 @@
 typedef struct {
   const void *moments;
   int64_t stride;
-  int axis;
 } TotalsArgs;
 
-enum { TOTAL_FLOW, TOTAL_MOMENTUM_SQUARED, TOTAL_DENSITY_SQUARED, TOTAL_COUNT };
-
-PORTABLE void measure_totals(const TotalsArgs *a, int64_t node, double sum[TOTAL_COUNT]) {
-  const Moments m = moments_load(a->moments, a->stride, node);
+PORTABLE void measure_totals(const TotalsArgs *a, int64_t node, double sum[MOMENT_COUNT]) {
   UNROLL
-  for (int axis = 0; axis < 3; axis++) {
-    const double momentum = m.momentum[axis];
-    sum[TOTAL_FLOW] += axis == a->axis ? momentum : 0;
-    sum[TOTAL_MOMENTUM_SQUARED] += momentum * momentum;
-  }
-  sum[TOTAL_DENSITY_SQUARED] += (double)m.density * (double)m.density;
+  for (int k = 0; k < MOMENT_COUNT; k++) sum[k] += (double)((const real *)a->moments)[k * a->stride + node];
+}
+
+typedef struct {
+  void *to;
+  const void *from;
+  int64_t to_stride, from_stride;
+} CopyArgs;
+
+PORTABLE void moments_copy(const CopyArgs *a, int64_t node) {
+  moments_store(a->to, a->to_stride, node, moments_load(a->from, a->from_stride, node));
 }
 
 /* Sums of one value over each plane across the axis: first within each sheet, which is a slice, or a row of

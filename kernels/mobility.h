@@ -5,26 +5,26 @@
  * the condition number, so that a fixed, small number of Chebyshev sweeps solves the equation. */
 #pragma once
 
-#include "kernels/table.h"
+#include "kernels/stencil.h"
 
 typedef struct {
-  Table table;
+  Stencil stencil;
   const float *current;
   float *other; /* the sweep before `current`; replaced by the one after it */
   float reach;
-  float weight;  /* of a Jacobi sweep against the older values */
-  uint32_t cuts; /* the directions, as in the flags, along which ghosts count as neighbours */
+  float weight; /* of a Jacobi sweep against the older values */
 } MobilityArgs;
 
-PORTABLE void mobility_sweep(const MobilityArgs *a, int64_t node) {
-  const uint32_t flags = a->table.flags[node] | (a->table.flags[node] >> GHOST_SHIFT & a->cuts);
-  float sum = 1, diagonal = 1 / a->reach + 2 * (float)(int)(flags >> WALLS_SHIFT & WALLS_MASK);
+PORTABLE void mobility_sweep_at(const MobilityArgs *a, int64_t index, bool listed) {
+  const Neighbours n = stencil_neighbours(&a->stencil, index, listed);
+  if (stencil_skips(n.flags, listed)) return;
+  float sum = 1, diagonal = 1 / a->reach + 2 * (float)stencil_walls(&a->stencil, n.flags);
   UNROLL
   for (int i = 1; i <= AXIAL_DIRECTIONS; i++) {
-    const uint32_t neighbour = table_neighbour(&a->table, node, flags, i);
-    const float streams = (float)(int)(flags >> i & 1);
-    sum += streams * a->current[table_choose(flags, i, neighbour, (uint32_t)node)];
-    diagonal += streams;
+    const float open = (float)(int)(n.flags >> i & 1);
+    sum += open * a->current[n.node[i]];
+    diagonal += open;
   }
-  a->other[node] += a->weight * (sum / diagonal - a->other[node]);
+  a->other[n.node[0]] += a->weight * (sum / diagonal - a->other[n.node[0]]);
 }
+STENCIL_KERNELS(mobility_sweep, MobilityArgs)

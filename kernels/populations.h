@@ -42,7 +42,7 @@ PORTABLE uint32_t odd_slot(const Table *table, int64_t node, int i) {
   const uint32_t flags = table->flags[node], stride = (uint32_t)table->stride;
   const uint32_t own = (uint32_t)node + (i % 2 == 1 ? 0 : stride);
   const uint32_t theirs = table_neighbour(table, node, flags, i) + (i % 2 == 1 ? stride : 0);
-  return table_choose(flags, i, theirs, own);
+  return link_choose(flags, i, theirs, own);
 }
 
 /* What one node sent in the last step, which was an odd or an even one. */

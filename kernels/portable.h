@@ -12,6 +12,13 @@
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #endif
 
+/* A table within a function. As a static one, it takes the C compiler far less time to fold. */
+#ifdef __CUDACC__
+#define CONSTANT_TABLE const
+#else
+#define CONSTANT_TABLE static const
+#endif
+
 /* For a long function that many kernels call. A launcher may define it, to compile the function only once. */
 #ifndef OUT_OF_LINE
 #define OUT_OF_LINE PORTABLE
@@ -24,6 +31,15 @@
 #define UNROLL
 #else
 #define UNROLL _Pragma("GCC unroll 19")
+#endif
+
+/* Before a loop that is run too seldom to be worth the time that it would take to compile unrolled. */
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define ROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define ROLLED
+#else
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 #ifdef __CUDACC__
@@ -44,9 +60,11 @@
 /* The launchers are compiled once for each precision. Host code sees arrays of `real` as `void *`. */
 #ifdef PERMEA_DOUBLE
 typedef double real;
+typedef uint64_t RealBits;
 #define WITH_PRECISION(name) name##_double
 #else
 typedef float real;
+typedef uint32_t RealBits;
 #define WITH_PRECISION(name) name##_single
 #endif
 

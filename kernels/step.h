@@ -7,33 +7,30 @@
 /* The traffic of one update: each population read and written, and on odd steps the table. That makes 170
  * bytes in single precision and 322 in double on D3Q19. */
 static inline double step_bytes(int dimensions, size_t value_bytes) {
-  const int words = 1 + (dimensions == 2 ? 2 : TABLE_ROWS);
+  const int words = 1 + (dimensions == 2 ? 2 : ADJACENT_ROWS);
   return 2.0 * lattice_populations(dimensions) * (double)value_bytes + words * (double)sizeof(uint32_t) / 2;
 }
 
-typedef enum { STEP_CREEPING, STEP_TRT, STEP_MRT, STEP_KINDS } StepKind;
+typedef enum { STEP_TRT, STEP_MRT, STEP_KINDS } StepKind;
 
 typedef struct {
   Populations populations;
   Relaxation relaxation;
   void *moments;         /* unless it is NULL, where the step records each node's physical moments */
-  const uint8_t *sponge; /* each node's level of added viscosity; only with inertia */
+  const uint8_t *sponge; /* each node's level of added viscosity */
   int64_t first;         /* the node at which a step begins */
 } StepArgs;
 
 PORTABLE void step_tile(const StepArgs *a, int64_t first, int count, bool odd, StepKind kind) {
   DECLARE_TILE(&a->populations, first, count, odd);
   real recorded[MOMENT_COUNT * TILE_NODES], sponge[TILE_NODES];
-  if (kind != STEP_CREEPING)
-    FOR_EACH_LANE(tile) sponge[lane] = a->sponge[first + lane];
+  FOR_EACH_LANE(tile) sponge[lane] = a->sponge[first + lane];
   tile_load(tile);
   FOR_EACH_LANE(tile) {
     real f[Q];
     tile_receive(tile, lane, f);
-    Moments m;
-    if (kind == STEP_CREEPING) m = collide_creeping(f, &a->relaxation);
-    else if (kind == STEP_TRT) m = collide_trt(f, &a->relaxation, sponge[lane]);
-    else m = collide_mrt(f, &a->relaxation, sponge[lane]);
+    const Moments m = kind == STEP_TRT ? collide_trt(f, &a->relaxation, sponge[lane])
+                                       : collide_mrt(f, &a->relaxation, sponge[lane]);
     tile_send(tile, lane, f);
     moments_store(recorded, TILE_NODES, lane, m);
   }
@@ -48,8 +45,6 @@ PORTABLE void step_tile(const StepArgs *a, int64_t first, int count, bool odd, S
   PORTABLE void name(const StepArgs *a, int64_t first, int count) { \
     step_tile(a, a->first + first, count, odd, kind);               \
   }
-STEP_VARIANT(step_creeping_even, false, STEP_CREEPING)
-STEP_VARIANT(step_creeping_odd, true, STEP_CREEPING)
 STEP_VARIANT(step_trt_even, false, STEP_TRT)
 STEP_VARIANT(step_trt_odd, true, STEP_TRT)
 STEP_VARIANT(step_mrt_even, false, STEP_MRT)
@@ -66,7 +61,7 @@ PORTABLE void step_start(const StepArgs *a, int64_t first, int count) {
     real f[Q];
     UNROLL
     for (int i = 0; i < Q; i++) f[i] = lattice_lift(i, m);
-    const Tensor flux = tensor_flux(m, &a->relaxation, 0, a->sponge ? 1 : 0);
+    const Tensor flux = tensor_flux(m, &a->relaxation, 0, 1);
     UNROLL
     for (int i = 1; i < Q; i++) {
       f[i] += tensor_lift(i, &flux);
@@ -75,4 +70,36 @@ PORTABLE void step_start(const StepArgs *a, int64_t first, int count) {
     tile_send(tile, lane, f);
   }
   tile_store(tile);
+}
+
+typedef struct {
+  Populations populations;
+  const void *from, *to; /* the moments that the last step recorded, and those that it is to have left */
+} CorrectArgs;
+
+/* Adds the difference to what the last step sent, and leaves the stress as it is. */
+PORTABLE void step_correct(const CorrectArgs *a, int64_t first, int count, bool odd) {
+  DECLARE_TILE(&a->populations, first, count, odd);
+  tile_load(tile);
+  FOR_EACH_LANE(tile) {
+    const Moments from = moments_load(a->from, a->populations.table.stride, first + lane);
+    Moments change = moments_load(a->to, a->populations.table.stride, first + lane);
+    change.density -= from.density;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) change.momentum[axis] -= from.momentum[axis];
+    real f[Q];
+    tile_recall(tile, lane, f);
+    UNROLL
+    for (int i = 0; i < Q; i++) f[i] += lattice_lift(i, change);
+    tile_send(tile, lane, f);
+  }
+  tile_store(tile);
+}
+
+PORTABLE void step_correct_even(const CorrectArgs *a, int64_t first, int count) {
+  step_correct(a, first, count, false);
+}
+
+PORTABLE void step_correct_odd(const CorrectArgs *a, int64_t first, int count) {
+  step_correct(a, first, count, true);
 }

@@ -137,8 +137,8 @@ PORTABLE void wall_drag(const WallArgs *a, int64_t index, double sum[3]) {
 }
 
 /* For each patch. Mass that a node gains from the patch has not crossed the planes before it, and half of the
- * shifts' momentum is counted at the node though it crosses no plane. Sums the detours. */
-PORTABLE void wall_detour(const WallArgs *a, int64_t patch, double sum[1]) {
+ * shifts' momentum is counted at the node though it crosses no plane. */
+PORTABLE void wall_detour(const WallArgs *a, int64_t patch) {
   const real mean = wall_mean_surplus(a, patch);
   Detour detour = {a->walls.patches[patch].plane, {0}};
   for (uint32_t index = a->walls.patches[patch].first; index < a->walls.patches[patch + 1].first; index++) {
@@ -152,6 +152,4 @@ PORTABLE void wall_detour(const WallArgs *a, int64_t patch, double sum[1]) {
       detour.flows[layer] += layer < wall.layer ? gained : (layer == wall.layer ? (gained - along) / 2 : 0);
   }
   a->detours[patch] = detour;
-  UNROLL
-  for (int layer = 0; layer < BLOCK_SIDE; layer++) sum[0] += detour.flows[layer];
 }

@@ -1,6 +1,6 @@
 """Measures the figures of docs/performance.md, and prints them as Markdown tables.
 
-    python3 docs/scripts/benchmark.py DATA [TABLE...] [--program PATH] [--builds PATH...]
+    python3 docs/scripts/benchmark.py DATA [TABLE...] [--program PATH] [--builds PATH...] [--release PATH]
 
 DATA holds data/, with the public scans. Most tables need a GPU with 80 GB, and all need an idle machine.
 Whole runs are timed with --grid-error off.
@@ -8,15 +8,20 @@ Whole runs are timed with --grid-error off.
 
 import argparse
 import json
+import shutil
 import statistics
+import struct
 import subprocess
 import tempfile
 import time
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 Result = dict[str, Any]
 Rows = Iterator[list[str]]
@@ -28,6 +33,7 @@ FOAM = "--voxel-size 0.1mm --ppi 10 --porosity 0.85"
 class Bench:
     program: Path
     builds: list[Path]
+    release: Path | None
     data: Path
     folder: Path
 
@@ -37,6 +43,7 @@ class Bench:
 
     def run(self, line: str, program: Path | None = None, ranks: int = 1) -> Result:
         """The JSON result, with the seconds from start to exit added as `wall`."""
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
         start = time.perf_counter()
         launcher = ["mpirun", "--bind-to", "none", "-n", str(ranks)] if ranks > 1 else []
         command = [*launcher, str(program or self.program), *line.split(), "--json"]
@@ -45,8 +52,8 @@ class Bench:
             raise SystemExit(done.stderr)
         return {**json.loads(done.stdout), "wall": time.perf_counter() - start}
 
-    def median_run(self, line: str, repeats: int) -> Result:
-        runs = [self.run(line) for _ in range(repeats)]
+    def median_run(self, line: str, repeats: int, program: Path | None = None) -> Result:
+        runs = [self.run(line, program) for _ in range(repeats)]
         middle = statistics.median_low(run["wall"] for run in runs)
         return next(run for run in runs if run["wall"] == middle)
 
@@ -183,13 +190,75 @@ def slab(bench: Bench) -> Rows:
         yield rank_cells(bench, "slab.tif --pore 0", "cuda", count)
 
 
-def outputs(bench: Bench) -> Rows:
-    yield ["Sample", "Start to exit, s", "Files, MB"]
+def save_as_grey_slices(mask: Path, side: int, folder: Path) -> None:
+    """Turns a cubic mask that `generate` wrote into noisy 16-bit slices, with the pores dark."""
+    data, pages = mask.read_bytes(), []
+    (at,) = struct.unpack_from("<I", data, 4)
+    while at:
+        (count,) = struct.unpack_from("<H", data, at)
+        tags = {
+            tag: (n, value) for tag, _, n, value in struct.iter_unpack("<HHII", data[at + 2 :][: 12 * count])
+        }
+        n, value = tags[273]
+        pages.append(struct.unpack_from(f"<{n}I", data, value) if n > 1 else (value,))
+        (at,) = struct.unpack_from("<I", data, at + 2 + 12 * count)
+    noise = np.random.default_rng(1).integers(10000, 18000, 2 * side**2, dtype=np.uint16)
+    layout = {256: side, 257: side, 258: 16, 259: 1, 262: 1, 273: 128, 277: 1, 278: side, 279: 2 * side**2}
+    head = b"II*\0" + struct.pack("<IH", 8, len(layout))
+    head += b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in layout.items())
+    folder.mkdir()
+    for z, strips in enumerate(pages):
+        solid = (
+            np.frombuffer(
+                b"".join(
+                    zlib.decompressobj().decompress(memoryview(data)[strip : strip + 2**22])
+                    for strip in strips
+                ),
+                np.uint8,
+            )
+            > 0
+        )
+        grey = solid * np.uint16(30000) + noise[z:][: side**2]
+        (folder / f"slice{z:04}.tif").write_bytes(head.ljust(128, b"\0") + grey.tobytes())
+
+
+def beside_release(bench: Bench, name: str, line: str, repeats: int, more: str = "") -> list[str]:
+    """A row for a run on the GPU or the CPU. Only this program gets the `more` options."""
+    assert bench.release, "this table needs --release"
+    old = bench.median_run(f"permeability {line} --axis x", repeats, bench.release)
+    new = bench.median_run(f"permeability {line} --axis x {more}", repeats)
+    axes = [result["axes"]["x"] for result in (old, new)]
+    seconds = [run["wall"] if "--out" in line else run["axes"]["x"]["time_s"]["solve"] for run in (old, new)]
+    sizes = [run["peak_memory_bytes"]["solver"] / axes[0]["fluid_nodes"] for run in (old, new)]
+    cells = [name, *(f"{value:#.3g}" for value in seconds), f"{seconds[0] / seconds[1]:.1f}"]
+    return [*cells, " and ".join(str(axis["steps"]) for axis in axes), "{:.0f} and {:.0f}".format(*sizes)]
+
+
+RELEASE_HEADINGS = ["Work", "Release, s", "Now, s", "Times as fast", "Steps", "Bytes a node"]
+
+
+def solving(bench: Bench) -> Rows:
+    yield RELEASE_HEADINGS
     foam = bench.data / "foam" / "uintah_ct_foam" / "foam_ct.tif"
-    for name, line in (("Berea", bench.berea), ("CT foam", f"{foam} --voxel-size 1um --pore 0")):
-        result = bench.run(f"permeability {line} --axis x --backend cuda --out out --overwrite")
-        size = sum(path.stat().st_size for path in (bench.folder / "out").iterdir())
-        yield [name, f"{result['wall']:.1f}", f"{size / 1e6:.0f}"]
+    yield beside_release(bench, "Berea", bench.berea, 3)
+    yield beside_release(bench, "CT foam", f"{foam} --voxel-size 1um --pore 0", 3)
+    rock = f"generate:rock --size 1000 {ROCK}"
+    yield beside_release(bench, "Rock, 1000^3, now with interpolated walls", rock, 1, "--walls interpolated")
+
+
+def cores(bench: Bench) -> Rows:
+    yield RELEASE_HEADINGS
+    yield beside_release(bench, "Berea on two CPU cores", f"{bench.berea} --backend cpu --threads 2", 1)
+
+
+def outputs(bench: Bench) -> Rows:
+    """From start to exit."""
+    yield RELEASE_HEADINGS
+    yield beside_release(bench, "Berea with `--out`", f"{bench.berea} --out out", 3)
+    bench.run(f"generate rock --size 1000 {ROCK.replace('0.196', '0.2')} --output scan.tif")
+    save_as_grey_slices(bench.folder / "scan.tif", 1000, bench.folder / "slices")
+    scan = "slices --voxel-size 5.345um --threshold 29000 --out out"
+    yield beside_release(bench, "1000^3 16-bit slices with `--out`", scan, 1)
 
 
 def mesh(bench: Bench) -> Rows:
@@ -205,7 +274,7 @@ def mesh(bench: Bench) -> Rows:
 
 TABLES: dict[str, Callable[[Bench], Rows]] = {
     table.__name__: table
-    for table in (kernels, threads, blocks, order, sizes, runs, extras, outputs, ranks, slab, mesh)
+    for table in (kernels, threads, blocks, order, sizes, runs, extras, solving, cores, outputs, ranks, slab, mesh)
 }
 
 
@@ -219,13 +288,13 @@ def main(description: str, tables: dict[str, Callable[[Bench], Rows]]) -> None:
     )
     parser.add_argument("--program", type=Path, default=Path("build/permea"))
     parser.add_argument("--builds", type=Path, nargs="*", default=[])
+    parser.add_argument("--release", type=Path, help="a build of the last release, to compare with")
     arguments = parser.parse_args()
     data = arguments.data.resolve() / "data"
     with tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(data / "rock" / "imperial" / "berea.zip").extractall(folder)
-        bench = Bench(
-            arguments.program.resolve(), [build.resolve() for build in arguments.builds], data, Path(folder)
-        )
+        builds, release = [build.resolve() for build in arguments.builds], arguments.release
+        bench = Bench(arguments.program.resolve(), builds, release and release.resolve(), data, Path(folder))
         for name in arguments.tables or tables:
             print(f"\n{name}\n")
             for number, row in enumerate(tables[name](bench)):

@@ -3,6 +3,7 @@
 /* One binary runs anywhere: the loader picks the widest version of each loop that the processor has. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define GATHERS_BY_WINDOW
 #else
 #define VECTORISED
 #endif

@@ -5,10 +5,18 @@
 
 enum { MAP_THREADS = PERMEA_GPU_BLOCK, SUM_THREADS = 256 };
 
-/* 768 threads on a multiprocessor allow 80 registers, which is what a step needs in single precision. */
+/* The threads on a multiprocessor, which set the registers that each may have. A step of populations needs
+ * the 80 that 768 allow in single precision. One of moments waits on its gathers, and gains from more
+ * threads. */
 template <typename Args, void (*kernel)(const Args *, int64_t)>
-static __global__ void __launch_bounds__(MAP_THREADS,
-                                         (sizeof(real) == sizeof(float) ? 768 : 512) / MAP_THREADS)
+static constexpr int resident = sizeof(real) == sizeof(float) ? 768 : 512;
+
+PORTABLE void stokes_step_alone(const StokesArgs *, int64_t);
+template <>
+constexpr int resident<StokesArgs, stokes_step_alone> = sizeof(real) == sizeof(float) ? 1280 : 768;
+
+template <typename Args, void (*kernel)(const Args *, int64_t)>
+static __global__ void __launch_bounds__(MAP_THREADS, resident<Args, kernel> / MAP_THREADS)
     map_all(const __grid_constant__ Args args, int64_t count, bool backwards) {
   const int64_t i =
       (int64_t)(backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * MAP_THREADS + threadIdx.x;

@@ -35,7 +35,22 @@ static const char *format_1_code(const char *text) {
   return "other";
 }
 
+/* Format 1 stepped creeping flow on populations. Such a solve starts again from the moments that its cycle
+ * began with, and needs their viscosity to do so. False if memory runs out. */
+static bool mark_population_solves(json_t *place) {
+  json_t *solver = json_object_get(place, "solver"), *inner = NULL;
+  if (tree_get(solver, "flow/populations"))
+    return json_object_set(solver, "migrated_viscosity", tree_get(solver, "tuning/viscosity")) == 0;
+  const char *key = NULL;
+  json_object_foreach(place, key, inner) {
+    if (!mark_population_solves(inner)) return false;
+  }
+  return true;
+}
+
 Status migrate_values(json_t *tree, Error *err) {
+  if (!mark_population_solves(tree_get(tree, CHECKPOINTER_UNDER_WAY)))
+    return error_memory(err, "the checkpoint");
   const char *key = NULL;
   json_t *message = NULL;
   json_object_foreach(tree_get(tree, CHECKPOINTER_UNDER_WAY "/notices"), key, message) {

@@ -84,7 +84,6 @@ static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequ
               json_figure(p->velocity_m_s / p->connected_porosity), KEY(reynolds), json_figure(p->reynolds));
   summary_put(summary, object, "{ss sf si}", KEY(precision), precision_name(p->solve.precision),
               KEY(lattice_viscosity), p->solve.viscosity, KEY(retreats), p->solve.retreats);
-  if (p->lambda > 0) summary_put(summary, object, "{sf}", KEY(lambda), p->lambda);
   summary_put(summary, object, "{s{sf sf sf sf}}", KEY(time_s), KEY(clusters), p->clusters_s, KEY(node_list),
               p->lattice_s, KEY(solve), p->solve_s, KEY(write), write_s);
   paraview_put_flow(summary, object, files);

@@ -34,10 +34,10 @@ static double meet_duct(const void *context, Vector from, Vector to) {
               duct->plan.round ? shape_meet_level(inside_duct, &duct->plan, from, to) : NAN);
 }
 
-Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces, Lattice **out,
-                           Error *err) {
+Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces,
+                           Storage storage, Lattice **out, Error *err) {
   Medium medium = medium_with(&duct->sample, fluid);
   if (shape_exists(&medium.shape)) medium.shape = (Shape){.meet = meet_duct, .context = (void *)duct};
   medium.shape.origin.at[faces.axis] = fluid == duct->open ? 0 : -(double)duct->plan.run_in;
-  return lattice_create(backend, medium, faces, out, err);
+  return lattice_create(backend, medium, faces, storage, out, err);
 }

@@ -5,5 +5,5 @@
 #include "src/lattice/lattice.h"
 
 /* lattice_create, for duct->fluid or duct->open. */
-Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces, Lattice **out,
-                           Error *err);
+Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces,
+                           Storage storage, Lattice **out, Error *err);

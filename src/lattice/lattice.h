@@ -7,25 +7,36 @@
 /* Places within a pair of population arrays are 32-bit. So many nodes would take 450 GB. */
 #define LATTICE_NODE_LIMIT 2000000000LL
 
+/* What a node holds: its moments for creeping flow and diffusion, or its populations for flow with inertia.
+ */
+typedef enum { STORAGE_MOMENTS, STORAGE_POPULATIONS } Storage;
+
 typedef struct {
   Pool pool;
+  Storage storage;
   Faces faces;
   Slab slab;
   int64_t nodes, whole_nodes; /* of this rank, and of all */
+  int64_t stride;             /* between the arrays of any per-node quantity with several components */
   int64_t voxels;             /* of the whole box */
   double walls;               /* the number of voxel faces that are no-slip walls */
+  bool interpolates;          /* whether any rank has walls that are not half-way; see src/lattice/walls.h */
   Grid host;                  /* for the host to look nodes up in */
   Grid grid;                  /* the same on the back end */
+  double *plane_scratch;      /* for PlaneArgs */
+  /* For moments: */
+  Stencil stencil;
+  Friction friction;
+  /* For populations: */
   Table table;
   Swap *swaps; /* the links that leave through open faces */
   int64_t swap_count;
-  Walls interpolated; /* this rank's walls that are not half-way; see src/lattice/walls.h */
-  bool interpolates;  /* whether any rank has some */
-  /* Where the slab is cut off from those of other ranks: */
-  Halo halo;                           /* of the nodes; its edges are the first and the last slice */
+  Walls interpolated;                  /* this rank's walls that are not half-way */
   int64_t *halo_slots, halo_counts[2]; /* the links across the two cuts, as HaloArgs has them */
-  Mask *wide;                          /* the slab and its ghost slices */
-  Grid numbered;                       /* all that `host` looks into */
+  /* Where the slab is cut off from those of other ranks: */
+  Halo halo;     /* of the nodes; its edges are the first and the last slice */
+  Mask *wide;    /* the slab and its ghost slices */
+  Grid numbered; /* all that `host` looks into */
 } Lattice;
 
 /* The length of the whole box along the flow. */

@@ -1,29 +1,6 @@
 #include "src/lattice/network.h"
 
-/* Chebyshev-accelerated Jacobi sweeps, to about 5 % in the widest pores and far closer in narrow ones. */
-static const float *solve_mobility(const Lattice *lattice, double reach, Pool *scratch) {
-  Backend *backend = scratch->backend;
-  float *buffers[2];
-  for (int i = 0; i < 2; i++) {
-    buffers[i] = pool_take(scratch, halo_length(&lattice->halo), sizeof(float));
-    backend_clear(backend, buffers[i], (size_t)halo_length(&lattice->halo) * sizeof(float));
-  }
-  const double radius = 6 / (6 + 1 / reach); /* of the Jacobi iteration's spectrum, at most */
-  const int sweeps = (int)ceil(3 / acosh(1 / radius));
-  /* Not the cut at a periodic face, which one rank would not look across either. */
-  const uint32_t cuts = (uint32_t)(lattice->slab.first > 0) << 5 |
-                        (uint32_t)(lattice->slab.first + lattice->host.size[2] < lattice->slab.slices) << 6;
-  double weight = 1;
-  for (int sweep = 0; sweep < sweeps; sweep++) {
-    const MobilityArgs args = {lattice->table, buffers[sweep % 2], buffers[1 - sweep % 2],
-                               (float)reach,   (float)weight,      cuts};
-    backend->kernels[PRECISION_SINGLE]->mobility_sweep(backend, &args, lattice->nodes);
-    halo_update(backend, &lattice->halo, args.other, sizeof(float));
-    weight = 1 / (1 - radius * radius * (sweep == 0 ? 0.5 : weight / 4));
-  }
-
-  return buffers[sweeps % 2];
-}
+#include "src/lattice/mobility.h"
 
 static void find_pieces(const Lattice *lattice, Network *network) {
   Pool *pool = &network->pool;
@@ -83,7 +60,7 @@ Status network_build(const Lattice *lattice, double reach, Network *network, Err
   Pool scratch = {lattice->pool.backend, NULL};
   *network = (Network){.pool = scratch};
   find_pieces(lattice, network);
-  connect_pieces(network, lattice->faces.axis, solve_mobility(lattice, reach, &scratch));
+  connect_pieces(network, lattice->faces.axis, mobility_solve(lattice, reach, &scratch));
   pool_release(&scratch);
   return backend_status(scratch.backend, err);
 }

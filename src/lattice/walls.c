@@ -5,6 +5,8 @@
 #include "base/grow.h"
 #include "geometry/clusters.h"
 #include "geometry/slabs.h"
+#include "src/lattice/friction.h"
+#include "src/lattice/wall_distance.h"
 
 /* The walls in one row of blocks. Numbers count from its own start. */
 typedef struct {
@@ -19,30 +21,10 @@ typedef struct {
   const Lattice *lattice;
   const Shape *shape;
   Pieces pieces; /* only its grid and blocks are used */
-  Grid whole;    /* the box of all ranks, with no nodes */
 } Search;
 
-static Vector centre_of(Voxel v) {
-  return (Vector){{v.x[0] + 0.5, v.x[1] + 0.5, v.x[2] + 0.5}};
-}
-
-/* The share of the link along which direction i arrives at v that lies before the solid, or NAN. A link that
- * leaves the box does so half-way, and goes on in the box's image. */
-static double meet_link(const Grid *box, const Shape *shape, Voxel v, int i) {
-  const Voxel origin = link_origin(v, i), image = grid_fold(box, origin);
-  const Vector from = centre_of(v), to = centre_of(origin);
-  if (grid_contains(box, origin)) return shape_meet(shape, from, to);
-  Vector way = vector_subtract(to, from);
-  const double within = shape_meet(shape, from, vector_step(from, 0.5, way));
-  if (!isnan(within) || !grid_contains(box, image)) return within / 2;
-  for (int axis = 0; axis < 3; axis++)
-    if (image.x[axis] != origin.x[axis] && box->faces[axis] != FACE_PERIODIC) way.at[axis] *= -1;
-  return 0.5 + shape_meet(shape, vector_step(centre_of(image), -0.5, way), centre_of(image)) / 2;
-}
-
-/* A wall stays half-way where the shape is not met, as on a sealed face, and where the opposite link is a
- * wall too: the two conditions then leave neither flux nor gain, wherever the walls are. False if memory runs
- * out. */
+/* A wall stays half-way where the opposite link is a wall too: the two conditions then leave neither flux nor
+ * gain, wherever the walls are. False if memory runs out. */
 static bool add_node(const Search *search, Voxel v, Batch *batch) {
   const Lattice *lattice = search->lattice;
   uint32_t open = 0;
@@ -53,11 +35,10 @@ static bool add_node(const Search *search, Voxel v, Batch *batch) {
   float *distances = grow(batch->distances, &batch->link_capacity, batch->link_count + Q, sizeof *distances);
   if (!distances) return false;
   batch->distances = distances;
-  v.x[2] += (int)lattice->slab.first;
   for (int i = 1; i < Q; i++) {
     if (open >> i & 1 || !(open >> lattice_opposite(i) & 1) || !lattice_carries(lattice, i)) continue;
-    const float distance = (float)meet_link(&search->whole, search->shape, v, i);
-    if (isnan(distance) || distance == 0.5F) continue;
+    const float distance = wall_distance(lattice, search->shape, v, i);
+    if (distance == 0.5F) continue;
     distances[batch->link_count++] = distance;
     wall.links |= 1U << i;
   }
@@ -144,13 +125,14 @@ Status walls_find_fluid(const Medium *medium, Faces faces, Mask **out, Error *er
 
 Status walls_place(Lattice *lattice, const Shape *shape, Error *err) {
   if (!shape_exists(shape)) return STATUS_OK;
-  const Grid *grid = &lattice->host;
-  Search search = {
-      lattice, shape, {.grid = *grid}, {.size = {grid->size[0], grid->size[1], (int)lattice->slab.slices}}};
-  for (int axis = 0; axis < 3; axis++) {
-    search.pieces.blocks[axis] = (grid->size[axis] + BLOCK_SIDE - 1) / BLOCK_SIDE;
-    search.whole.faces[axis] = grid->faces[axis];
+  if (lattice->storage == STORAGE_MOMENTS) {
+    lattice->interpolates = true;
+    return friction_place(lattice, shape, err);
   }
+  const Grid *grid = &lattice->host;
+  Search search = {lattice, shape, {.grid = *grid}};
+  for (int axis = 0; axis < 3; axis++)
+    search.pieces.blocks[axis] = (grid->size[axis] + BLOCK_SIDE - 1) / BLOCK_SIDE;
   const int64_t rows = (int64_t)search.pieces.blocks[1] * search.pieces.blocks[2];
   Batch *batches = calloc((size_t)rows, sizeof *batches);
   if (!batches) return error_memory(err, "the walls");

@@ -79,15 +79,9 @@ static void describe_creeping(Html *html, const json_t *result) {
   bool is_double = false;
   FOR_AXES(axis, precision, result, KEY(precision))
   is_double |= text_is(axis_result(result, axis), KEY(precision), "double");
-  html_print(html, "The collision has two relaxation times");
-  double named = 0;
-  FOR_AXES(axis, lambda, result, KEY(lambda)) {
-    if (number_of(lambda) == named) continue;
-    if (named > 0) html_print(html, ", but %g along %s", number_of(lambda), axis_name(axis));
-    else html_print(html, ", with Λ = %g", named = number_of(lambda));
-  }
   html_print(html,
-             ". The ends were %s, and the sides %s. The tolerance for k was %s, in %s precision. The "
+             "Both relaxation times are 1, and a pressure difference moves mass with the weight θ = 0.5. The "
+             "ends were %s, and the sides %s. The tolerance for k was %s, in %s precision. The "
              "permeability is k = μ q L / Δp, where q is the flow rate over the whole cross-section. ",
              text_is(result, KEY(ends), "periodic") ? "periodic" : "held at uniform pressures",
              text_is(result, KEY(sides), "mirror") ? "free-slip" : text_at(result, KEY(sides)),

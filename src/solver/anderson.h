@@ -1,12 +1,13 @@
 /* Anderson mixing of successive cycles (Anderson 1965; Walker and Ni 2011). */
 #pragma once
 
-#include "src/solver/flow.h"
+#include "src/solver/moments.h"
 
 typedef struct {
   Pool pool;
-  MixArgs args;   /* the caller sets `pressure`, `gain` and `momentum_weight` */
-  int remembered; /* how many earlier cycles the history holds */
+  Layout layout;
+  MixArgs args;          /* the caller sets `reached`, `pressure`, `gain` and `momentum_weight` */
+  int depth, remembered; /* how many earlier cycles the history can hold, and holds */
   double products[MIXING_DEPTH + 1][MIXING_DEPTH + 1]; /* of the residuals, from the newest */
   /* One more unknown, if it is not NULL: the caller sets it to the cycle's outcome, and gives its residual,
    * scaled to count in the same norm as the fields'. */
@@ -14,12 +15,15 @@ typedef struct {
   double extra_outcomes[MIXING_DEPTH + 1], extra_residuals[MIXING_DEPTH + 1];
 } Anderson;
 
-Status anderson_build(const Flow *flow, const uint32_t *piece_of, Anderson *anderson, Error *err);
+/* `depth` is MIXING_DEPTH or, to save memory, MIXING_SHALLOW, which also keeps the residuals of few nodes.
+ */
+Status anderson_build(Layout layout, int depth, const uint32_t *piece_of, Anderson *anderson, Error *err);
+double anderson_bytes(double nodes, int depth, Precision precision);
 void anderson_release(Anderson *anderson);
 
 /* Empties the history. */
 void anderson_forget(Anderson *anderson);
 
-/* Ends a cycle whose last step was recorded: applies the pressure correction and mixes with the
- * earlier cycles. Returns the norm of what the cycle changed before mixing. */
-double anderson_mix(Anderson *anderson, const Flow *flow);
+/* Ends a cycle: applies the pressure correction and mixes with the earlier cycles, into `args.start`. Returns
+ * the norm of what the cycle changed before mixing. */
+double anderson_mix(Anderson *anderson);

@@ -56,7 +56,8 @@ Status channel_build(Backend *backend, const Duct *duct, Inlet inlet, Outlet out
                        .profile = calloc(planes, sizeof(double)),
                        .fluxes = calloc(2 * planes, sizeof(double))};
   if (!channel->profile || !channel->fluxes) return error_memory(err, "the solver");
-  TRY(duct_create_lattice(backend, duct, duct->fluid, duct->plan.faces, &channel->lattice, err));
+  TRY(duct_create_lattice(backend, duct, duct->fluid, duct->plan.faces, STORAGE_POPULATIONS,
+                          &channel->lattice, err));
   Flow *flow = &channel->flow;
   TRY(flow_build(channel->lattice, precision, flow, err));
   TRY(lay_sponge(channel, err));
@@ -100,7 +101,7 @@ Status channel_start(Channel *channel, const Regime *regime, const float *field,
     flow->ends[1].outflow = channel_outlet_velocity(channel, regime->velocity);
     channel->control = regime->holds_drop ? &flow->ends[1].outflow : NULL;
   }
-  TRY(flow_upload(flow, field, flow->moments, err));
+  TRY(moments_upload(flow_layout(flow), field, flow->moments, err));
   flow_start(flow, flow->moments);
   flow->steps = 0;
   return STATUS_OK;
@@ -110,7 +111,7 @@ Gauges channel_gauge(Channel *channel, const void *moments) {
   const Duct *duct = channel->duct;
   const int64_t planes = duct_planes(duct);
   const double force = channel->flow.relaxation.force[duct->plan.faces.axis], area = duct->area;
-  flow_plane_sums(&channel->flow, moments, 0, channel->profile);
+  moments_plane_sums(flow_layout(&channel->flow), moments, 0, channel->profile);
   Gauges gauges = {
       {[GAUGE_INFLOW] = channel->fluxes[0] / area, [GAUGE_OUTFLOW] = channel->fluxes[planes - 1] / area}};
   for (int64_t i = 0; i < planes; i++) {
@@ -131,7 +132,7 @@ Gauges channel_sample(Channel *channel, void *moments) {
   double forces[2][3];
   for (int step = 0; step < 2; step++) {
     flow_step(flow, true);
-    flow_blend(flow, moments, step, flow->moments, 0.5);
+    moments_blend(flow_layout(flow), moments, step, flow->moments, 0.5);
     flow->run->drag_sum(channel->pool.backend, &channel->drag, duct->nodes, forces[step]);
     wall_pass_add_drag(&flow->walls, &channel->drag, forces[step]);
   }

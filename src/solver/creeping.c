@@ -1,20 +1,18 @@
 /* The problem is linear, so it is solved for a unit body force and scaled afterwards. */
 #include "src/solver/creeping.h"
-#include "kernels/margin.h"
 
 #include <float.h>
 #include <stdlib.h>
 
+#include "kernels/margin.h"
+#include "src/lattice/stencil.h"
 #include "src/solver/serialise.h"
 #include "src/solver/stopping.h"
 
 /* Single precision does not reliably hold k closer than this on any sample. */
 #define SINGLE_TOLERANCE_FLOOR 1e-5
 
-enum {
-  STALL_CYCLES = 25, /* in which neither the residual nor the error estimate has halved */
-  GROWTH_LIMIT = 30, /* of the residual over its first value */
-};
+enum { STALL_CYCLES = 25 /* in which neither the residual nor the error estimate has halved */ };
 
 CreepingSettings creeping_defaults(void) {
   return (CreepingSettings){.precision = PRECISION_SINGLE, .tolerance = 1e-3, .max_steps = 100000};
@@ -25,12 +23,9 @@ Precision creeping_precision(const CreepingSettings *settings) {
 }
 
 double creeping_bytes(int dimensions, double nodes, double voxels, Precision precision) {
-  const double table = (TABLE_ROWS + 1) * sizeof(uint32_t),
-               history = 2.0 * MIXING_DEPTH * MOMENT_COUNT * sizeof(Bfloat16);
-  /* The second term is typical of rock. In a plane, a piece of the network has fewer nodes. */
-  const double network = sizeof(uint32_t) + (dimensions == 2 ? 16.0 : 8.0);
-  const int values = lattice_populations(dimensions) + 2 * MOMENT_COUNT;
-  return nodes * ((double)precision_bytes(precision) * values + table + history + network) + voxels / 4;
+  const double steps = 2.0 * MOMENT_COUNT * (double)precision_bytes(precision);
+  return nodes * (steps + FRICTION_WORDS * sizeof(uint32_t)) + stencil_bytes(nodes, voxels) +
+         coarse_bytes(nodes, dimensions) + anderson_bytes(nodes, MIXING_SHALLOW, precision) + voxels / 4;
 }
 
 typedef struct {
@@ -38,107 +33,90 @@ typedef struct {
   const CreepingSettings *settings;
   const Monitor *monitor;
   CreepingResult *result;
-  CoarseSolver coarse;
-  Tuning tuning;
-  Flow flow;
-  Anderson anderson;
-  double *planes; /* for cycle_smooth */
+  Accelerator accelerator;
+  Stokes stokes;
+  double *planes; /* the mass that each gains */
   Stopping stopping;
-  double rounding;                                /* how far single precision may bias k, relatively */
-  double first_residual, low_residual, low_error; /* since the tuning last changed */
-  int idle_cycles;
+  int cycle_steps; /* that the cycle under way has taken */
+  double rounding; /* how far single precision may bias k, relatively */
 } Solve;
 
-static void retune(Solve *s, Tuning tuning) {
-  s->tuning = tuning;
-  s->first_residual = s->low_residual = s->low_error = INFINITY;
-  s->idle_cycles = 0;
+static void *start_moments(const Solve *s) {
+  return s->accelerator.anderson.args.start;
 }
 
-/* From the moments in anderson.args.start. */
-static void start(Solve *s, Tuning tuning) {
-  retune(s, tuning);
+/* From the accelerator's moments, with no memory of earlier cycles. */
+static void start(Solve *s) {
+  accelerator_tune(&s->accelerator, s->accelerator.tuning);
   s->stopping = (Stopping){0};
-  flow_set_fluid(&s->flow, tuning.viscosity, 1);
-  flow_start(&s->flow, s->anderson.args.start);
-}
-
-/* Under the pressure that the network has just given for the force. */
-static void start_at_rest(Solve *s, Tuning tuning) {
-  MixArgs *args = &s->anderson.args;
-  args->pressure = s->coarse.darcy.pressure;
-  args->gain = s->settings->plain ? 0 : 3;
-  s->flow.run->mix_seed(s->flow.pool.backend, args, s->lattice->nodes);
-  start(s, tuning);
-}
-
-/* After start_at_rest, which serves the nodes that the guess does not reach. */
-static Status start_from_guess(Solve *s, Error *err) {
-  TRY(guess_apply(s->settings->guess, &s->flow, s->anderson.args.start, err));
-  start(s, s->tuning);
-  return STATUS_OK;
+  stokes_set_viscosity(&s->stokes, s->accelerator.tuning.viscosity);
+  stokes_start(&s->stokes, start_moments(s));
 }
 
 static Status allocate(Solve *s, Precision precision, Error *err) {
-  anderson_release(&s->anderson);
-  flow_release(&s->flow);
+  const Layout layout = {s->lattice, precision};
+  Accelerator *accelerator = &s->accelerator;
+  anderson_release(&accelerator->anderson);
+  stokes_release(&s->stokes);
   s->result->precision = precision;
-  TRY(flow_build(s->lattice, precision, &s->flow, err));
-  s->flow.steps = s->result->steps;
-  return anderson_build(&s->flow, s->coarse.network.pieces.piece_of, &s->anderson, err);
+  TRY(stokes_build(layout, &s->stokes, err));
+  return anderson_build(layout, MIXING_SHALLOW, accelerator->coarse.network.pieces.piece_of,
+                        &accelerator->anderson, err);
 }
 
-static double plane_imbalance(const double *planes, int count) {
-  double low = INFINITY, high = -INFINITY, total = 0;
+/* The spread of the flow through the planes, over its mean. It changes from one to the next by the mass that
+ * the nodes between them gain. */
+static double plane_imbalance(const Solve *s, const void *read, double total_flow) {
+  const int count = lattice_planes(s->lattice);
+  moments_plane_sums(s->stokes.layout, read, READ_MASS, s->planes);
+  double flow = 0, low = 0, high = 0;
   for (int i = 0; i < count; i++) {
-    const double flow = planes[i] + planes[count + i];
+    flow -= s->planes[i];
     low = fmin(low, flow);
     high = fmax(high, flow);
-    total += flow;
   }
-  return total > 0 ? (high - low) * count / total : INFINITY;
+  return total_flow > 0 ? (high - low) * count / total_flow : INFINITY;
 }
 
-/* Rounding acts as a residual of one ulp of each moment. Those of density mostly cancel, though less so among
- * few nodes; both shares are fitted to the errors measured on tight samples. */
-static double rounding_work(const double totals[TOTAL_COUNT], int64_t nodes) {
-  const double uncancelled = fmax(1.0 / 300, 0.3 / sqrt((double)nodes));
-  return FLT_EPSILON * (totals[TOTAL_MOMENTUM_SQUARED] + uncancelled * totals[TOTAL_DENSITY_SQUARED]);
+/* Reads k from the moments as they are, and gives the accelerator their gain of mass. */
+static void take_reading(Solve *s) {
+  CreepingResult *result = s->result;
+  const void *read = stokes_measure(&s->stokes, SWEEP_READ);
+  double totals[MOMENT_COUNT];
+  moments_total(s->stokes.layout, read, totals);
+  const double scale = STOKES_VISCOSITY / (double)s->lattice->voxels;
+  const double direct = scale * totals[READ_FLOW], k = direct + scale * totals[READ_WORK];
+  /* The planes cost a little, and matter only once the rest agrees. */
+  stopping_add(&s->stopping, (Reading){direct, k, INFINITY});
+  const bool close =
+      result->steps >= s->settings->max_steps || stopping_drift(&s->stopping) <= s->settings->tolerance;
+  if (close) s->stopping.readings[0].imbalance = plane_imbalance(s, read, totals[READ_FLOW]);
+  s->rounding = result->precision == PRECISION_SINGLE ? FLT_EPSILON * scale * totals[READ_ROUNDING] / k : 0;
+  result->permeability = k;
+  result->error = fmax(close ? stopping_error(&s->stopping) : stopping_drift(&s->stopping), s->rounding);
+  if (s->accelerator.tuning.accelerated)
+    coarse_gather(&s->accelerator.coarse, result->precision, moments_array(s->stokes.layout, read, READ_MASS),
+                  0, 1);
 }
 
-/* Runs the steps of one cycle and takes its reading. */
+/* Takes what is left of the steps of a cycle, or fewer if interrupted. The last of them is the reading. */
 static void smooth(Solve *s) {
-  const Lattice *lattice = s->lattice;
-  const int64_t done = s->result->steps, left = s->settings->max_steps - done;
-  const int64_t steps = left < s->tuning.steps + CYCLE_RECORDED_STEPS ? left : s->tuning.steps;
-  /* The planes cost a little, and matter only once the rest is about to agree. */
-  const Reading *last = &s->stopping.readings[0];
-  const bool close = steps == left ||
-                     fabs(last->direct - last->variational) < 3 * s->settings->tolerance * last->variational;
-  const CycleTotals cycle = cycle_smooth(&s->flow, &s->coarse, (Range){done, done + steps}, s->tuning.span,
-                                         close ? s->planes : NULL, s->monitor);
-  const double *before = cycle.totals[0], *between = cycle.totals[1], *after = cycle.totals[2];
-  const double scale = s->tuning.viscosity / (double)lattice->voxels;
-  const double direct = scale * (before[TOTAL_FLOW] + 2 * between[TOTAL_FLOW] + after[TOTAL_FLOW]) / 4;
-  /* The sum of j . dj - rho drho / 3, with d half the change over two steps. */
-  const double work = (after[TOTAL_MOMENTUM_SQUARED] - before[TOTAL_MOMENTUM_SQUARED]) / 4 -
-                      (after[TOTAL_DENSITY_SQUARED] - before[TOTAL_DENSITY_SQUARED]) / 12;
-  const double k = direct + scale * work;
-  const double imbalance = close ? plane_imbalance(s->planes, lattice_planes(lattice)) : INFINITY;
-  stopping_add(&s->stopping, (Reading){direct, k, imbalance});
-  s->rounding =
-      s->flow.precision == PRECISION_SINGLE ? scale * rounding_work(after, lattice->whole_nodes) / k : 0;
-  s->result->steps = s->flow.steps;
-  s->result->permeability = k;
-  s->result->error = fmax(close ? stopping_error(&s->stopping) : stopping_drift(&s->stopping), s->rounding);
+  CreepingResult *result = s->result;
+  while (s->cycle_steps + 1 < s->accelerator.tuning.steps && result->steps + 1 < s->settings->max_steps &&
+         !monitor_pause(s->monitor, true)) {
+    stokes_advance(&s->stokes);
+    s->cycle_steps++, result->steps++;
+  }
+  s->cycle_steps = 0, result->steps++;
+  take_reading(s);
 }
 
 /* How many bytes the back end lacks for double precision; negative if that fits. */
 static double double_shortfall(const Solve *s) {
   const double nodes = (double)s->lattice->nodes;
   const int dimensions = lattice_dimensions(s->lattice);
-  const double more = creeping_bytes(dimensions, nodes, 0, PRECISION_DOUBLE) -
-                      creeping_bytes(dimensions, nodes, 0, PRECISION_SINGLE);
+  const double more = creeping_bytes(dimensions, nodes, nodes, PRECISION_DOUBLE) -
+                      creeping_bytes(dimensions, nodes, nodes, PRECISION_SINGLE);
   Backend *backend = s->lattice->pool.backend;
   /* On the CPU, the moments wait in the same memory. */
   const double waiting = backend->kind == BACKEND_CPU ? MOMENT_COUNT * sizeof(float) * nodes : 0;
@@ -156,34 +134,31 @@ static Status promote(Solve *s, Messages *messages, Error *err) {
                      s->settings->tolerance, double_shortfall(s) / 1e9);
   messages_add(messages, MESSAGE_DOUBLE_FOR_SAMPLE);
   float *reached = malloc(MOMENT_COUNT * ((size_t)s->lattice->nodes + 1) * sizeof *reached);
-  Status status = reached ? flow_fetch(&s->flow, s->flow.moments, 1, 1, reached, err)
+  Status status = reached ? moments_fetch(s->stokes.layout, s->stokes.now, 1, 1, reached, err)
                           : error_memory(err, "the switch to double precision");
   if (status == STATUS_OK) status = allocate(s, PRECISION_DOUBLE, err);
-  if (status == STATUS_OK) status = flow_upload(&s->flow, reached, s->anderson.args.start, err);
+  if (status == STATUS_OK) status = moments_upload(s->stokes.layout, reached, start_moments(s), err);
   free(reached);
-  if (status == STATUS_OK) start(s, s->tuning);
+  if (status == STATUS_OK) start(s);
   return status;
 }
 
 /* Ends a cycle, and changes course if it has done harm or the last ones have done no good. */
 static Status accelerate(Solve *s, Messages *messages, Error *err) {
-  const double residual = cycle_correct(&s->flow, &s->coarse, &s->anderson, &s->tuning);
-  if (isinf(s->first_residual)) s->first_residual = residual;
-  s->idle_cycles++;
-  if (residual < s->low_residual / 2) s->low_residual = residual, s->idle_cycles = 0;
-  if (s->result->error < s->low_error / 2) s->low_error = s->result->error, s->idle_cycles = 0;
-  const bool harmful = !isfinite(residual) || residual > GROWTH_LIMIT * s->first_residual;
-  if (!harmful && s->idle_cycles < STALL_CYCLES) return STATUS_OK;
+  Accelerator *accelerator = &s->accelerator;
+  void *next = accelerator_correct(accelerator, s->stokes.now, STOKES_VISCOSITY, s->result->error);
+  const bool harmful = accelerator_is_harmful(accelerator),
+             stalled = accelerator->idle_cycles >= STALL_CYCLES;
   /* A stall may be rounding noise, which grows with the sample's exposure to it. */
-  if (!harmful && s->rounding > s->settings->tolerance / 100 && double_shortfall(s) <= 0)
+  if (stalled && !harmful && s->rounding > s->settings->tolerance / 100 && double_shortfall(s) <= 0)
     return promote(s, messages, err);
+  stokes_start(&s->stokes, next);
+  if (!harmful && !stalled) return STATUS_OK;
   s->result->retreats++;
-  anderson_forget(&s->anderson);
-  if (harmful || residual > s->first_residual) {
-    coarse_drive(&s->coarse, s->lattice);
-    start_at_rest(s, tuning_gentler(s->tuning));
-  } else {
-    retune(s, tuning_patient(s->tuning));
+  if (accelerator_back_off(accelerator)) {
+    coarse_drive(&accelerator->coarse, s->lattice);
+    accelerator_seed(accelerator);
+    start(s);
   }
   return STATUS_OK;
 }
@@ -205,23 +180,46 @@ void serialise_creeping_result(const Archive *archive, void *context) {
   ARCHIVE(&grid, "throat", result->grid.throat);
 }
 
+/* A checkpoint that was migrated from populations holds only the moments that its cycle began with, whose
+ * momentum is that of another viscosity. */
+static void restart_migrated(const Archive *archive, Solve *s, double viscosity) {
+  const Archive mixing = archive_within(archive, "mixing");
+  const Layout layout = s->stokes.layout;
+  void *moments = start_moments(s);
+  serialise_moments(&mixing, "start", layout, s->stokes.sets[0]);
+  moments_blend(layout, moments, 0, s->stokes.sets[0], viscosity / STOKES_VISCOSITY);
+  backend_copy(layout_backend(layout), moments, s->stokes.sets[0],
+               (size_t)s->lattice->nodes * precision_bytes(layout.precision));
+  start(s);
+}
+
 static void serialise_solve(const Archive *archive, void *context) {
   Solve *s = context;
+  Stokes *stokes = &s->stokes;
   Error err;
   serialise_creeping_result(archive, s->result);
-  if (s->result->precision != s->flow.precision) {
+  if (s->result->precision != stokes->layout.precision) {
     const Status status = comm_agree(s->lattice->slab.comm, allocate(s, s->result->precision, &err), &err);
     archive_fail(archive, status, &err);
     if (status != STATUS_OK) return;
   }
-  serialise_cycle(archive, &s->flow, &s->tuning, &s->anderson);
-  if (archive->loading) start(s, s->tuning);
-  serialise_flow(archive, &s->flow);
+  double migrated_viscosity = 0;
+  archive_double(archive, "migrated_viscosity", &migrated_viscosity);
+  if (migrated_viscosity > 0) {
+    restart_migrated(archive, s, migrated_viscosity);
+    return;
+  }
+  serialise_accelerator(archive, &s->accelerator);
+  archive_double(archive, "first_residual", &s->accelerator.first_residual);
+  archive_double(archive, "low_error", &s->accelerator.low_error);
+  archive_int(archive, "cycle_steps", &s->cycle_steps);
+  if (archive->loading) {
+    stokes_set_viscosity(stokes, s->accelerator.tuning.viscosity);
+    stokes->now = stokes->sets[0], stokes->before = stokes->sets[1];
+  }
+  serialise_moments(archive, "now", stokes->layout, stokes->now);
+  serialise_moments(archive, "before", stokes->layout, stokes->before);
   serialise_stopping(archive, &s->stopping);
-  ARCHIVE(archive, "first_residual", s->first_residual);
-  ARCHIVE(archive, "low_residual", s->low_residual);
-  ARCHIVE(archive, "low_error", s->low_error);
-  ARCHIVE(archive, "idle_cycles", s->idle_cycles);
 }
 
 static Status iterate(Solve *s, Messages *messages, Error *err) {
@@ -236,44 +234,55 @@ static Status iterate(Solve *s, Messages *messages, Error *err) {
     const bool too_coarse = settled && s->rounding > tolerance / 2;
     if (stopping_error(&s->stopping) <= tolerance && !too_coarse) result->stop = STOP_CONVERGED;
     else if (monitor_interrupted(s->monitor)) result->stop = STOP_INTERRUPTED;
-    else if (!isfinite(result->permeability) && !s->tuning.accelerated) result->stop = STOP_DIVERGED;
+    else if (!isfinite(result->permeability) && !s->accelerator.tuning.accelerated)
+      result->stop = STOP_DIVERGED;
     else if (result->steps >= s->settings->max_steps) result->stop = STOP_STEP_LIMIT;
     else {
       if (too_coarse) TRY(promote(s, messages, err));
-      else if (s->tuning.accelerated) TRY(accelerate(s, messages, err));
+      else if (s->accelerator.tuning.accelerated) TRY(accelerate(s, messages, err));
+      else stokes_start(&s->stokes, s->stokes.now);
       continue;
     }
     return STATUS_OK;
   }
 }
 
-/* Reads the mean of the last step and one more, which is blind to what alternates. */
 static Status conclude(Solve *s, float *field, Error *err) {
   CreepingResult *result = s->result;
-  void *mean = s->anderson.args.start;
-  flow_blend(&s->flow, mean, 0, s->flow.moments, 0.5);
-  flow_step(&s->flow, true);
-  flow_blend(&s->flow, mean, 1, s->flow.moments, 0.5);
-  if (result->stop == STOP_CONVERGED) {
-    result->averages = diagnose_averages(&s->flow, mean, result->permeability);
-    if (!s->settings->skips_grid_error) result->grid = diagnose_grid(&s->flow);
-  }
+  const bool converged = result->stop == STOP_CONVERGED;
+  if (converged && !s->settings->skips_grid_error) result->grid = diagnose_grid(&s->stokes);
+  const void *carried = stokes_measure(&s->stokes, SWEEP_FIELD);
+  if (converged) result->averages = diagnose_averages(s->stokes.layout, carried, result->permeability);
   if (!field) return backend_status(s->lattice->pool.backend, err);
   /* Near convergence, the field is scaled to carry exactly the flow that is reported. */
   const Reading *last = &s->stopping.readings[0];
-  const double polish = result->stop == STOP_CONVERGED ? last->variational / last->direct : 1;
-  return flow_fetch(&s->flow, mean, 1.0 / 3, s->tuning.viscosity * polish, field, err);
+  const double polish = converged ? last->variational / last->direct : 1;
+  return moments_fetch(s->stokes.layout, carried, 1.0 / 3, STOKES_VISCOSITY * polish, field, err);
+}
+
+/* Leaves in the network its answer to the force. */
+static Status tune(Solve *s, Error *err) {
+  const Lattice *lattice = s->lattice;
+  CoarseSolver *coarse = &s->accelerator.coarse;
+  const double nodes = (double)lattice->whole_nodes, reach = tuning_reach(nodes, lattice->walls);
+  TRY(coarse_build(lattice, reach, coarse, err));
+  const double through_flow = coarse_drive(coarse, lattice);
+  const Tuning tuning = tuning_for_moments(
+      tuning_choose(coarse->network.free_flow / nodes, through_flow, reach, s->settings->viscosity));
+  s->accelerator.tuning = s->settings->plain ? tuning_plain(tuning) : tuning;
+  s->result->viscosity = tuning.viscosity;
+  return backend_status(lattice->pool.backend, err);
 }
 
 static Status solve(Solve *s, float *field, Messages *messages, Error *err) {
   const CreepingSettings *settings = s->settings;
-  s->planes = calloc(2 * (size_t)lattice_planes(s->lattice), sizeof *s->planes);
+  s->planes = calloc((size_t)lattice_planes(s->lattice), sizeof *s->planes);
   if (!s->planes) return error_memory(err, "the solver");
-  TRY(coarse_build(s->lattice, settings->viscosity, &s->coarse, err));
+  TRY(tune(s, err));
   TRY(allocate(s, creeping_precision(settings), err));
-  s->result->viscosity = s->coarse.tuning.viscosity;
-  start_at_rest(s, settings->plain ? tuning_plain(s->coarse.tuning) : s->coarse.tuning);
-  if (settings->guess) TRY(start_from_guess(s, err));
+  void *moments = accelerator_seed(&s->accelerator); /* which also serves where a guess does not reach */
+  if (settings->guess) TRY(guess_apply(settings->guess, s->stokes.layout, moments, err));
+  start(s);
   SavedState state = {"solver", serialise_solve, .context = s};
   Status status = saved_state_begin(s->monitor->checkpointer, &state, err);
   if (status == STATUS_OK) status = iterate(s, messages, err);
@@ -297,9 +306,8 @@ Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, 
   Status status = STATUS_OK;
   if (stage_begin(monitor->checkpointer, &stage)) status = solve(&s, field, messages, err);
   else if (field) memset(field, 0, MOMENT_COUNT * (size_t)lattice->nodes * sizeof *field);
-  anderson_release(&s.anderson);
-  flow_release(&s.flow);
-  coarse_release(&s.coarse);
+  accelerator_release(&s.accelerator);
+  stokes_release(&s.stokes);
   free(s.planes);
   return stage_end(&stage, status, err);
 }

@@ -1,7 +1,7 @@
 /* What a steady creeping flow tells beyond its permeability. See docs/method/accuracy.md. */
 #pragma once
 
-#include "src/solver/flow.h"
+#include "src/solver/stokes.h"
 
 /* Means over the whole box, for a unit gradient along the axis and unit viscosity and voxel. */
 typedef struct {
@@ -9,8 +9,8 @@ typedef struct {
   double gradient[3]; /* the fall of pressure along each axis */
 } VolumeAverages;
 
-/* From `moments` that do not alternate. The velocity along the axis is made exactly `permeability`. */
-VolumeAverages diagnose_averages(const Flow *flow, const void *moments, double permeability);
+/* From a sweep of SWEEP_FIELD. The velocity along the axis is made exactly `permeability`. */
+VolumeAverages diagnose_averages(Layout layout, const void *moments, double permeability);
 
 typedef struct {
   double error;  /* an estimate of k / limit - 1, where the limit is that of ever smaller voxels */
@@ -20,5 +20,4 @@ typedef struct {
 
 #define NO_GRID_ESTIMATE ((GridEstimate){NAN, 1, NAN})
 
-/* Spoils the populations. */
-GridEstimate diagnose_grid(Flow *flow);
+GridEstimate diagnose_grid(Stokes *stokes);

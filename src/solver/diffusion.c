@@ -3,7 +3,7 @@
  * value is the conductivity, so that only falls, and its error is of second order in the field's. */
 #include "src/solver/diffusion.h"
 
-#include "src/solver/cycle.h"
+#include "src/solver/coarse.h"
 
 /* With so short a reach the mobility has this value everywhere, and the network is that of diffusion. */
 #define UNIFORM_MOBILITY 1e-4
@@ -30,15 +30,10 @@ typedef struct {
 static void step(const Solve *s, double *change, double scale, const double *residual) {
   const Lattice *lattice = s->lattice;
   Backend *backend = s->pool.backend;
-  const HeatArgs heat = {lattice->table, change, scale, s->conjugate.proposal, residual, s->left};
+  const HeatArgs heat = {lattice->stencil, change, scale, s->conjugate.proposal, residual, s->left};
   halo_update(backend, &lattice->halo, change, sizeof *change);
-  s->run->diffusion_step(backend, &heat, lattice->nodes);
-  for (int side = 0; side < 6; side++) {
-    const Layer layer = {lattice->grid, side / 2, side % 2 == 1};
-    const Face face = lattice->grid.faces[layer.axis];
-    if (face == FACE_PERIODIC || face == FACE_PRESSURE || layer_is_cut(&layer))
-      s->run->diffusion_cross(backend, &(CrossArgs){heat, layer}, layer_area(&lattice->grid, layer.axis));
-  }
+  s->run->diffusion_step(backend, &heat, lattice->stencil.grouped_count);
+  s->run->diffusion_step_listed(backend, &heat, lattice->stencil.listed_count);
 }
 
 /* The lengths of the steps are the inverse roots of a Chebyshev polynomial. */
@@ -57,8 +52,7 @@ static void cycle(Solve *s) {
   const Network *network = &s->coarse.network;
   Darcy *darcy = &s->coarse.darcy;
   smooth(s, s->conjugate.residual);
-  s->run->pieces_sum(s->pool.backend, &(PieceSumArgs){network->pieces, s->left, darcy->source, 0, 1},
-                     network->graph.count);
+  coarse_gather(&s->coarse, PRECISION_DOUBLE, s->left, 0, 1);
   darcy_solve(darcy, NETWORK_TOLERANCE);
   s->run->diffusion_spread(
       s->pool.backend, &(SpreadArgs){network->pieces.piece_of, darcy->pressure, s->spare}, s->lattice->nodes);
@@ -84,8 +78,8 @@ static Status iterate(Solve *s, double tolerance, int64_t max_steps, const Monit
   const Lattice *lattice = s->lattice;
   double dissipation = 0, curvature = 0, last_fall = INFINITY;
   s->run->diffusion_drive(s->pool.backend,
-                          &(DriveArgs){lattice->grid, lattice->faces.axis, s->conjugate.residual},
-                          grid_words(&lattice->grid), &dissipation);
+                          &(DriveArgs){lattice->stencil, lattice->faces.axis, s->conjugate.residual},
+                          lattice->nodes, &dissipation);
   for (;;) {
     monitor_pause(monitor, true); /* it holds nothing, so a run that is resumed here solves this again */
     cycle(s);
@@ -122,7 +116,7 @@ Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_ste
   s.conjugate.proposal = take_zeros(&s.pool, halo_length(&lattice->halo));
   s.left = take_zeros(&s.pool, halo_length(&lattice->halo));
   s.spare = take_zeros(&s.pool, halo_length(&lattice->halo));
-  Status status = coarse_connect(lattice, UNIFORM_MOBILITY, &s.coarse, err);
+  Status status = coarse_build(lattice, UNIFORM_MOBILITY, &s.coarse, err);
   if (status == STATUS_OK) status = iterate(&s, tolerance, max_steps, monitor, result, err);
   monitor_finish(monitor);
   coarse_release(&s.coarse);

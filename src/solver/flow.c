@@ -1,6 +1,9 @@
 #include "src/solver/flow.h"
 
-#include <stdlib.h>
+double flow_bytes(double nodes, int dimensions, Precision precision) {
+  const double values = lattice_populations(dimensions) + MOMENT_COUNT;
+  return nodes * (values * (double)precision_bytes(precision) + (ADJACENT_ROWS + 1) * sizeof(uint32_t) + 1);
+}
 
 Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error *err) {
   Backend *backend = lattice->pool.backend;
@@ -14,10 +17,7 @@ Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error
   for (int i = 0; i < Q && values; i++)
     if (lattice_carries(lattice, i))
       flow->populations.arrays[i] = values + (size_t)population_place(i) * array_bytes;
-  flow->moments = flow_take_moments(flow, &flow->pool);
-  const int *size = lattice->grid.size, axis = lattice->faces.axis;
-  flow->plane_scratch =
-      pool_take(&flow->pool, (int64_t)size[axis] * (plane_sheets(&lattice->grid, axis) + 1), sizeof(double));
+  flow->moments = moments_take(flow_layout(flow), &flow->pool);
   if (lattice->halo_slots)
     flow->messages = pool_take(&flow->pool, 2 * (lattice->halo_counts[0] + lattice->halo_counts[1]),
                                precision_bytes(precision));
@@ -31,7 +31,6 @@ void flow_release(Flow *flow) {
 }
 
 void flow_set_fluid(Flow *flow, double viscosity, double force) {
-  flow->kind = STEP_CREEPING;
   flow->relaxation = (Relaxation){.shear = 3 * viscosity, .lambda = lattice_lambda(flow->lattice)};
   flow->relaxation.force[flow->lattice->faces.axis] = force;
 }
@@ -54,13 +53,6 @@ void flow_set_collision(Flow *flow, CollisionModel model) {
   /* The rates of 1.19 and 1.4 that d'Humieres et al. (2002) found most stable. */
   if (collision == COLLISION_MRT) r->least_bulk = 1 / 1.19 - 0.5, r->least_ghost = 1 / 1.4 - 0.5;
   if (collision == COLLISION_REGULARISED) r->least_bulk = r->least_ghost = 0.5;
-}
-
-void *flow_take_moments(const Flow *flow, Pool *pool) {
-  const int64_t count = MOMENT_COUNT * flow->lattice->table.stride;
-  void *moments = pool_take(pool, count, precision_bytes(flow->precision));
-  backend_clear(pool->backend, moments, (size_t)count * precision_bytes(flow->precision));
-  return moments;
 }
 
 void flow_start(Flow *flow, void *moments) {
@@ -96,9 +88,7 @@ static void pass_boundaries(Flow *flow) {
 static void step_nodes(const Flow *flow, bool record, int64_t begin, int64_t end) {
   const Kernels *run = flow->run;
   void (*const steps[STEP_KINDS][2])(Backend *, const StepArgs *, int64_t) = {
-      {run->step_creeping_even, run->step_creeping_odd},
-      {run->step_trt_even, run->step_trt_odd},
-      {run->step_mrt_even, run->step_mrt_odd}};
+      {run->step_trt_even, run->step_trt_odd}, {run->step_mrt_even, run->step_mrt_odd}};
   const StepArgs args = {flow->populations, flow->relaxation, record ? flow->moments : NULL, flow->sponge,
                          begin};
   steps[flow->kind][flow->last_odd](flow->pool.backend, &args, end - begin);
@@ -141,20 +131,16 @@ void flow_step(Flow *flow, bool record) {
   flow->steps++;
 }
 
-void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]) {
-  const Lattice *lattice = flow->lattice;
-  flow->run->measure_totals(flow->pool.backend,
-                            &(TotalsArgs){flow->moments, lattice->table.stride, lattice->faces.axis},
-                            lattice->nodes, totals);
-  totals[TOTAL_FLOW] += wall_pass_flow(&flow->walls);
+void flow_correct(const Flow *flow, const void *moments) {
+  (flow->last_odd ? flow->run->step_correct_odd : flow->run->step_correct_even)(
+      flow->pool.backend, &(CorrectArgs){flow->populations, flow->moments, moments}, flow->lattice->nodes);
 }
 
 /* Also fetches the moments of the slices beyond the cuts. */
 static VelocityArgs velocity_of(const Flow *flow, void *moments, void *vortices) {
-  const size_t width = precision_bytes(flow->precision);
   for (int k = 0; k < MOMENT_COUNT; k++)
-    halo_update(flow->pool.backend, &flow->lattice->halo,
-                (char *)moments + (size_t)(k * flow->lattice->table.stride) * width, width);
+    halo_update(flow->pool.backend, &flow->lattice->halo, moments_array(flow_layout(flow), moments, k),
+                precision_bytes(flow->precision));
   return (VelocityArgs){flow->lattice->grid, flow->lattice->table.stride, moments,
                         flow->relaxation.compressibility, vortices};
 }
@@ -169,75 +155,7 @@ void flow_diagnose(const Flow *flow, void *moments, void *vortices, double sums[
   flow->run->velocity_diagnose(flow->pool.backend, &args, velocity_tasks(&args), sums);
 }
 
-void flow_blend(const Flow *flow, void *sum, double keep, const void *moments, double weight) {
-  const BlendArgs args = {sum, moments, flow->lattice->table.stride, keep, weight};
-  flow->run->measure_blend(flow->pool.backend, &args, flow->lattice->nodes);
-}
-
-double flow_distance(const Flow *flow, void *from, const void *to) {
-  double sums[2];
-  const BlendArgs args = {.sum = from, .values = to, .stride = flow->lattice->table.stride};
-  flow->run->measure_distance(flow->pool.backend, &args, flow->lattice->nodes, sums);
-  return sqrt(sums[0] / sums[1]);
-}
-
-/* This rank's part. */
-static void sum_own_planes(const Flow *flow, const void *moments, int component, double *planes) {
-  const Lattice *lattice = flow->lattice;
-  const int axis = lattice->faces.axis;
-  const int64_t count = lattice->grid.size[axis], lines = count * plane_sheets(&lattice->grid, axis);
-  const size_t offset = (size_t)(component * lattice->table.stride) * precision_bytes(flow->precision);
-  Backend *backend = flow->pool.backend;
-  const PlaneArgs args = {lattice->grid, axis, (const char *)moments + offset, flow->plane_scratch + count,
-                          flow->plane_scratch};
-  backend_clear(backend, args.lines, (size_t)lines * sizeof *args.lines);
-  flow->run->measure_line(backend, &args, plane_line_tasks(&lattice->grid, axis));
-  flow->run->measure_plane(backend, &args, count);
-  memset(planes, 0, (size_t)lattice_planes(lattice) * sizeof *planes);
-  backend_copy(backend, planes + (axis == 2 ? lattice->slab.first : 0), args.planes,
-               (size_t)count * sizeof *planes);
-}
-
-void flow_plane_sums(const Flow *flow, const void *moments, int component, double *planes) {
-  sum_own_planes(flow, moments, component, planes);
-  comm_reduce(flow->pool.backend->comm, REDUCE_SUM, planes, lattice_planes(flow->lattice));
-}
-
 void flow_plane_flows(const Flow *flow, const void *moments, double *planes) {
-  sum_own_planes(flow, moments, 1 + flow->lattice->faces.axis, planes);
+  moments_plane_sums(flow_layout(flow), moments, 1 + flow->lattice->faces.axis, planes);
   wall_pass_add_flows(&flow->walls, planes);
-  comm_reduce(flow->pool.backend->comm, REDUCE_SUM, planes, lattice_planes(flow->lattice));
-}
-
-Status flow_fetch(const Flow *flow, const void *moments, double density_scale, double momentum_scale,
-                  float *field, Error *err) {
-  const int64_t nodes = flow->lattice->nodes;
-  const size_t width = precision_bytes(flow->precision);
-  void *host = calloc((size_t)nodes + 1, width);
-  if (!host) return error_memory(err, "the flow field");
-  for (int k = 0; k < MOMENT_COUNT; k++) {
-    const size_t offset = (size_t)(k * flow->lattice->table.stride) * width;
-    backend_copy(flow->pool.backend, host, (const char *)moments + offset, (size_t)nodes * width);
-    const double scale = k == 0 ? density_scale : momentum_scale;
-#pragma omp parallel for
-    for (int64_t n = 0; n < nodes; n++)
-      field[k * nodes + n] =
-          (float)(scale * (width == sizeof(double) ? ((double *)host)[n] : ((float *)host)[n]));
-  }
-  free(host);
-  return backend_status(flow->pool.backend, err);
-}
-
-Status flow_upload(const Flow *flow, const float *field, void *moments, Error *err) {
-  const int64_t nodes = flow->lattice->nodes;
-  const size_t width = precision_bytes(flow->precision);
-  double *wide = width == sizeof(double) ? malloc(((size_t)nodes + 1) * width) : NULL;
-  if (width == sizeof(double) && !wide) return error_memory(err, "the flow field");
-  for (int k = 0; k < MOMENT_COUNT; k++) {
-    for (int64_t n = 0; wide && n < nodes; n++) wide[n] = field[k * nodes + n];
-    backend_copy(flow->pool.backend, (char *)moments + (size_t)(k * flow->lattice->table.stride) * width,
-                 wide ? (const void *)wide : field + k * nodes, (size_t)nodes * width);
-  }
-  free(wide);
-  return backend_status(flow->pool.backend, err);
 }

@@ -1,6 +1,8 @@
-/* The populations on a lattice, and plain time stepping. Everything here is in lattice units. */
+/* Flow with inertia: the populations on a lattice, and plain time stepping. Everything here is in lattice
+ * units. */
 #pragma once
 
+#include "src/solver/moments.h"
 #include "src/solver/wall_pass.h"
 
 /* Puts half-way bounce-back's walls exactly half-way, whatever the viscosity. */
@@ -16,13 +18,12 @@ typedef struct {
   Precision precision;
   const Kernels *run;
   Populations populations;
-  void *moments; /* physical moments, as of the last recording step */
-  double *plane_scratch;
+  void *moments;  /* physical moments, as of the last recording step */
   char *messages; /* to the neighbouring ranks, and then from them; NULL on a single rank */
   WallPass walls;
   StepKind kind;
   Relaxation relaxation;
-  /* For flow with inertia, its owner sets these: */
+  /* Its owner sets these: */
   const uint8_t *sponge;
   OpeningArgs ends[2]; /* the inlet and the outlet; with no nodes where there are none */
   MovingWall lid;      /* with no nodes if there is none */
@@ -31,11 +32,18 @@ typedef struct {
   int64_t steps;
 } Flow;
 
-/* The lattice is borrowed. */
+static inline Layout flow_layout(const Flow *flow) {
+  return (Layout){flow->lattice, flow->precision};
+}
+
+/* The back-end memory of the populations, their moments, the table and the sponge. */
+double flow_bytes(double nodes, int dimensions, Precision precision);
+
+/* The lattice is borrowed, and stores populations. */
 Status flow_build(const Lattice *lattice, Precision precision, Flow *flow, Error *err);
 void flow_release(Flow *flow);
 
-/* Chooses creeping flow, with this viscosity and this body force along the lattice's axis. */
+/* The body force is along the lattice's axis. flow_set_collision must follow. */
 void flow_set_fluid(Flow *flow, double viscosity, double force);
 
 typedef enum { COLLISION_AUTO, COLLISION_BGK, COLLISION_TRT, COLLISION_MRT, COLLISION_REGULARISED } Collision;
@@ -53,19 +61,16 @@ typedef struct {
   double most_odd;
 } CollisionModel;
 
-/* After flow_set_fluid: adds inertia. The collision must not be COLLISION_AUTO. */
+/* The collision must not be COLLISION_AUTO. */
 void flow_set_collision(Flow *flow, CollisionModel model);
-
-/* Arrays of moments for every node, on the back end, set to zero. */
-void *flow_take_moments(const Flow *flow, Pool *pool);
 
 /* Starts from the given moments, with no stress. */
 void flow_start(Flow *flow, void *moments);
 
 void flow_step(Flow *flow, bool record);
 
-/* Sums over the recorded moments; see TOTAL_FLOW and its neighbours. The flow includes the walls' detours. */
-void flow_totals(const Flow *flow, double totals[TOTAL_COUNT]);
+/* After a recording step: moves the populations to these moments, and leaves their stress. */
+void flow_correct(const Flow *flow, const void *moments);
 
 /* Straight after flow_start: adds the stress that goes with the strain of the same moments. */
 void flow_add_strain(Flow *flow, void *moments);
@@ -73,24 +78,6 @@ void flow_add_strain(Flow *flow, void *moments);
 /* Sums energy and enstrophy. Unless `vortices` is NULL, it receives the Q-criterion and the vorticity. */
 void flow_diagnose(const Flow *flow, void *moments, void *vortices, double sums[DIAGNOSTIC_COUNT]);
 
-/* sum = keep * sum + weight * moments. */
-void flow_blend(const Flow *flow, void *sum, double keep, const void *moments, double weight);
-
-/* The norm of the difference between the momenta of two sets of moments, relative to that of `from`. */
-double flow_distance(const Flow *flow, void *from, const void *to);
-
-/* Sums one of `moments` (0 is density, 1 to 3 momentum) over each plane across the axis, into the host's
- * `planes`. */
-void flow_plane_sums(const Flow *flow, const void *moments, int component, double *planes);
-
 /* The flow through each plane: the sum of the momentum along the axis, and the walls' detours in the last
  * step. */
 void flow_plane_flows(const Flow *flow, const void *moments, double *planes);
-
-/* Copies `moments` to the host as MOMENT_COUNT arrays of one float a node, with density and momentum scaled.
- */
-Status flow_fetch(const Flow *flow, const void *moments, double density_scale, double momentum_scale,
-                  float *field, Error *err);
-
-/* The reverse, for values that need no scaling. */
-Status flow_upload(const Flow *flow, const float *field, void *moments, Error *err);

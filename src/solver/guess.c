@@ -62,23 +62,22 @@ static Status upload_grid(const Mask *fluid, Range slices, Faces faces, Pool *po
   return status;
 }
 
-Status guess_apply(const Guess *guess, const Flow *flow, void *moments, Error *err) {
-  const Lattice *fine = flow->lattice;
+Status guess_apply(const Guess *guess, Layout layout, void *moments, Error *err) {
+  const Lattice *fine = layout.lattice;
   const Range slices = slices_under(fine, guess->fluid->slab.slices);
-  const double viscosity = flow->relaxation.shear / 3;
   /* In the units of the fine grid, pressure doubles and velocity grows fourfold. Density is three times
    * pressure. */
   GuessArgs args = {.fine = fine->grid,
                     .lead = (int)(fine->slab.first - 2 * slices.begin),
                     .density_scale = 2 * 3,
-                    .momentum_scale = 4 * guess->ratio / viscosity,
+                    .momentum_scale = 4 * guess->ratio / STOKES_VISCOSITY,
                     .moments = moments,
-                    .stride = fine->table.stride};
-  Pool pool = {flow->pool.backend, NULL};
+                    .stride = fine->stride};
+  Pool pool = {layout_backend(layout), NULL};
   Status status = upload_grid(guess->fluid, slices, fine->faces, &pool, &args, err);
   if (status == STATUS_OK) status = upload_field(guess, slices, &pool, &args, err);
   if (status == STATUS_OK) {
-    flow->run->guess_refine(pool.backend, &args, grid_words(&args.fine));
+    layout_kernels(layout)->guess_refine(pool.backend, &args, grid_words(&args.fine));
     status = backend_status(pool.backend, err);
   }
   pool_release(&pool);

@@ -1,7 +1,7 @@
 /* A solved flow, as the start of a solve with voxels half as large. */
 #pragma once
 
-#include "src/solver/flow.h"
+#include "src/solver/moments.h"
 
 /* It only borrows. Its slabs need not match those of the fine lattice. */
 typedef struct {
@@ -10,6 +10,5 @@ typedef struct {
   double ratio;       /* the expected k on the fine grid, over that on this one */
 } Guess;
 
-/* Overwrites `moments` wherever the guess reaches, to suit the flow's viscosity and a unit force. Collective.
- */
-Status guess_apply(const Guess *guess, const Flow *flow, void *moments, Error *err);
+/* Overwrites the moments of a creeping flow wherever the guess reaches. Collective. */
+Status guess_apply(const Guess *guess, Layout layout, void *moments, Error *err);

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-static ItemType real_type(const Flow *flow) {
-  return flow->precision == PRECISION_DOUBLE ? ITEM_DOUBLE : ITEM_FLOAT;
+static ItemType real_type(Layout layout) {
+  return layout.precision == PRECISION_DOUBLE ? ITEM_DOUBLE : ITEM_FLOAT;
 }
 
 /* `first` is the first of MOMENT_COUNT arrays that lie `stride` items apart. */
@@ -17,12 +17,12 @@ static void serialise_four(const Archive *archive, const char *name, Distributed
   }
 }
 
-static DistributedArray on_nodes(const Flow *flow, ItemType type, void *items) {
-  return (DistributedArray){type, items, flow->lattice->nodes, flow->pool.backend};
+static DistributedArray on_nodes(Layout layout, ItemType type, void *items) {
+  return (DistributedArray){type, items, layout.lattice->nodes, layout_backend(layout)};
 }
 
-void serialise_moments(const Archive *archive, const char *name, const Flow *flow, void *moments) {
-  serialise_four(archive, name, on_nodes(flow, real_type(flow), moments), flow->lattice->table.stride);
+void serialise_moments(const Archive *archive, const char *name, Layout layout, void *moments) {
+  serialise_four(archive, name, on_nodes(layout, real_type(layout), moments), layout.lattice->stride);
 }
 
 void serialise_field(const Archive *archive, const char *name, float *field, int64_t nodes) {
@@ -31,6 +31,7 @@ void serialise_field(const Archive *archive, const char *name, float *field, int
 
 void serialise_flow(const Archive *archive, Flow *flow) {
   const Archive place = archive_within(archive, "flow"), sent = archive_within(&place, "populations");
+  const Layout layout = flow_layout(flow);
   ARCHIVE(&place, "steps", flow->steps);
   if (archive->loading) flow->last_odd = false;
   for (int i = 0; i < Q; i++) {
@@ -38,15 +39,15 @@ void serialise_flow(const Archive *archive, Flow *flow) {
     char direction[4] = "";
     for (int axis = 0; axis < 3; axis++) direction[axis] = "m0p"[1 + lattice_c(i, axis)];
     archive_distributed(&sent, direction,
-                        on_nodes(flow, real_type(flow), flow->populations.arrays[lattice_opposite(i)]));
+                        on_nodes(layout, real_type(layout), flow->populations.arrays[lattice_opposite(i)]));
   }
   if (!flow->lattice->interpolates) return;
   const WallArgs *args = &flow->walls.args;
   Backend *backend = flow->pool.backend;
   archive_distributed(&place, "wall_shifts",
-                      (DistributedArray){real_type(flow), args->shifts, args->walls.link_count, backend});
+                      (DistributedArray){real_type(layout), args->shifts, args->walls.link_count, backend});
   archive_distributed(&place, "wall_surpluses",
-                      (DistributedArray){real_type(flow), args->surpluses, args->walls.count, backend});
+                      (DistributedArray){real_type(layout), args->surpluses, args->walls.count, backend});
 }
 
 void serialise_channel(const Archive *archive, Channel *channel) {
@@ -65,24 +66,31 @@ static void serialise_tuning(const Archive *archive, Tuning *tuning) {
 }
 
 /* The history beyond what is remembered is zero, as in a new one. */
-static void serialise_mixing(const Archive *archive, const Flow *flow, Anderson *anderson) {
-  const int64_t stride = flow->lattice->table.stride;
-  ARCHIVE_INDEX(archive, "remembered", anderson->remembered, MIXING_DEPTH);
+static void serialise_mixing(const Archive *archive, Anderson *anderson) {
+  const Layout layout = anderson->layout;
+  const int64_t stride = layout.lattice->stride;
+  ARCHIVE_INDEX(archive, "remembered", anderson->remembered, anderson->depth);
   ARCHIVE_ARRAY(archive, "products", anderson->products);
   ARCHIVE_ARRAY(archive, "extra_outcomes", anderson->extra_outcomes);
   ARCHIVE_ARRAY(archive, "extra_residuals", anderson->extra_residuals);
-  serialise_moments(archive, "start", flow, anderson->args.start);
-  for (int age = 0; age < MIXING_DEPTH && age <= anderson->remembered; age++) {
+  serialise_moments(archive, "start", layout, anderson->args.start);
+  for (int age = 0; age < anderson->depth && age <= anderson->remembered; age++) {
     const Archive cycle = archive_within(archive, "cycle_%d", age);
-    serialise_four(&cycle, "residual", on_nodes(flow, ITEM_UINT16, anderson->args.residuals[age]), stride);
-    serialise_four(&cycle, "advance", on_nodes(flow, ITEM_UINT16, anderson->args.advances[age]), stride);
+    const int64_t sampled = anderson->args.sample_count;
+    serialise_four(
+        &cycle, "residual",
+        (DistributedArray){ITEM_UINT16, anderson->args.residuals[age], sampled, layout_backend(layout)},
+        sampled);
+    serialise_four(&cycle, "advance", on_nodes(layout, ITEM_UINT16, anderson->args.advances[age]), stride);
   }
 }
 
-void serialise_cycle(const Archive *archive, const Flow *flow, Tuning *tuning, Anderson *anderson) {
+void serialise_accelerator(const Archive *archive, Accelerator *accelerator) {
   const Archive choices = archive_within(archive, "tuning"), mixing = archive_within(archive, "mixing");
-  serialise_tuning(&choices, tuning);
-  serialise_mixing(&mixing, flow, anderson);
+  serialise_tuning(&choices, &accelerator->tuning);
+  serialise_mixing(&mixing, &accelerator->anderson);
+  archive_double(archive, "low_residual", &accelerator->low_residual);
+  archive_int(archive, "idle_cycles", &accelerator->idle_cycles);
 }
 
 void serialise_stopping(const Archive *archive, Stopping *stopping) {

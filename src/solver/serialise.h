@@ -1,8 +1,8 @@
 /* What a checkpoint holds of the parts that the solvers share. Each saves or loads, as a Serialiser does. */
 #pragma once
 
+#include "src/solver/accelerator.h"
 #include "src/solver/channel.h"
-#include "src/solver/cycle.h"
 #include "src/solver/diffusion.h"
 #include "src/solver/stopping.h"
 
@@ -12,11 +12,11 @@ void serialise_flow(const Archive *archive, Flow *flow);
 /* The flow, and what steers it. The channel has been started in the same regime. */
 void serialise_channel(const Archive *archive, Channel *channel);
 
-/* MOMENT_COUNT arrays of one value a node: on the back end, and as flow_fetch leaves them. */
-void serialise_moments(const Archive *archive, const char *name, const Flow *flow, void *moments);
+/* MOMENT_COUNT arrays of one value a node: on the back end, and as moments_fetch leaves them. */
+void serialise_moments(const Archive *archive, const char *name, Layout layout, void *moments);
 void serialise_field(const Archive *archive, const char *name, float *field, int64_t nodes);
 
-void serialise_cycle(const Archive *archive, const Flow *flow, Tuning *tuning, Anderson *anderson);
+void serialise_accelerator(const Archive *archive, Accelerator *accelerator);
 void serialise_stopping(const Archive *archive, Stopping *stopping);
 void serialise_model(const Archive *archive, CollisionModel *model);
 

@@ -4,15 +4,14 @@
 #include "src/solver/serialise.h"
 
 enum { SHORTEST_WINDOW = 4, LONGEST_WINDOW = 64, STALL_CYCLES = 60, LONGEST_CYCLE = 101 };
+enum { RECORDED_STEPS = 3 /* at the end of a cycle */ };
 
 typedef struct {
   Channel *channel;
-  CoarseSolver coarse;
-  Anderson anderson;
+  Accelerator accelerator;
   Gauges recent[LONGEST_WINDOW]; /* from the newest */
-  int cycles, idle_cycles;       /* in all, and since the residual last halved */
+  int cycles;
   int64_t cycle_start;
-  double low_residual;
 } Steady;
 
 /* A cycle lasts long enough for drag to answer a change of pressure, which is what the network
@@ -22,15 +21,18 @@ static Status prepare(Steady *s, double mobility, Error *err) {
   const Lattice *lattice = channel->lattice;
   const double reach = tuning_reach((double)lattice->whole_nodes, lattice->walls),
                viscosity = channel->regime.viscosity;
-  TRY(coarse_connect(lattice, reach, &s->coarse, err));
-  Tuning *tuning = &s->coarse.tuning;
+  Accelerator *accelerator = &s->accelerator;
+  const Network *network = &accelerator->coarse.network;
+  TRY(coarse_build(lattice, reach, &accelerator->coarse, err));
   const double drag_time = channel_drag_time(channel);
-  *tuning =
-      tuning_choose(s->coarse.network.free_flow / (double)lattice->whole_nodes, mobility, reach, viscosity);
-  tuning->steps = (int)fmax(tuning->steps, fmin(0.3 * drag_time, LONGEST_CYCLE)) | 1;
-  tuning->viscosity = fmax(viscosity, mobility / drag_time);
-  TRY(anderson_build(&channel->flow, s->coarse.network.pieces.piece_of, &s->anderson, err));
-  flow_blend(&channel->flow, s->anderson.args.start, 0, channel->flow.moments, 1);
+  Tuning tuning =
+      tuning_choose(network->free_flow / (double)lattice->whole_nodes, mobility, reach, viscosity);
+  tuning.steps = (int)fmax(tuning.steps, fmin(0.3 * drag_time, LONGEST_CYCLE)) | 1;
+  tuning.viscosity = fmax(viscosity, mobility / drag_time);
+  accelerator_tune(accelerator, tuning);
+  const Layout layout = flow_layout(&channel->flow);
+  TRY(anderson_build(layout, MIXING_DEPTH, network->pieces.piece_of, &accelerator->anderson, err));
+  moments_blend(layout, accelerator->anderson.args.start, 0, channel->flow.moments, 1);
   return STATUS_OK;
 }
 
@@ -54,11 +56,33 @@ static double estimate_error(const Steady *s) {
   return error;
 }
 
+/* Takes what is left of the steps of a cycle, or fewer if interrupted. The gain of mass is a mean over the
+ * last `span` of them. The channel's fluxes receive the flow through each plane in the last step but one, and
+ * after those the same for the last step. */
+static void take_steps(Steady *s, Range cycle, const Monitor *monitor) {
+  Flow *flow = &s->channel->flow;
+  CoarseSolver *coarse = &s->accelerator.coarse;
+  const int span =
+      s->accelerator.tuning.span < range_length(cycle) ? s->accelerator.tuning.span : RECORDED_STEPS - 1;
+  for (int64_t steps = cycle.end - flow->steps; steps > RECORDED_STEPS; steps--) {
+    /* The mass of the pieces cannot be saved, since other ranks would cut other pieces. */
+    if (monitor_pause(monitor, steps > span && !flow->last_odd)) break;
+    flow_step(flow, steps == span + 1);
+    if (steps == span + 1) coarse_gather(coarse, flow->precision, flow->moments, 0, -1.0 / span);
+  }
+  for (int left = RECORDED_STEPS - 1; left >= 0; left--) {
+    flow_step(flow, true);
+    if (left == span) coarse_gather(coarse, flow->precision, flow->moments, 0, -1.0 / span);
+    if (left < 2)
+      flow_plane_flows(flow, flow->moments, s->channel->fluxes + (left ? 0 : lattice_planes(flow->lattice)));
+  }
+  coarse_gather(coarse, flow->precision, flow->moments, 1, 1.0 / span);
+}
+
 static void smooth(Steady *s, const Tolerances *tolerances, const Monitor *monitor) {
   Channel *channel = s->channel;
-  const int64_t planes = duct_planes(channel->duct), end = s->cycle_start + s->coarse.tuning.steps;
-  const Range cycle = {s->cycle_start, end < tolerances->max_steps ? end : tolerances->max_steps};
-  cycle_smooth(&channel->flow, &s->coarse, cycle, s->coarse.tuning.span, channel->fluxes, monitor);
+  const int64_t planes = duct_planes(channel->duct), end = s->cycle_start + s->accelerator.tuning.steps;
+  take_steps(s, (Range){s->cycle_start, end < tolerances->max_steps ? end : tolerances->max_steps}, monitor);
   s->cycle_start = channel->flow.steps;
   for (int64_t i = 0; i < planes; i++)
     channel->fluxes[i] = (channel->fluxes[i] + channel->fluxes[planes + i]) / 2;
@@ -68,7 +92,7 @@ static void smooth(Steady *s, const Tolerances *tolerances, const Monitor *monit
 }
 
 /* The control is one more unknown, and is mixed along with the fields. */
-static double correct(Steady *s) {
+static void correct(Steady *s) {
   Channel *channel = s->channel;
   const Regime *regime = &channel->regime;
   const double *now = s->recent[0].of;
@@ -81,15 +105,17 @@ static double correct(Steady *s) {
     miss = regime->velocity - now[GAUGE_VELOCITY];
     *channel->control += 0.7 * miss / channel->duct->open_porosity / channel_drag_time(channel);
   }
-  s->anderson.extra = channel->control;
-  s->anderson.extra_residual =
-      miss * sqrt((double)channel->duct->whole_nodes * s->coarse.tuning.momentum_weight);
-  return cycle_correct(&channel->flow, &s->coarse, &s->anderson, &s->coarse.tuning);
+  Accelerator *accelerator = &s->accelerator;
+  accelerator->anderson.extra = channel->control;
+  accelerator->anderson.extra_residual =
+      miss * sqrt((double)channel->duct->whole_nodes * accelerator->tuning.momentum_weight);
+  flow_correct(&channel->flow, accelerator_correct(accelerator, channel->flow.moments,
+                                                   accelerator->tuning.viscosity, INFINITY));
 }
 
 static Status iterate(Steady *s, const Tolerances *tolerances, const Monitor *monitor, Outcome *outcome,
                       Error *err) {
-  for (; s->idle_cycles < STALL_CYCLES; s->idle_cycles++) {
+  while (s->accelerator.idle_cycles < STALL_CYCLES) {
     smooth(s, tolerances, monitor);
     TRY(backend_status(s->channel->pool.backend, err));
     outcome->error = estimate_error(s);
@@ -97,8 +123,7 @@ static Status iterate(Steady *s, const Tolerances *tolerances, const Monitor *mo
     if (channel_must_stop(s->channel, &s->recent[0], tolerances, monitor, outcome)) return STATUS_OK;
     outcome->stop = STOP_CONVERGED;
     if (outcome->error <= tolerances->steady_tolerance) return STATUS_OK;
-    const double residual = correct(s);
-    if (residual < s->low_residual / 2) s->low_residual = residual, s->idle_cycles = 0;
+    correct(s);
   }
   outcome->stop = STOP_DIVERGED;
   return STATUS_OK;
@@ -107,11 +132,9 @@ static Status iterate(Steady *s, const Tolerances *tolerances, const Monitor *mo
 static void serialise_steady(const Archive *archive, void *context) {
   Steady *s = context;
   serialise_channel(archive, s->channel);
-  serialise_cycle(archive, &s->channel->flow, &s->coarse.tuning, &s->anderson);
+  serialise_accelerator(archive, &s->accelerator);
   ARCHIVE(archive, "cycles", s->cycles);
-  ARCHIVE(archive, "idle_cycles", s->idle_cycles);
   ARCHIVE(archive, "cycle_start", s->cycle_start);
-  ARCHIVE(archive, "low_residual", s->low_residual);
   const Archive recent = archive_within(archive, "recent");
   for (int age = 0; age < LONGEST_WINDOW && age < s->cycles; age++) {
     const Archive cycle = archive_within(&recent, "%d", age);
@@ -122,7 +145,7 @@ static void serialise_steady(const Archive *archive, void *context) {
 Status steady_solve(Channel *channel, double mobility, const Tolerances *tolerances, const Monitor *monitor,
                     Outcome *outcome, float *field, Error *err) {
   *outcome = (Outcome){.steady = true, .error = INFINITY};
-  Steady s = {.channel = channel, .low_residual = INFINITY};
+  Steady s = {.channel = channel};
   SavedState state = {"steady", serialise_steady, .context = &s};
   Status status = prepare(&s, mobility, err);
   if (status == STATUS_OK) status = saved_state_begin(monitor->checkpointer, &state, err);
@@ -130,10 +153,9 @@ Status steady_solve(Channel *channel, double mobility, const Tolerances *toleran
   saved_state_end(&state);
   monitor_finish(monitor);
   if (status == STATUS_OK && outcome->stop != STOP_DIVERGED) {
-    outcome->gauges = channel_sample(channel, s.anderson.args.start);
-    status = flow_fetch(&channel->flow, s.anderson.args.start, 1, 1, field, err);
+    outcome->gauges = channel_sample(channel, s.accelerator.anderson.args.start);
+    status = moments_fetch(flow_layout(&channel->flow), s.accelerator.anderson.args.start, 1, 1, field, err);
   }
-  anderson_release(&s.anderson);
-  coarse_release(&s.coarse);
+  accelerator_release(&s.accelerator);
   return status;
 }

@@ -53,10 +53,7 @@ static void steer(Transient *t, const Gauges *gauges, double interval) {
  * and inertia can feed it in a narrow gap. A sample is the mean of two steps and cannot see it, but its
  * square drags on the flow. Going on from the sample removes it, and leaves a steady flow as it is. */
 static void remove_flicker(const Transient *t) {
-  const Flow *flow = &t->channel->flow;
-  const ShiftArgs args = {flow->populations, flow->moments, t->now};
-  (flow->last_odd ? flow->run->shift_after_odd : flow->run->shift_after_even)(flow->pool.backend, &args,
-                                                                              flow->lattice->nodes);
+  flow_correct(&t->channel->flow, t->now);
 }
 
 /* Returns false if the solve had to stop first. The epoch then holds the samples so far. */
@@ -74,7 +71,7 @@ static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch)
     t->sampled = flow->steps;
     for (int g = 0; g < GAUGES_JUDGED; g++) t->series[g][t->taken] = gauges.of[g];
     const double share = 1.0 / ++t->taken;
-    flow_blend(flow, t->mean, 1 - share, t->now, share);
+    moments_blend(flow_layout(flow), t->mean, 1 - share, t->now, share);
     for (int g = 0; g < GAUGE_COUNT; g++) epoch->mean.of[g] += share * (gauges.of[g] - epoch->mean.of[g]);
     going = !channel_must_stop(channel, &gauges, t->tolerances, t->monitor, t->outcome);
     steer(t, &gauges, (double)interval);
@@ -84,8 +81,8 @@ static bool run_epoch(Transient *t, int samples, int64_t interval, Epoch *epoch)
     epoch->margin[g] = series_estimate(t->series[g], t->taken).margin;
     epoch->swing[g] = fabs(gauges.of[g] - epoch->mean.of[g]);
   }
-  epoch->unrest = flow_distance(flow, t->mean, t->now);
-  epoch->shift = flow_distance(flow, t->mean, t->earlier_mean);
+  epoch->unrest = moments_distance(flow_layout(flow), t->mean, t->now);
+  epoch->shift = moments_distance(flow_layout(flow), t->mean, t->earlier_mean);
   t->outcome->averaged_steps = t->taken * interval;
   return going;
 }
@@ -108,7 +105,8 @@ static bool judge(const Transient *t, Outcome *outcome) {
   const Tolerances *tolerances = t->tolerances;
   outcome->steady = epoch->unrest < STEADY_UNREST && (growth < 1 || epoch->unrest < 1e-5);
   const Flow *flow = &t->channel->flow;
-  const double flicker = 2 * flow_distance(flow, t->now, flow->moments); /* between the last two steps */
+  const double flicker =
+      2 * moments_distance(flow_layout(flow), t->now, flow->moments); /* between the last two steps */
   outcome->error = outcome->steady ? flicker * flicker : 0;
   bool drifting = false;
   for (int g = 0; g < GAUGES_JUDGED; g++) {
@@ -143,7 +141,7 @@ static void follow(Transient *t) {
     t->count++;
     t->outcome->stop = STOP_CONVERGED;
     if (judge(t, t->outcome)) return;
-    flow_blend(&channel->flow, t->earlier_mean, 0, t->mean, 1);
+    moments_blend(flow_layout(&channel->flow), t->earlier_mean, 0, t->mean, 1);
     memmove(t->epochs + 1, t->epochs, 2 * sizeof *t->epochs);
     t->epochs[0] = (Epoch){.unrest = 0};
     t->taken = 0;
@@ -155,8 +153,8 @@ static void serialise_transient(const Archive *archive, void *context) {
   const Archive outcome = archive_within(archive, "outcome");
   serialise_outcome(&outcome, t->outcome);
   serialise_channel(archive, t->channel);
-  serialise_moments(archive, "mean", &t->channel->flow, t->mean);
-  serialise_moments(archive, "earlier_mean", &t->channel->flow, t->earlier_mean);
+  serialise_moments(archive, "mean", flow_layout(&t->channel->flow), t->mean);
+  serialise_moments(archive, "earlier_mean", flow_layout(&t->channel->flow), t->earlier_mean);
   ARCHIVE(archive, "last_velocity", t->last_velocity);
   ARCHIVE(archive, "count", t->count);
   ARCHIVE(archive, "duration", t->duration);
@@ -185,9 +183,9 @@ Status transient_solve(Channel *channel, const Tolerances *tolerances, const Mon
                  tolerances,
                  monitor,
                  outcome,
-                 flow_take_moments(flow, &pool),
-                 flow_take_moments(flow, &pool),
-                 flow_take_moments(flow, &pool),
+                 moments_take(flow_layout(flow), &pool),
+                 moments_take(flow_layout(flow), &pool),
+                 moments_take(flow_layout(flow), &pool),
                  .last_velocity = channel->regime.velocity,
                  .duration = first_duration(channel)};
   SavedState state = {"transient", serialise_transient, .context = &t};
@@ -201,7 +199,7 @@ Status transient_solve(Channel *channel, const Tolerances *tolerances, const Mon
     if (channel->control && !channel->regime.holds_drop)
       *channel->control = outcome->gauges.of[GAUGE_GRADIENT];
     channel_gauge(channel, t.mean);
-    status = flow_fetch(flow, t.mean, 1, 1, field, err);
+    status = moments_fetch(flow_layout(flow), t.mean, 1, 1, field, err);
   }
   pool_release(&pool);
   return status;

@@ -4,7 +4,7 @@
 
 #include "base/order.h"
 
-enum { SHORTEST_CYCLE = 21, LONGEST_CYCLE = 400 };
+enum { SHORTEST_CYCLE = 21, SHORTEST_MOMENT_CYCLE = 17, LONGEST_CYCLE = 400 };
 
 double tuning_reach(double nodes, double walls) {
   return clamp(nodes / walls * (nodes / walls), 16, 200);
@@ -24,6 +24,17 @@ Tuning tuning_choose(double free_flow, double through_flow, double reach, double
    * of mass, which the network then magnifies; a long one is out of date where nothing rings. */
   const int span = (int)clamp(4 * viscosity, 2, steps / 2.0) & ~1;
   return (Tuning){viscosity, steps, span, 0.9, clamp(0.15 / contrast, 1e-6, 2e-2), contrast, true};
+}
+
+/* Each cycle starts with no memory of the step before, and takes about 12 nu steps to gather speed again. The
+ * momentum is that of a viscosity of 1/6, whatever nu is. */
+Tuning tuning_for_moments(Tuning tuning) {
+  const double scale = 6 * fmax(tuning.viscosity, 0.3);
+  tuning.steps = (int)clamp(8 + 12 * tuning.viscosity, SHORTEST_MOMENT_CYCLE, LONGEST_CYCLE);
+  tuning.gain = 1;
+  tuning.network_tolerance *= 1.5;
+  tuning.momentum_weight = 4 * sqrt(tuning.momentum_weight) / (scale * scale);
+  return tuning;
 }
 
 Tuning tuning_plain(Tuning tuning) {

@@ -6,8 +6,8 @@
 
 typedef struct {
   double viscosity;
-  int steps;                /* in a cycle; odd, so that mixing damps what alternates each step */
-  int span;                 /* the steps over which the gain of mass is measured; even, for the same mode */
+  int steps;                /* in a cycle; odd for populations, so that mixing damps what alternates */
+  int span;                 /* the steps over which populations measure their gain of mass; even */
   double gain;              /* the share of the network's correction that is applied */
   double network_tolerance; /* of each solve */
   double momentum_weight;   /* see MixArgs */
@@ -20,6 +20,9 @@ double tuning_reach(double nodes, double walls);
 /* From two mobilities that the network gives, as means over the pore space: `free_flow` with nothing but the
  * nearest walls to resist, and `through_flow` for the sample as a whole. A `viscosity` of 0 is chosen too. */
 Tuning tuning_choose(double free_flow, double through_flow, double reach, double viscosity);
+
+/* That choice suits populations. This is the same for steps on moments (kernels/stokes.h). */
+Tuning tuning_for_moments(Tuning tuning);
 
 /* Plain time stepping. */
 Tuning tuning_plain(Tuning tuning);

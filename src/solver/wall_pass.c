@@ -48,22 +48,18 @@ void wall_pass_after(const WallPass *pass) {
     pass->run->wall_answer(backend_of(pass), &pass->args, pass->args.walls.count);
 }
 
-double wall_pass_flow(const WallPass *pass) {
-  double flow = 0;
-  if (pass->lattice->interpolates)
-    pass->run->wall_detour(backend_of(pass), &pass->args, pass->args.walls.patch_count, &flow);
-  return flow;
-}
-
 void wall_pass_add_flows(const WallPass *pass, double *planes) {
   if (!pass->lattice->interpolates) return;
   const int64_t patches = pass->args.walls.patch_count;
   const int count = lattice_planes(pass->lattice);
-  wall_pass_flow(pass);
+  pass->run->wall_detour(backend_of(pass), &pass->args, patches);
+  /* The planes are whole, so only one rank keeps them while the detours of all are added up. */
+  if (!comm_is_leader(pass->lattice->slab.comm)) memset(planes, 0, (size_t)count * sizeof *planes);
   backend_copy(backend_of(pass), pass->detours, pass->args.detours, (size_t)patches * sizeof(Detour));
   for (const Detour *detour = pass->detours; detour < pass->detours + patches; detour++)
     for (int layer = 0; layer < BLOCK_SIDE && detour->plane + layer < count; layer++)
       planes[detour->plane + layer] += detour->flows[layer];
+  comm_reduce(pass->lattice->slab.comm, REDUCE_SUM, planes, count);
 }
 
 void wall_pass_add_drag(const WallPass *pass, const DragArgs *drag, double force[3]) {

@@ -26,11 +26,8 @@ void wall_pass_start(WallPass *pass, const Relaxation *relaxation);
 void wall_pass_before(WallPass *pass, bool odd);
 void wall_pass_after(const WallPass *pass);
 
-/* The rest are collective, and are as of the last step. This one gives what the walls add to the sum of the
- * nodes' momentum along the axis, to make it that of the flow through the planes. */
-double wall_pass_flow(const WallPass *pass);
-
-/* Adds this rank's part of the same to each plane of the whole box. */
+/* The rest are collective, and are as of the last step. This one adds to the sum of the nodes' momentum in
+ * each plane what makes it the flow through that plane. */
 void wall_pass_add_flows(const WallPass *pass, double *planes);
 
 /* Adds to the force of drag_sum. */

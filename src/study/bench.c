@@ -55,32 +55,55 @@ static Status time_copy(Backend *backend, Bench *bench, Error *err) {
   return status;
 }
 
-static void step_twice(void *flow) {
+static void flow_step_twice(void *flow) {
   flow_step(flow, false);
   flow_step(flow, false);
 }
 
-static Status time_steps(const Lattice *lattice, Precision precision, Collision collision, Bench *bench,
-                         Error *err) {
-  bench->rank_nodes = (int64_t)comm_max(lattice->slab.comm, (double)lattice->nodes);
-  bench->halo_bytes =
-      (int64_t)precision_bytes(precision) *
-      (int64_t)comm_max(lattice->slab.comm, (double)(lattice->halo_counts[0] + lattice->halo_counts[1]));
+static Status time_flow(Layout layout, Collision collision, Bench *bench, double *seconds, Error *err) {
+  const Lattice *lattice = layout.lattice;
+  const size_t width = precision_bytes(layout.precision);
   Flow flow;
-  Status status = flow_build(lattice, precision, &flow, err);
-  double seconds = 1;
+  bench->halo_bytes = (int64_t)width * (lattice->halo_counts[0] + lattice->halo_counts[1]);
+  bench->bytes_per_update = step_bytes(lattice_dimensions(lattice), width) + sizeof *flow.sponge;
+  Status status = flow_build(lattice, layout.precision, &flow, err);
   if (status == STATUS_OK) {
     flow_set_fluid(&flow, 0.1, 1e-7);
-    if (collision != COLLISION_AUTO) {
-      flow_set_collision(&flow, (CollisionModel){collision, 0.1, 8});
-      bench->bytes_per_update += sizeof *flow.sponge;
-    }
+    flow_set_collision(&flow, (CollisionModel){collision, 0.1, 8});
     flow_start(&flow, flow.moments);
-    status = time_work(lattice->pool.backend, step_twice, &flow, &seconds, err);
+    status = time_work(lattice->pool.backend, flow_step_twice, &flow, seconds, err);
   }
-  bench->mflups = 2 * (double)lattice->whole_nodes / seconds / 1e6;
   flow_release(&flow);
   return status;
+}
+
+static void stokes_step_twice(void *stokes) {
+  stokes_advance(stokes);
+  stokes_advance(stokes);
+}
+
+static Status time_stokes(Layout layout, Bench *bench, double *seconds, Error *err) {
+  Stokes stokes;
+  Status status = stokes_build(layout, &stokes, err);
+  bench->halo_bytes = stokes_halo_bytes(&stokes);
+  bench->bytes_per_update =
+      stokes_step_bytes(lattice_dimensions(layout.lattice), precision_bytes(layout.precision));
+  stokes_set_viscosity(&stokes, 1);
+  if (status == STATUS_OK)
+    status = time_work(layout_backend(layout), stokes_step_twice, &stokes, seconds, err);
+  stokes_release(&stokes);
+  return status;
+}
+
+static Status time_steps(Layout layout, Collision collision, Bench *bench, Error *err) {
+  const Lattice *lattice = layout.lattice;
+  double seconds = 1;
+  TRY(collision == COLLISION_AUTO ? time_stokes(layout, bench, &seconds, err)
+                                  : time_flow(layout, collision, bench, &seconds, err));
+  bench->mflups = 2 * (double)lattice->whole_nodes / seconds / 1e6;
+  bench->rank_nodes = (int64_t)comm_max(lattice->slab.comm, (double)lattice->nodes);
+  bench->halo_bytes = (int64_t)comm_max(lattice->slab.comm, (double)bench->halo_bytes);
+  return STATUS_OK;
 }
 
 Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precision precision,
@@ -88,15 +111,13 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
   TRY(sample_check_axis(sample, faces.axis, err));
   Mask *fluid = NULL;
   TRY(walls_find_fluid(&sample->medium, faces, &fluid, err));
-  *bench = (Bench){
-      .nodes = mask_whole_count(fluid),
-      .bytes_per_update = step_bytes(faces.depth == DEPTH_INFINITE ? 2 : 3, precision_bytes(precision))};
+  *bench = (Bench){.nodes = mask_whole_count(fluid)};
+  const Storage storage = collision == COLLISION_AUTO ? STORAGE_MOMENTS : STORAGE_POPULATIONS;
   const double voxels = (double)mask_voxels(fluid);
-  Status status =
-      capacity_check(backend,
-                     (MemoryDemand){sample, .solver_bytes = capacity_solver_bytes(
-                                                sample, (double)mask_count(fluid), voxels, precision)},
-                     err);
+  const bool inertial = storage == STORAGE_POPULATIONS;
+  const double bytes = (inertial ? capacity_inertial_bytes : capacity_solver_bytes)(
+      sample, (double)mask_count(fluid), voxels, precision);
+  Status status = capacity_check(backend, (MemoryDemand){sample, bytes, .has_inertia = inertial}, err);
   if (bench->nodes == 0)
     status = error_set(
         err, STATUS_INPUT,
@@ -104,8 +125,8 @@ Status bench_measure(Backend *backend, const Sample *sample, Faces faces, Precis
         "xyz"[faces.axis]);
   Lattice *lattice = NULL;
   if (status == STATUS_OK)
-    status = lattice_create(backend, medium_with(&sample->medium, fluid), faces, &lattice, err);
-  if (status == STATUS_OK) status = time_steps(lattice, precision, collision, bench, err);
+    status = lattice_create(backend, medium_with(&sample->medium, fluid), faces, storage, &lattice, err);
+  if (status == STATUS_OK) status = time_steps((Layout){lattice, precision}, collision, bench, err);
   lattice_destroy(lattice);
   mask_destroy(fluid);
   return status == STATUS_OK ? time_copy(backend, bench, err) : status;

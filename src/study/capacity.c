@@ -5,7 +5,9 @@
 #include "base/machine.h"
 #include "geometry/surface_area.h"
 #include "kernels/margin.h"
+#include "src/solver/accelerator.h"
 #include "src/solver/creeping.h"
+#include "src/solver/flow.h"
 
 /* Of the free memory, in advice on what would fit. */
 #define USABLE_SHARE 0.9
@@ -13,8 +15,19 @@
 /* For each voxel face of surface: the nodes beside it, and the links that it cuts. Measured on rock. */
 #define WALL_BYTES 64.0
 
+static int dimensions_of(const Sample *sample) {
+  return sample->depth == DEPTH_INFINITE ? 2 : 3;
+}
+
 double capacity_solver_bytes(const Sample *sample, double nodes, double voxels, Precision precision) {
-  return creeping_bytes(sample->depth == DEPTH_INFINITE ? 2 : 3, nodes, voxels, precision);
+  return creeping_bytes(dimensions_of(sample), nodes, voxels, precision);
+}
+
+double capacity_inertial_bytes(const Sample *sample, double nodes, double voxels, Precision precision) {
+  const double drag_links = nodes * sizeof(uint32_t);
+  return flow_bytes(nodes, dimensions_of(sample), precision) +
+         anderson_bytes(nodes, MIXING_DEPTH, precision) + coarse_bytes(nodes, dimensions_of(sample)) +
+         drag_links + voxels / 4;
 }
 
 /* In the voxels that --crop counts. */
@@ -89,7 +102,8 @@ static Status check_own(Backend *backend, MemoryDemand demand, Error *err) {
 
 Status capacity_check(Backend *backend, MemoryDemand demand, Error *err) {
   double area = 0;
-  if (shape_exists(&demand.sample->medium.shape)) TRY(surface_area(demand.sample->medium.pore, &area, err));
+  if (demand.has_inertia && shape_exists(&demand.sample->medium.shape))
+    TRY(surface_area(demand.sample->medium.pore, &area, err));
   demand.solver_bytes += WALL_BYTES * area / comm_size(backend->comm);
   return comm_agree(backend->comm, check_own(backend, demand, err), err);
 }

@@ -11,10 +11,12 @@ typedef struct {
   double output_bytes; /* on the host afterwards */
   double buffer_share; /* of all that, for buffers, which a crop narrows but does not shorten */
   int axis;            /* along which they lie */
+  bool has_inertia;    /* interpolated walls then take memory of their own */
 } MemoryDemand;
 
-/* What a solve on this rank's nodes takes on the back end, without a margin or interpolated walls. */
+/* What creeping flow on this rank's nodes takes on the back end, without a margin; and flow with inertia. */
 double capacity_solver_bytes(const Sample *sample, double nodes, double voxels, Precision precision);
+double capacity_inertial_bytes(const Sample *sample, double nodes, double voxels, Precision precision);
 
 /* Adds a margin, and the sample's interpolated walls. Fails with a message that says what would fit. */
 Status capacity_check(Backend *backend, MemoryDemand demand, Error *err);

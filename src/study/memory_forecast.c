@@ -42,8 +42,9 @@ static double host_bytes(const SampleOptions *options, const Sample *sample, dou
 
 static MemoryDemand demand_of(const SampleOptions *options, const Sample *sample, double porosity) {
   const double voxels = voxels_of(sample) / comm_size(options->scan.comm);
-  return (MemoryDemand){sample, .solver_bytes = capacity_solver_bytes(sample, porosity * voxels, voxels,
-                                                                      options->use->precision)};
+  const bool inertial = options->use->purpose == PURPOSE_DUCT;
+  return (MemoryDemand){sample, .solver_bytes = (inertial ? capacity_inertial_bytes : capacity_solver_bytes)(
+                                    sample, porosity * voxels, voxels, options->use->precision)};
 }
 
 /* Buffers and interpolated walls are not known yet, so with them no crop can be promised to fit. The advice

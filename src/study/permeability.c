@@ -76,8 +76,7 @@ static Status solve(Backend *backend, Medium fluid, const PermeabilityRequest *r
                     Error *err) {
   double clock = machine_seconds();
   Lattice *lattice = NULL;
-  TRY(lattice_create(backend, fluid, request->faces, &lattice, err));
-  result->lambda = lattice_lambda(lattice);
+  TRY(lattice_create(backend, fluid, request->faces, STORAGE_MOMENTS, &lattice, err));
   result->lattice_s = machine_lap(&clock);
   Status status = creeping_solve(lattice, &request->solver, monitor, &result->solve, values, messages, err);
   result->solve_s = machine_lap(&clock);

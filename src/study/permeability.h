@@ -27,7 +27,6 @@ typedef struct {
 typedef struct {
   CreepingResult solve;
   int64_t nodes;
-  double lambda; /* of the collision; 0 with no path */
   double connected_porosity;
   double permeability_m2;
   double velocity_m_s;     /* superficial */

@@ -54,9 +54,9 @@ Status sweep_check_buffers(Backend *backend, const Sample *sample, int axis, con
   const double section = a * b / comm_size(backend->comm),
                filled = fmin(options->duct == DUCT_ROUND ? M_PI / 4 * fmin(a / b, b / a) : 1, sample->inside),
                nodes = section * filled * (run_in + run_out + sample->porosity * length),
-               bytes = capacity_solver_bytes(sample, nodes, section * planes, precision);
+               bytes = capacity_inertial_bytes(sample, nodes, section * planes, precision);
   const MemoryDemand demand = {
-      .sample = sample, .solver_bytes = bytes, .field_bytes = 2 * field_bytes(nodes)};
+      .sample = sample, .solver_bytes = bytes, .field_bytes = 2 * field_bytes(nodes), .has_inertia = true};
   if (capacity_check(backend, demand, err) == STATUS_OK) return STATUS_OK;
   TRY(backend_status(backend, err));
   return error_set(err, STATUS_MACHINE, "%s, so the duct needs more memory than is free, over %.3g GB; %s",
@@ -114,7 +114,8 @@ static Status creep(Backend *backend, const Duct *duct, const Mask *fluid, Preci
   CreepingSettings settings = creeping_defaults();
   settings.precision = precision;
   Lattice *lattice = NULL;
-  Status status = duct_create_lattice(backend, duct, fluid, creeping_faces(duct), &lattice, err);
+  Status status =
+      duct_create_lattice(backend, duct, fluid, creeping_faces(duct), STORAGE_MOMENTS, &lattice, err);
   if (status == STATUS_OK) status = creeping_solve(lattice, &settings, monitor, result, field, messages, err);
   lattice_destroy(lattice);
   return status;
@@ -152,13 +153,12 @@ static Status check_capacity(Backend *backend, const Sweep *sweep, Precision pre
                              Error *err) {
   const Duct *duct = &sweep->duct;
   const double nodes = (double)duct->nodes, voxels = (double)mask_voxels(duct->pore);
-  const double extra = nodes * (sizeof(uint32_t) + 1); /* the links that feel drag, and the sponge */
   const double within = (double)(duct->section_voxels * duct->length) * duct->open_porosity;
   return capacity_check(
       backend,
-      (MemoryDemand){sweep->sample, capacity_solver_bytes(sweep->sample, nodes, voxels, precision) + extra,
+      (MemoryDemand){sweep->sample, capacity_inertial_bytes(sweep->sample, nodes, voxels, precision),
                      2 * field_bytes(nodes), writes_fields ? field_output_bytes(nodes, voxels) : 0,
-                     fmax(1 - within / (double)duct->whole_nodes, 0), duct->plan.faces.axis},
+                     fmax(1 - within / (double)duct->whole_nodes, 0), duct->plan.faces.axis, true},
       err);
 }
 

@@ -45,4 +45,10 @@ def test_format_1(solver, job):
     (solver.folder / "out/checkpoint.h5").write_bytes(lzma.decompress(stored.read_bytes()))
     found = solver.json(*line, "--out", "out", "--resume", status=status)
     assert any("carrying on" in note for note in found["notices"])
-    assert figures(found) == near(figures(solver.json(*line, status=status)), 1e-5)
+    unbroken = solver.json(*line, status=status)
+    if job is not permeability:
+        assert figures(found) == near(figures(unbroken), 1e-5)
+        return
+    # The axis that was finished keeps the k of the scheme that solved it. The next goes on from its moments.
+    assert figures(found)[0] == near(figures(unbroken)[0], 0.03)
+    assert figures(found)[1:] == near(figures(unbroken)[1:], 2e-8)

@@ -77,7 +77,7 @@ def test_a_loose_tolerance_holds_while_the_flow_is_still_gathering_speed(solver,
     """Momentum takes about 10,000 steps to cross this slit, whose k is known exactly."""
     pore = np.arange(101).reshape(1, 101, 1) < 100
     run = solve(solver, pore, sides="periodic", plain=True, lattice_viscosity=0.1, tolerance=tolerance)
-    assert run.k == within((100**2 + 0.5) / 12 * 100 / 101, tolerance)
+    assert run.k == within(((100**2 + 0.5) / 12 + 1 / 7200) * 100 / 101, tolerance)
 
 
 @pytest.mark.parametrize("viscosity", [0.01, 2.5, 20])
@@ -102,9 +102,9 @@ def test_wide_and_narrow_pores_together_need_no_retreat(solver, seed):
     assert (run.retreats, run.precision) == (0, "single")
 
 
-@pytest.mark.parametrize("limit", [3, 4, 20, 22, 24, 50])
+@pytest.mark.parametrize("limit", [3, 4, 16, 17, 18, 50])
 def test_the_step_limit_is_kept_and_reported(solver, limit):
-    """The limits lie on either side of the end of a cycle, which has 21 steps here."""
+    """The limits lie on either side of the end of a cycle, which has 17 steps here."""
     run = solve(solver, hard_samples.make("fracture", 0), max_steps=limit, status=3)
     assert (run.stop_reason, run.steps) == ("step_limit", limit)
     assert run.iteration_error is None or run.iteration_error > 1e-3
@@ -114,6 +114,24 @@ def test_a_cycle_cut_short_is_not_taken_for_convergence(solver):
     """A last cycle of a few steps changes k little, whatever its error."""
     pore = hard_samples.make("chambers", 4)
     k = true_k(solver, pore)
-    for limit in range(45, solve(solver, pore).steps - 42, 21):
+    estimates = 0
+    for limit in range(36, solve(solver, pore).steps - 34, 17):
         run = solve(solver, pore, max_steps=limit, status=3)
-        assert run.iteration_error is None or run.iteration_error >= min(abs(run.k / k - 1), 0.1)
+        if run.iteration_error is not None:
+            estimates += 1
+            assert run.iteration_error >= abs(run.k / k - 1)
+    assert estimates >= 3
+
+
+def test_wide_pores_keep_single_precision(solver):
+    """Momentum is thousands of times the force here, and rounding it must not bias k."""
+    pore = np.broadcast_to(np.arange(121).reshape(1, 121, 1) < 120, (4, 121, 8))
+    run = solve(solver, pore, sides="periodic", tolerance=3e-4)
+    assert (run.precision, run.k) == ("single", within((120**2 + 0.5) / 12 * 120 / 121, 3e-5))
+
+
+@pytest.mark.parametrize("walls", ["voxel", "interpolated"])
+def test_a_node_takes_at_most_110_bytes(solver, walls):
+    rock = "generate:rock --size 80 --voxel-size 5um --correlation-length 30um --porosity 0.2 --axis x"
+    result = solver.json("permeability", *rock.split(), "--walls", walls, "--tolerance", 0.1)
+    assert result["peak_memory_bytes"]["solver"] <= 110 * result["axes"]["x"]["fluid_nodes"]

@@ -18,10 +18,10 @@ def duct_k(width, height):
 
 @pytest.mark.parametrize("gap", [1, 2, 5, 20, 63])
 def test_slit_nodes_lie_on_the_parabola(solver, gap):
-    """Lambda = 3/16 puts the walls exactly half-way, so only the mid-point rule parts k from h^2 / 12: it
-    adds 1/24. Nothing else is allowed but the tolerance."""
+    """The walls lie exactly half-way, so k parts from h^2 / 12 only by the mid-point rule, which adds 1/24,
+    and by the links along the two walls, which add 1 / (72 h). Nothing else is allowed but the tolerance."""
     run = solve(solver, slit(gap, gap + 1), sides="periodic", tolerance=1e-7)
-    assert run.k == pytest.approx((gap**2 + 0.5) / 12 * gap / (gap + 1), rel=1e-7)
+    assert run.k == pytest.approx(((gap**2 + 0.5) / 12 + 1 / (72 * gap)) * gap / (gap + 1), rel=1e-7)
 
 
 def test_k_counts_the_solid_in_the_cross_section(solver):

@@ -41,9 +41,10 @@ def rock():
 
 
 def test_the_oracle_gives_the_parabola():
-    """With Lambda = 3/16 a slit's nodes lie on the parabola, whose mid-point mean is (h^2 + 1/2) / 12."""
+    """A slit's nodes lie on the parabola, whose mid-point mean is (h^2 + 1/2) / 12. Each wall adds 1/144."""
     pore = np.arange(6).reshape(1, 6, 1) < 5
-    assert steady_oracle.permeability(pore, "x", "periodic") == pytest.approx(25.5 / 12 * 5 / 6, rel=1e-12)
+    expected = (25.5 / 12 * 5 + 2 / 144) / 6
+    assert steady_oracle.permeability(pore, "x", "periodic") == pytest.approx(expected, rel=1e-12)
 
 
 @pytest.mark.parametrize("sides, ends", BOUNDARIES)
@@ -58,6 +59,33 @@ def test_against_a_direct_solve(solver, shape, sides, ends):
         flows = expected > 1e-9  # where nothing flows, the direct solve leaves rounding error
         assert run.stop_reason == ("converged" if flows else "no_flow_path")
         assert run.k == (same(expected, runs=1) if flows else 0)
+
+
+@pytest.mark.parametrize("axis", "xyz")
+def test_neighbours_that_lie_far_apart_in_memory(solver, axis):
+    """Beside the few nodes of one page lie the many of the next, which are too many for an offset of a
+    byte."""
+    pore = np.random.default_rng(1).random((4, 26, 24)) < np.reshape([0.02, 0.95, 0.1, 0.5], (4, 1, 1))
+    pore[:, 3, 4] = True
+    expected = steady_oracle.permeability(pore, axis, "periodic", "periodic")
+    assert exact_k(solver, pore, axis=axis, sides="periodic", ends="periodic") == same(expected, runs=1)
+    single = solve(solver, pore, axis=axis, sides="periodic", ends="periodic", tolerance=2e-5)
+    assert (single.precision, single.k) == ("single", pytest.approx(expected, rel=2e-5))
+
+
+@pytest.mark.parametrize("ranks", [2, 4])
+@pytest.mark.parametrize("axis, sides, ends", [("z", "mirror", "pressure"), ("x", "periodic", "pressure")])
+def test_ranks_against_a_direct_solve(solver, ranks, axis, sides, ends):
+    k = exact_k(solver.on_ranks(ranks), speckled((6, 4, 9)), axis=axis, sides=sides, ends=ends)
+    assert k == same(oracle_k((6, 4, 9), axis, sides, ends), runs=1)
+
+
+@pytest.mark.parametrize("tolerance", [1e-2, 1e-3, 1e-4])
+def test_the_tolerance_holds_against_a_direct_solve(solver, rock, tolerance):
+    expected = steady_oracle.permeability(rock, "x", "periodic")
+    assert solve(solver, rock, sides="periodic", tolerance=tolerance).k == pytest.approx(
+        expected, rel=tolerance
+    )
 
 
 @pytest.mark.parametrize("sides, ends", BOUNDARIES)

@@ -33,19 +33,22 @@ def slanted_tube(width):
 
 @pytest.mark.parametrize("gap", [1, 2, 5, 12])
 def test_a_slit_has_its_exact_limit(solver, gap):
-    """The nodes lie on the true parabola, and their mean is 1 / (2 gap^2) too high. Lambda shifts the
-    parabola, so that d ln k / d ln Lambda is 3 / (2 gap^2 + 1), and the estimate is half of that."""
+    """The mean flow is too high by the share 1 / (2 gap^2) + 1 / (6 gap^3), and extrapolation leaves -1/6 of
+    the second term. Theta adds (gap - 1/3) / (24 gap) to the mean, and the estimate is 0.6 times that
+    share."""
     run = solve(solver, slit(gap), extrapolate=True, tolerance=1e-7, **PERIODIC)
-    assert run.grid_error == near(1.5 / (2 * gap**2 + 1), 1e-5)
-    assert close_enough(run.grid_error, 1 / (2 * gap**2))
+    error = 1 / (2 * gap**2) + 1 / (6 * gap**3)
+    assert run.grid_error == near(0.6 * (gap - 1 / 3) / (24 * gap) / (gap**2 / 12 * (1 + error)), 1e-5)
+    assert gap == 1 or close_enough(run.grid_error, error)
     assert run.extrapolation["order"] == 2
-    assert run.extrapolated_permeability_m2 == near(gap**3 / 12 / (gap + 1) * 1e-12, 1e-5)
+    limit = gap**3 / 12 / (gap + 1) * (1 - 1 / (36 * gap**3))
+    assert run.extrapolated_permeability_m2 == near(limit * 1e-12, 1e-5)
 
 
 def test_a_duct_is_extrapolated_at_second_order(solver):
     run = solve(solver, np.ones((6, 9, 4), bool), extrapolate=True, tolerance=1e-4)
     exact = duct_permeability(9, 6)
-    assert run.grid_error == near(run.k / exact - 1, 0.3)
+    assert 1 < run.grid_error / (run.k / exact - 1) < 1 / 0.6  # one weight serves ducts and slits
     assert run.extrapolated_permeability_m2 == near(exact * 1e-12, 1e-3)
 
 
@@ -142,7 +145,7 @@ def test_a_second_solve_that_does_not_fit_spares_the_first(permea):
     pore = np.ones((80, 80, 80), bool)
     pore[::8] = False
     line = "permeability", *permea.save(pore), "--axis", "x", "--backend", "cpu", "--threads", 1
-    done = permea.run(*line, "--tolerance", 0.1, "--extrapolate", **limited(resource.RLIMIT_AS, 800 << 20))
+    done = permea.run(*line, "--tolerance", 0.1, "--extrapolate", **limited(resource.RLIMIT_AS, 500 << 20))
     assert done.returncode == 1
     assert "Permeability" in done.stdout
     assert int(re.search(r"with --extrapolate.*--crop of about (\d+) voxels", done.stderr)[1]) < 80

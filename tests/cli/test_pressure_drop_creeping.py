@@ -27,13 +27,16 @@ def test_a_round_duct_follows_poiseuille(solver):
 
 
 def test_a_periodic_foam_has_the_permeability_of_creeping_flow(solver):
-    """A cell driven by a force is the same problem, so only the two tolerances of 0.1 % part the answers. The
-    row of cells behind an inlet also has what is left of its entrance."""
+    """A cell driven by a force is the same problem. The two schemes part by less than their grid error, which
+    the finer grid shows. The row of cells behind an inlet also has what is left of its entrance."""
     k = solve(solver, foam(), axis="z", sides="periodic", ends="periodic").k
     cell = sweep(solver, foam(), **SLOW, **PERIODIC)
-    assert permeability(cell.points[0]) == near(k, 2e-3)
+    finer = solve(solver, foam(), axis="z", sides="periodic", ends="periodic", refine=2).k
+    assert abs(permeability(cell.points[0]) - k) < abs(finer - k) / 4
     assert cell.creeping["permeability_m2"] == near(k * VOXEL**2, 2e-3)
-    assert permeability(point(solver, foam(5), **SLOW, duct="periodic")) == near(k, 0.01)
+    assert permeability(point(solver, foam(5), **SLOW, duct="periodic")) == near(
+        permeability(cell.points[0]), 0.01
+    )
 
 
 def test_the_creeping_figure_is_that_of_the_sample_without_buffers(solver):

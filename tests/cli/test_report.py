@@ -152,14 +152,11 @@ def test_studies_have_their_sections(permea):
 
 
 @pytest.mark.parametrize(("gap", "expected"), [(3, 3 / 16), (3.3, 1 / 4)])
-@pytest.mark.parametrize("line", ["permeability", "pressure-drop --reynolds 1 --ends periodic"])
-def test_the_methods_give_the_lambda_that_was_used(permea, line, gap, expected):
+def test_the_methods_give_the_lambda_that_was_used(permea, gap, expected):
     """Interpolated walls that all lie on voxel faces keep that of voxel walls."""
     source = meshes.save_stl(permea, meshes.box([0, 0, 0], [4, 1, 4]), meshes.box([0, 1 + gap, 0], [4, 6, 4]))
-    command, *options = line.split()
-    options += "--voxel-size 1um --walls interpolated --out out".split()
-    result = permea.json(command, *source, *options)
-    assert (result["axes"]["z"] if "axes" in result else result)["lambda"] == expected
+    options = "--reynolds 1 --ends periodic --voxel-size 1um --walls interpolated --out out".split()
+    assert permea.json("pressure-drop", *source, *options)["lambda"] == expected
     assert re.findall(r"Λ = (\d\.\d+)", Report(permea.folder / "out").text) == [str(expected)]
 
 

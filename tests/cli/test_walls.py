@@ -64,19 +64,21 @@ def test_error_falls_at_second_order(solver, sphere_error):
 @examples(12)
 @given(st.integers(3, 12), st.integers(1, 255), st.integers(1, 255), st.integers(0, 2))
 def test_slit_with_walls_anywhere(solver, rows, below, above, across):
-    """The flow is an exact parabola, which meets each wall's condition u + d u' + (2/3) Lambda u'' = 0. The
-    flow rate is its sum, and (2 d - 1) u' / 12 along each wall."""
+    """The momentum j is an exact parabola. At a node beside a wall, 5 + j' = j / d, where j' is the step to
+    the next node. 1 / d is at most 40, and is stored to 1/128. So the walls lie where they are put, to second
+    order."""
     distances = np.array([below, above]) / 256
     gaps = (0, 1.5 - distances[0]), (rows + 0.5 + distances[1], rows + 2)
     plates = [meshes.box(np.roll([low, 0, 0], across), np.roll([high, 2, 2], across)) for low, high in gaps]
     run = solve(solver, *meshes.save_stl(solver, *plates), axis="yzx"[across], tolerance=1e-7, **PERIODIC)
-    last = rows - 1
-    conditions = [[1, -distances[0]], [1, last + distances[1]]]
-    start, slope = np.linalg.solve(conditions, [1 / 6, 1 / 6 + last**2 / 2 + last * distances[1]])
-    y = np.arange(rows)
-    along_walls = (2 * distances - 1) @ [slope, last - slope] / 12
-    flow = np.sum(start + slope * y - y**2 / 2) - along_walls
-    assert run.k == near(flow / (rows + 2), 1e-6)
+    nearness = np.round(128 * np.minimum(1 / distances, 40)) / 128
+    system = np.diag(np.ones(rows - 1), 1) + np.diag(np.ones(rows - 1), -1) - 2 * np.eye(rows)
+    system[[0, -1], [0, -1]] = -1 - nearness
+    j = np.linalg.solve(system, -np.array([5, *[6] * (rows - 2), 5]))
+    flow = j.sum() - (j[0] + j[-1]) / 6 + (rows - 1 / 3) / 4
+    assert run.k == near(flow / 6 / (rows + 2), 1e-6)
+    gap = rows - 1 + distances.sum()
+    assert run.k == near(gap**3 / 12 / (rows + 2), 1.5 / gap**2 + 0.15 / gap * (distances < 1 / 40).any())
 
 
 @pytest.mark.parametrize("source, faces", [(PACK, PERIODIC), (ROCK, {}), (FOAM, {"sides": "mirror"})])
@@ -120,7 +122,6 @@ def test_overlapping_fluid_bodies_are_one_channel(solver):
 
 
 def test_mirror_and_periodic_faces_continue_the_walls(solver):
-    """Both cuts of the array keep the same blocks of voxels, and with them the same patches."""
     cell = "generate:cubic-spheres", "--cell-size", "16um", "--packing", "bcc", "--porosity", 0.5
     whole = solve(solver, *cell, size=16, tolerance=1e-6, **PERIODIC)
     eighth = solve(solver, *cell, size=16, crop="8:16,0:8,8:16", sides="mirror", tolerance=1e-6)

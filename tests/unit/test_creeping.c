@@ -18,7 +18,8 @@ static int build_rooms(void **state) {
   for (int row = 1; row < 12 * 12; row++)
     mask_row_fill(mask_row(rooms.pore, row % 12, row / 12), 15, 25, false);
   const Faces faces = {.axis = 0, .ends = FACE_PRESSURE, .sides = FACE_SEALED};
-  CHECK_OK(lattice_create(rooms.backend, (Medium){.pore = rooms.pore}, faces, &rooms.lattice, &test_error));
+  CHECK_OK(lattice_create(rooms.backend, (Medium){.pore = rooms.pore}, faces, STORAGE_MOMENTS, &rooms.lattice,
+                          &test_error));
   *state = &rooms;
   return 0;
 }

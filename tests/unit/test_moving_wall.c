@@ -11,7 +11,7 @@ static void check_profile(const Flow *flow) {
   const Lattice *lattice = flow->lattice;
   const MovingWall *wall = &flow->lid;
   float field[MOMENT_COUNT * GAP * SIDE * SIDE];
-  CHECK_OK(flow_fetch(flow, flow->moments, 1, 1, field, &test_error));
+  CHECK_OK(moments_fetch(flow_layout(flow), flow->moments, 1, 1, field, &test_error));
   const int *size = lattice->host.size;
   for (int n = 0; n < lattice->nodes; n++) {
     const int at[3] = {n % size[0], n / size[0] % size[1], n / (size[0] * size[1])};
@@ -30,7 +30,8 @@ static void shear(Backend *backend, Depth depth, Collision collision, MovingWall
   CHECK_OK(mask_create(size, &fluid, &test_error));
   mask_invert(fluid);
   CHECK_OK(lattice_create(backend, (Medium){.pore = fluid},
-                          (Faces){wall.axis, FACE_SEALED, FACE_PERIODIC, depth}, &lattice, &test_error));
+                          (Faces){wall.axis, FACE_SEALED, FACE_PERIODIC, depth}, STORAGE_POPULATIONS,
+                          &lattice, &test_error));
   CHECK_OK(flow_build(lattice, PRECISION_DOUBLE, &flow, &test_error));
   flow.lid = wall;
   CHECK_OK(opening_build_wall(lattice, &flow.pool, &flow.lid, &test_error));

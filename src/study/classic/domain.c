@@ -24,10 +24,9 @@ static Faces faces_of(const Domain *domain) {
 
 static Status check_memory(Backend *backend, const Domain *domain, double nodes, Precision precision,
                            Error *err) {
-  const int values = lattice_populations(domain->conditions.dimensions) + 2 * MOMENT_COUNT;
-  const double device =
-                   backend_with_margin(backend->kind, nodes * (values * (double)precision_bytes(precision) +
-                                                               (TABLE_ROWS + 1) * sizeof(uint32_t) + 2)),
+  const double more = nodes * (MOMENT_COUNT * (double)precision_bytes(precision) + 1); /* mostly the mean */
+  const double device = backend_with_margin(
+                   backend->kind, flow_bytes(nodes, domain->conditions.dimensions, precision) + more),
                host = nodes * (2 * MOMENT_COUNT + 2) * sizeof(float);
   const bool gpu = backend->kind == BACKEND_CUDA;
   if (gpu && device > backend_free_bytes(backend))
@@ -84,7 +83,8 @@ static Regime regime_of(const Domain *domain) {
 }
 
 static Status build_box(Backend *backend, Domain *domain, Precision precision, Error *err) {
-  TRY(lattice_create(backend, (Medium){.pore = domain->fluid}, faces_of(domain), &domain->lattice, err));
+  TRY(lattice_create(backend, (Medium){.pore = domain->fluid}, faces_of(domain), STORAGE_POPULATIONS,
+                     &domain->lattice, err));
   Flow *flow = domain->flow = &domain->boxed;
   TRY(flow_build(domain->lattice, precision, flow, err));
   if (domain->problem->boundaries != BOUNDARIES_LID) return STATUS_OK;
@@ -123,15 +123,15 @@ static Status start(Domain *domain, const float *field, Error *err) {
   } else {
     flow_set_fluid(flow, regime.viscosity, 0);
     flow_set_collision(flow, regime.model);
-    TRY(flow_upload(flow, field, flow->moments, err));
+    TRY(moments_upload(flow_layout(flow), field, flow->moments, err));
     flow_start(flow, flow->moments);
   }
   /* With no narrow pores, the odd moments need not keep Lambda. This is the rate of d'Humieres et al. (2002).
    */
   if (domain->conditions.collision == COLLISION_MRT) flow->relaxation.most_odd = 1 / 1.2 - 0.5;
   flow_add_strain(flow, flow->moments);
-  domain->mean = flow_take_moments(flow, &flow->pool);
-  flow_blend(flow, domain->mean, 0, flow->moments, 1);
+  domain->mean = moments_take(flow_layout(flow), &flow->pool);
+  moments_blend(flow_layout(flow), domain->mean, 0, flow->moments, 1);
   return backend_status(flow->pool.backend, err);
 }
 
@@ -161,7 +161,7 @@ Gauges domain_sample(Domain *domain) {
   if (domain_is_channel(domain)) return channel_sample(&domain->channel, domain->mean);
   for (int step = 0; step < 2; step++) {
     flow_step(domain->flow, true);
-    flow_blend(domain->flow, domain->mean, step, domain->flow->moments, 0.5);
+    moments_blend(flow_layout(domain->flow), domain->mean, step, domain->flow->moments, 0.5);
   }
   return (Gauges){{0}};
 }

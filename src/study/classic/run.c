@@ -107,7 +107,7 @@ void serialise_run(const Archive *archive, void *context) {
   TransientRun *run = context;
   TimeSeries *time_series = &run->time_series;
   ARCHIVE_INDEX(archive, "stop", run->stop, STOP_INTERRUPTED);
-  if (run_is_over(run)) serialise_moments(archive, "mean", run->domain.flow, run->domain.mean);
+  if (run_is_over(run)) serialise_moments(archive, "mean", flow_layout(run->domain.flow), run->domain.mean);
   else serialise_flow(archive, run->domain.flow);
   ARCHIVE(archive, "steps", time_series->steps);
   ARCHIVE(archive, "seconds", time_series->seconds);
@@ -132,8 +132,8 @@ Status run_fetch(TransientRun *run, Error *err) {
   double sums[DIAGNOSTIC_COUNT];
   flow_diagnose(flow, domain->mean, flow->moments, sums);
   const double unit = steps_in_unit_time(domain), density = domain_density(domain);
-  TRY(flow_fetch(flow, flow->moments, unit * unit, unit, run->vortices, err));
-  TRY(flow_fetch(flow, domain->mean, 1 / density, 1 / domain->speed, run->values, err));
+  TRY(moments_fetch(flow_layout(flow), flow->moments, unit * unit, unit, run->vortices, err));
+  TRY(moments_fetch(flow_layout(flow), domain->mean, 1 / density, 1 / domain->speed, run->values, err));
   if (domain->conditions.equilibrium != EQUILIBRIUM_COMPRESSIBLE) return STATUS_OK;
 #pragma omp parallel for
   for (int64_t n = 0; n < nodes; n++)

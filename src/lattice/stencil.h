@@ -1,0 +1,10 @@
+/* Builds the stencil of a lattice (kernels/stencil.h). */
+#pragma once
+
+#include "kernels/backend.h"
+
+/* For the nodes of `grid`, which is on the pool's back end, in two or three dimensions. */
+Stencil stencil_build(const Grid *grid, int64_t nodes, int dimensions, Pool *pool);
+
+/* The memory that a stencil takes, for so many nodes in a box of so many voxels that is about a cube. */
+double stencil_bytes(double nodes, double voxels);
