@@ -8,7 +8,7 @@ void shape_release(Shape *shape) {
   *shape = (Shape){0};
 }
 
-/* False position, with the Illinois rule: an end that stays put has its value halved. */
+/* False position, with the rule of Anderson and Bjorck (1973): the value of an end that stays put shrinks. */
 double shape_meet_level(LevelSet *level, const void *context, Vector from, Vector to) {
   const Vector way = vector_subtract(to, from);
   double ends[2] = {0, 1}, values[2] = {level(context, from), level(context, to)};
@@ -23,7 +23,8 @@ double shape_meet_level(LevelSet *level, const void *context, Vector from, Vecto
     if (fabs(share - before) < SHARE_TOLERANCE) break;
     const double value = level(context, vector_step(from, share, way));
     const int moved = value < 0 ? 1 : 0;
-    if (moved == last_moved) values[moved ? 0 : 1] /= 2;
+    const double shrink = 1 - value / values[moved];
+    if (moved == last_moved || iteration == 0) values[1 - moved] *= shrink > 0 ? shrink : 0.5;
     ends[moved] = share;
     values[moved] = value;
     last_moved = moved;

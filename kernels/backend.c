@@ -2,11 +2,52 @@
 
 #include <stdlib.h>
 
+/* What the back end allocated at once: one array, or room for several small ones. */
+typedef struct Arena {
+  char *memory;
+  size_t bytes, used;
+  int holders; /* its arrays, and the back end while that cuts from it */
+} Arena;
+
 struct Allocation {
   Allocation *older;
-  void *memory;
-  size_t bytes;
+  Arena *arena;
+  size_t begin, bytes;
 };
+
+static size_t aligned(size_t bytes) {
+  return (bytes + 255) / 256 * 256;
+}
+
+/* With one holder, or NULL. */
+static Arena *arena_create(Backend *backend, size_t bytes) {
+  Arena *arena = malloc(sizeof *arena);
+  char *memory = arena ? backend->calls->allocate(backend, bytes) : NULL;
+  if (!memory) {
+    free(arena);
+    return NULL;
+  }
+  *arena = (Arena){memory, bytes, 0, 1};
+  return arena;
+}
+
+static void arena_drop(Backend *backend, Arena *arena) {
+  if (!arena || --arena->holders > 0) return;
+  backend->calls->release(backend, arena->memory);
+  free(arena);
+}
+
+/* One that has room for an array and counts it among its holders, or NULL. */
+static Arena *arena_hold(Backend *backend, size_t bytes) {
+  if (bytes > backend->arena_bytes / 4) return arena_create(backend, bytes);
+  if (backend->arena && backend->arena->holders == 1) backend->arena->used = 0;
+  if (!backend->arena || backend->arena->used + bytes > backend->arena->bytes) {
+    arena_drop(backend, backend->arena);
+    backend->arena = arena_create(backend, backend->arena_bytes);
+  }
+  if (backend->arena) backend->arena->holders++;
+  return backend->arena;
+}
 
 #ifndef PERMEA_CUDA
 Status cuda_open(Backend *backend, Error *err) {
@@ -67,7 +108,9 @@ Status backend_create(BackendKind kind, Comm *comm, Backend **out, Error *err) {
 }
 
 void backend_destroy(Backend *backend) {
-  if (backend) backend->calls->close(backend);
+  if (!backend) return;
+  arena_drop(backend, backend->arena);
+  backend->calls->close(backend);
   free(backend);
 }
 
@@ -110,17 +153,18 @@ void *pool_take(Pool *pool, int64_t count, size_t item_bytes) {
   if (backend->status != STATUS_OK) return NULL;
   const size_t bytes = (size_t)(count > 0 ? count : 1) * item_bytes;
   Allocation *allocation = malloc(sizeof *allocation);
-  void *memory = allocation ? backend->calls->allocate(backend, bytes) : NULL;
-  if (!memory) {
+  Arena *arena = allocation ? arena_hold(backend, bytes) : NULL;
+  if (!arena) {
     free(allocation);
     backend_fail(backend, "out of memory for the solver", "use --crop to solve a smaller part");
     return NULL;
   }
-  *allocation = (Allocation){pool->newest, memory, bytes};
+  *allocation = (Allocation){pool->newest, arena, arena->used, bytes};
   pool->newest = allocation;
+  arena->used += aligned(bytes);
   backend->held_bytes += bytes;
   if (backend->held_bytes > backend->peak_bytes) backend->peak_bytes = backend->held_bytes;
-  return memory;
+  return arena->memory + allocation->begin;
 }
 
 void *pool_copy(Pool *pool, const void *host, int64_t count, size_t item_bytes) {
@@ -133,7 +177,10 @@ void pool_release(Pool *pool) {
   while (pool->newest) {
     Allocation *allocation = pool->newest;
     pool->newest = allocation->older;
-    pool->backend->calls->release(pool->backend, allocation->memory);
+    /* Work is queued in order, so the room may be used again at once. */
+    Arena *arena = allocation->arena;
+    if (arena->used == allocation->begin + aligned(allocation->bytes)) arena->used = allocation->begin;
+    arena_drop(pool->backend, arena);
     pool->backend->held_bytes -= allocation->bytes;
     free(allocation);
   }

@@ -49,6 +49,8 @@ struct Backend {
   unsigned char identity[16]; /* of a GPU */
   int sharers;                /* the ranks that draw on the same memory */
   size_t held_bytes, peak_bytes;
+  size_t arena_bytes;  /* where allocating is slow, small arrays are cut from arenas of this size; else 0 */
+  struct Arena *arena; /* the one that is being cut */
   Status status;
   Error error;
   const BackendCalls *calls;
@@ -87,7 +89,7 @@ typedef struct {
 
 /* Uninitialised memory, or NULL after a failure. */
 void *pool_take(Pool *pool, int64_t count, size_t item_bytes);
-/* The same, filled from the host. */
+/* The same, filled from the host or the back end. */
 void *pool_copy(Pool *pool, const void *host, int64_t count, size_t item_bytes);
 void pool_release(Pool *pool);
 

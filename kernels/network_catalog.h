@@ -1,6 +1,7 @@
 /* The kernels of the pore network and its solver: a part of kernels/catalog.h. */
 #pragma once
 
+#include "kernels/aggregates.h"
 #include "kernels/graph.h"
 #include "kernels/pieces.h"
 
@@ -9,14 +10,20 @@
   MAP(pieces_list, Pieces)               \
   MAP(pieces_sum, PieceSumArgs)          \
   SUM(pieces_connect, ConnectArgs, 1)    \
+  MAP(aggregate_choose, AggregateArgs)   \
+  MAP(aggregate_root, AggregateArgs)     \
+  MAP(aggregate_flood, AggregateArgs)    \
+  MAP(aggregate_shift, ShiftArgs)        \
+  MAP(aggregate_merge, AggregateArgs)    \
+  MAP(aggregate_pack, AggregateArgs)     \
   MAP(level_prepare, LevelArgs)          \
   MAP(level_residual, LevelArgs)         \
   MAP(level_begin, LevelArgs)            \
   MAP(level_restrict, LevelArgs)         \
   MAP(level_finish, LevelArgs)           \
+  SUM(level_conclude, LevelArgs, 1)      \
+  MAP(level_total, LevelArgs)            \
   MAP(cg_begin, CgArgs)                  \
-  SUM(cg_energy, CgArgs, 1)              \
-  MAP(cg_turn, CgArgs)                   \
-  SUM(cg_curvature, CgArgs, 1)           \
+  SUM(cg_turn, CgArgs, 1)                \
   MAP(cg_advance, CgArgs)                \
   MAP(graph_centre, CentreArgs)

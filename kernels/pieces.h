@@ -44,8 +44,26 @@ PORTABLE Voxel block_voxel(Voxel block, int bit) {
   return v;
 }
 
-PORTABLE uint32_t block_node(const Pieces *p, Voxel block, int bit) {
-  return grid_rank(&p->grid, block_voxel(block, bit));
+/* Four voxels along x, whose nodes have consecutive numbers. */
+typedef struct {
+  uint32_t first, fluid, chosen; /* the first node, and two sets of four bits */
+} BlockRow;
+
+/* Takes the lowest row out of `*voxels`, which are nodes of the block. */
+PORTABLE BlockRow block_take_row(const Pieces *p, Voxel block, uint64_t *voxels) {
+  const int bit = lowest_bit(*voxels) & ~3;
+  const Voxel v = block_voxel(block, bit);
+  const BlockRow row = {grid_rank(&p->grid, v),
+                        (uint32_t)(p->grid.bits[grid_word(&p->grid, v)] >> (v.x[0] & 63) & 15),
+                        (uint32_t)(*voxels >> bit & 15)};
+  *voxels &= ~(15ULL << bit);
+  return row;
+}
+
+/* The node of voxel x if that is chosen, and otherwise the row's first, so that a load needs no branch. */
+PORTABLE uint32_t block_row_node(BlockRow row, int x) {
+  const uint32_t ahead = row.fluid & ((1U << x) - 1), nodes_ahead = ahead - (ahead >> 1) - (ahead >> 2);
+  return row.first + (row.chosen >> x & 1) * nodes_ahead;
 }
 
 PORTABLE uint64_t block_fluid(const Pieces *p, Voxel block) {
@@ -87,8 +105,11 @@ PORTABLE void pieces_list(const Pieces *p, int64_t index) {
     const uint64_t voxels = block_first_piece(left);
     p->voxels[piece] = voxels;
     p->block[piece] = block;
-    for (uint64_t bits = voxels; bits; bits &= bits - 1)
-      p->piece_of[block_node(p, block, lowest_bit(bits))] = piece;
+    for (uint64_t rows = voxels; rows;) {
+      const BlockRow row = block_take_row(p, block, &rows);
+      for (uint32_t bits = row.chosen; bits; bits &= bits - 1)
+        p->piece_of[block_row_node(row, lowest_bit(bits))] = piece;
+    }
     left &= ~voxels;
   }
 }
@@ -103,8 +124,12 @@ typedef struct {
 PORTABLE void pieces_sum(const PieceSumArgs *a, int64_t piece) {
   const Voxel block = a->pieces.block[piece];
   double total = 0;
-  for (uint64_t bits = a->pieces.voxels[piece]; bits; bits &= bits - 1)
-    total += (double)((const real *)a->values)[block_node(&a->pieces, block, lowest_bit(bits))];
+  for (uint64_t rows = a->pieces.voxels[piece]; rows;) {
+    const BlockRow row = block_take_row(&a->pieces, block, &rows);
+    UNROLL
+    for (int x = 0; x < BLOCK_SIDE; x++)
+      total += (double)((real)(int)(row.chosen >> x & 1) * ((const real *)a->values)[block_row_node(row, x)]);
+  }
   a->sums[piece] = (a->keep != 0 ? a->keep * a->sums[piece] : 0) + a->weight * total;
 }
 
@@ -122,8 +147,11 @@ typedef struct {
 /* The sum of the mobility over `contact`, a set of voxels in layer 0, moved to another layer. */
 PORTABLE float contact_mobility(const ConnectArgs *a, Voxel block, uint64_t contact, int shift) {
   float sum = 0;
-  for (; contact; contact &= contact - 1)
-    sum += a->mobility[block_node(&a->pieces, block, lowest_bit(contact) + shift)];
+  for (uint64_t rows = contact << shift; rows;) {
+    const BlockRow row = block_take_row(&a->pieces, block, &rows);
+    for (uint32_t bits = row.chosen; bits; bits &= bits - 1)
+      sum += a->mobility[block_row_node(row, lowest_bit(bits))];
+  }
   return sum;
 }
 

@@ -1,14 +1,10 @@
-/* The noise sits on a lattice about one kernel width apart, and is drawn afresh wherever it is needed, so no
- * volume is stored. The kernel is separable: it is applied along z, then x, then y. */
+/* The noise is drawn afresh wherever it is needed, so no volume is stored. The kernel is separable: it is
+ * applied along z, then x, then y. */
 #include "geometry/generate/noise.h"
 
 #include <stdlib.h>
 
-#include "base/random.h"
-
-/* At this spacing the lattice shows in the field's statistics by 0.2 %, and the taps reach 4.4 widths. */
-#define LATTICE_SPACING 1.25
-enum { TAPS = 8 };
+#include "geometry/generate/noise_lattice.h"
 
 /* The weights of lattice nodes first ... first + TAPS - 1, which wrap round, for one coordinate. */
 typedef struct {
@@ -16,36 +12,13 @@ typedef struct {
   float weight[TAPS];
 } Taps;
 
-static int64_t lattice_nodes(const LevelField *field, int axis) {
-  return (int64_t)ceil(field->period.at[axis] / LATTICE_SPACING);
-}
-
 static Taps taps_at(const LevelField *field, int axis, double position) {
   const int64_t nodes = lattice_nodes(field, axis);
-  const double period = field->period.at[axis], spacing = period / (double)nodes;
-  if (nodes == 1) return (Taps){0, {1}};
-  /* A short period has one tap for each node, which gathers that node's images. */
-  const int images = nodes <= TAPS ? 6 : 0;
-  const int64_t first = images ? 0 : (int64_t)floor(position / spacing) - (TAPS / 2 - 1);
-  double weight[TAPS] = {0}, squares = 0;
-  for (int tap = 0; tap < TAPS && tap < nodes; tap++) {
-    for (int image = -images; image <= images; image++) {
-      const double distance = (double)(first + tap) * spacing + image * period - position;
-      weight[tap] += exp(-distance * distance / 2);
-    }
-    squares += weight[tap] * weight[tap];
-  }
+  const double spacing = field->period.at[axis] / (double)nodes;
+  const int64_t first = nodes <= TAPS ? 0 : (int64_t)floor(position / spacing) - TAPS_BEHIND;
   Taps taps = {.first = (first + nodes) % nodes};
-  for (int tap = 0; tap < TAPS; tap++) taps.weight[tap] = (float)(weight[tap] / sqrt(squares));
+  lattice_weights(field, axis, first, position, taps.weight);
   return taps;
-}
-
-/* The sum of four uniform numbers, scaled to unit variance. Smoothing makes it Gaussian. */
-static float white_noise(uint64_t seed, int64_t node) {
-  Random random = random_skip((Random){seed}, (uint64_t)node);
-  const uint64_t bits = random_bits(&random);
-  const int sum = (int)((bits & 0xffff) + (bits >> 16 & 0xffff) + (bits >> 32 & 0xffff) + (bits >> 48));
-  return (float)(sum - 2 * 0xffff) * (1.7320508F / 0x10000);
 }
 
 typedef struct {
@@ -108,25 +81,6 @@ static bool sample_noise(const LevelField *field, const Patch *patch, float *val
   free(smoother.lattice_row);
   free(smoother.rows);
   return ok;
-}
-
-double noise_at(const LevelField *field, Vector point) {
-  Taps taps[3];
-  int64_t nodes[3], at[3][TAPS];
-  for (int axis = 0; axis < 3; axis++) {
-    taps[axis] = taps_at(field, axis, point.at[axis]);
-    nodes[axis] = lattice_nodes(field, axis);
-    for (int tap = 0; tap < TAPS; tap++) at[axis][tap] = (taps[axis].first + tap) % nodes[axis];
-  }
-  double sum = 0;
-  for (int z = 0; z < TAPS; z++)
-    for (int y = 0; y < TAPS; y++) {
-      const int64_t start = (at[2][z] * nodes[1] + at[1][y]) * nodes[0];
-      float row = 0;
-      for (int x = 0; x < TAPS; x++) row += taps[0].weight[x] * white_noise(field->seed, start + at[0][x]);
-      sum += taps[2].weight[z] * taps[1].weight[y] * row;
-    }
-  return sum;
 }
 
 LevelField noise_field(Vector period, uint64_t seed) {

@@ -6,8 +6,5 @@
 
 LevelField noise_field(Vector period, uint64_t seed);
 
-/* The value at one point of the first period. Sampling a patch is far quicker for each point. */
-double noise_at(const LevelField *field, Vector point);
-
 /* The distance at which the autocorrelation of the field, once thresholded to `porosity`, falls to 1/e. */
 double noise_correlation_length(double porosity);

@@ -4,7 +4,7 @@
 
 #include "base/grow.h"
 #include "geometry/box_tree.h"
-#include "geometry/generate/noise.h"
+#include "geometry/generate/noise_shape.h"
 #include "geometry/generate/segments.h"
 
 typedef struct {
@@ -48,11 +48,6 @@ static Vector in_first_period(const LevelField *field, Vector point) {
   return point;
 }
 
-static double above_noise_level(const void *context, Vector point) {
-  const LevelField *field = context;
-  return noise_at(field, in_first_period(field, point)) - field->level;
-}
-
 static double meet_outline(const void *context, Vector from, Vector to) {
   const Outline *outline = context;
   const LevelField *field = &outline->field;
@@ -60,7 +55,6 @@ static double meet_outline(const void *context, Vector from, Vector to) {
     from.at[axis] *= outline->voxel.at[axis];
     to.at[axis] *= outline->voxel.at[axis];
   }
-  if (!field->segments) return shape_meet_level(above_noise_level, field, from, to);
   const Vector start = in_first_period(field, from);
   Probe probe = {field, start, vector_add(start, vector_subtract(to, from)), NAN};
   box_tree_visit(&outline->tree, bounds_of(probe.from, probe.to, 0), meet_body, &probe);
@@ -106,6 +100,7 @@ static bool add_images(const LevelField *field, int64_t item, Outline *outline) 
 }
 
 Status outline_build(const LevelField *field, const Sampling *voxels, Shape *shape, Error *err) {
+  if (!field->segments) return noise_shape_build(field, voxels, shape, err);
   Outline *outline = malloc(sizeof *outline);
   if (!outline) return error_memory(err, "the sample's walls");
   *outline = (Outline){*field, .voxel = voxels->step};

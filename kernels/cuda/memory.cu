@@ -136,6 +136,7 @@ Status cuda_open(Backend *backend, Error *err) {
   memcpy(backend->identity, card.uuid.bytes, sizeof backend->identity);
   backend->kind = BACKEND_CUDA;
   backend->calls = &calls;
+  backend->arena_bytes = 16 << 20;
   backend_install(backend, PRECISION_SINGLE, &cuda_kernels_single, &cuda_d2q9_single);
   backend_install(backend, PRECISION_DOUBLE, &cuda_kernels_double, &cuda_d2q9_double);
   snprintf(backend->name, sizeof backend->name, "%s", card.name);

@@ -2,10 +2,7 @@
  * cycle. */
 #pragma once
 
-#include "src/lattice/network.h"
-
-/* Blocks double on each level, from 4 voxels to SIDE_LIMIT. */
-enum { DARCY_LEVEL_LIMIT = 20 };
+#include "src/lattice/coarsen.h"
 
 /* All arrays are on the back end, with one entry a piece. */
 typedef struct {
@@ -13,13 +10,10 @@ typedef struct {
   double *pressure; /* the answer */
   Pool pool;
   int depth;
-  Level levels[DARCY_LEVEL_LIMIT]; /* the last has no edges: each of its points is a whole cluster */
-  int shared; /* so many of the first levels are shared out among the ranks, and the rest held whole by each
-               */
-  Halo halos[DARCY_LEVEL_LIMIT];
+  Tier tiers[LEVEL_LIMIT]; /* the last has no edges: each of its points is a whole cluster */
   double *direction, *outflow;
-  const uint32_t *cluster; /* only where clusters float, with no face to fix their pressure */
-  const double *cluster_sizes;
+  double *cluster_sizes; /* only where clusters float, with no face to fix their pressure */
+  int iterations;        /* of the last solve */
 } Darcy;
 
 /* The network is borrowed. */

@@ -31,6 +31,16 @@ def test_one_to_four_ranks_agree(solver, faces):
     )
 
 
+def test_a_network_with_several_levels_that_are_shared_out(solver):
+    """Speckle has many pieces for its nodes. Each run is allowed its tolerance."""
+    pore = np.random.default_rng(0).random((48, 36, 36)) < 0.45
+    options = {"axis": "z", "ends": "periodic", "tolerance": 1e-3}
+    alone = flow_runs.solve(solver, pore, **options)
+    shared = flow_runs.solve(solver.on_ranks(3), pore, **options)
+    assert shared.k == near(alone.k, 2e-3)
+    assert shared.steps == near(alone.steps, 0.2)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_any_faces_on_random_samples(solver, seed):
     random = np.random.default_rng(seed)

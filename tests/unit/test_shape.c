@@ -1,6 +1,8 @@
 /* Where links meet the true surface: of level sets, meshes and generated samples. */
 #include "geometry/box_tree.h"
 #include "geometry/generate/generate.h"
+#include "geometry/generate/noise.h"
+#include "geometry/generate/noise_shape.h"
 #include "tests/support/meshes.h"
 
 static Vector random_point(Random *random, double side) {
@@ -128,10 +130,54 @@ static void test_generated_sample_agrees_with_its_voxels(void **state) {
   }
 }
 
+static double noise_above_level(const LevelField *field, const Sampling *voxels, Vector point) {
+  Patch patch = {.count = {1, 1}};
+  for (int axis = 0; axis < 3; axis++)
+    patch.first.at[axis] =
+        fmod(point.at[axis] * voxels->step.at[axis] + 2 * field->period.at[axis], field->period.at[axis]);
+  float value = NAN;
+  assert_true(field->sample(field, &patch, &value));
+  return value - field->level;
+}
+
+/* Periods are short or long, lattices are stored or drawn afresh, and ways leave the box. */
+static void test_noise_is_met_at_its_level(void **state) {
+  (void)state;
+  Random random = {11};
+  for (int trial = 0; trial < 16; trial++) {
+    Sampling voxels;
+    Vector period;
+    for (int axis = 0; axis < 3; axis++) {
+      voxels.count[axis] = trial % 4 == axis ? 1 + trial / 2 : random_between(&random, 20, 60);
+      voxels.step.at[axis] = 0.1 + trial / 16.0;
+      period.at[axis] = (double)voxels.count[axis] * voxels.step.at[axis];
+    }
+    LevelField field = noise_field(period, (uint64_t)trial);
+    field.level = noise_above_level(&field, &voxels, (Vector){{0, 0, 0}});
+    Shape shape = {0};
+    CHECK_OK(noise_shape_build(&field, &voxels, &shape, &test_error));
+    for (int met = 0; met < 30;) {
+      Vector from, way;
+      for (int axis = 0; axis < 3; axis++) {
+        from.at[axis] = random_uniform(&random) * (double)voxels.count[axis];
+        way.at[axis] = (double)random_between(&random, -1, 1);
+      }
+      const Vector to = vector_add(from, way);
+      const double share = shape_meet(&shape, from, to);
+      if (!(share > 0)) continue;
+      const double miss = noise_above_level(&field, &voxels, vector_step(from, share, way));
+      CHECK_THAT(fabs(miss) < 2e-4 * voxels.step.at[0], "trial %d misses the level by %g", trial, miss);
+      met++;
+    }
+    shape_release(&shape);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(test_tree_finds_each_box_that_meets_a_place),
                                      cmocka_unit_test(test_level_set_is_met_on_its_surface),
                                      cmocka_unit_test(test_mesh_agrees_with_its_voxels),
+                                     cmocka_unit_test(test_noise_is_met_at_its_level),
                                      cmocka_unit_test(test_generated_sample_agrees_with_its_voxels)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
