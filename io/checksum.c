@@ -1,25 +1,38 @@
 #include "io/checksum.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "io/paths.h"
 #include "io/volume/source.h"
 
-typedef struct {
-  struct sha256_ctx state;
+struct Summing {
+  const char *path;
+  const RawLayout *raw;
   const volatile sig_atomic_t *interrupt;
-  int64_t files;
-} Sum;
+  locale_t locale; /* the caller's, in which headers are read */
+  pthread_t thread;
+  bool has_thread;
+  _Atomic bool abandoned;
+  struct sha256_ctx state;
+  Checksum checksum;
+  Status status;
+  Error error;
+};
 
-static bool goes_on(const Sum *sum) {
-  return !sum->interrupt || !*sum->interrupt;
+static bool goes_on(const Summing *sum) {
+  return !sum->abandoned && (!sum->interrupt || !*sum->interrupt);
 }
 
-static Status add_file(Sum *sum, const char *path, Error *err) {
+static Status add_file(Summing *sum, const char *path, Error *err) {
   FILE *file = fopen(path, "rb");
   if (!file) return read_error(path, errno, err);
   uint8_t block[1 << 17];
@@ -27,11 +40,11 @@ static Status add_file(Sum *sum, const char *path, Error *err) {
     sha256_update(&sum->state, fread(block, 1, sizeof block, file), block);
   const int code = ferror(file) ? errno : 0;
   fclose(file);
-  sum->files++;
+  sum->checksum.files++;
   return code ? read_error(path, code, err) : STATUS_OK;
 }
 
-static Status add_scan(Sum *sum, const char *path, const RawLayout *raw, Error *err) {
+static Status add_scan(Summing *sum, const char *path, const RawLayout *raw, Error *err) {
   Volume *volume = NULL;
   TRY(volume_open(path, raw, &volume, NULL, err));
   struct stat entry;
@@ -44,14 +57,47 @@ static Status add_scan(Sum *sum, const char *path, const RawLayout *raw, Error *
   return status;
 }
 
-Status checksum_input(const char *path, const RawLayout *raw, const volatile sig_atomic_t *interrupt,
-                      Checksum *checksum, Error *err) {
-  Sum sum = {.interrupt = interrupt};
-  sha256_init(&sum.state);
-  TRY(raw ? add_scan(&sum, path, raw, err) : add_file(&sum, path, err));
+static void *take_sum(void *context) {
+  Summing *sum = context;
+  uselocale(sum->locale);
+  sha256_init(&sum->state);
+  sum->status =
+      sum->raw ? add_scan(sum, sum->path, sum->raw, &sum->error) : add_file(sum, sum->path, &sum->error);
   uint8_t digest[SHA256_DIGEST_SIZE];
-  sha256_digest(&sum.state, sizeof digest, digest);
-  *checksum = (Checksum){.files = sum.files};
-  if (goes_on(&sum)) base16_encode_update(checksum->hex, sizeof digest, digest);
-  return STATUS_OK;
+  sha256_digest(&sum->state, sizeof digest, digest);
+  if (goes_on(sum)) base16_encode_update(sum->checksum.hex, sizeof digest, digest);
+  return NULL;
+}
+
+Status checksum_begin(const char *path, const RawLayout *raw, const volatile sig_atomic_t *interrupt,
+                      Summing **out, Error *err) {
+  Summing *sum = *out = malloc(sizeof *sum);
+  if (!sum) return error_memory(err, "the checksum");
+  *sum = (Summing){path, raw, interrupt, uselocale((locale_t)0), .has_thread = false};
+  if (omp_get_max_threads() == 1) {
+    take_sum(sum);
+    return checksum_result(sum, &(Checksum){.files = 0}, err);
+  }
+  const int code = pthread_create(&sum->thread, NULL, take_sum, sum);
+  sum->has_thread = code == 0;
+  return code == 0 ? STATUS_OK : error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
+}
+
+void checksum_wait(Summing *summing) {
+  if (!summing || !summing->has_thread) return;
+  pthread_join(summing->thread, NULL);
+  summing->has_thread = false;
+}
+
+Status checksum_result(Summing *summing, Checksum *checksum, Error *err) {
+  checksum_wait(summing);
+  if (summing->status == STATUS_OK) *checksum = summing->checksum;
+  else *err = summing->error;
+  return summing->status;
+}
+
+void checksum_destroy(Summing *summing) {
+  if (summing) summing->abandoned = true;
+  checksum_wait(summing);
+  free(summing);
 }

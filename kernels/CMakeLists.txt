@@ -10,6 +10,8 @@ if(PERMEA_CUDA)
   set_source_files_properties(cuda/launch.cu PROPERTIES COMPILE_DEFINITIONS PERMEA_GPU_BLOCK=${PERMEA_GPU_BLOCK})
 endif()
 
+set(PERMEA_CPU_ARCH "" CACHE STRING "Compile the kernels for this -march alone, such as x86-64-v3, in less time")
+
 # The launchers, and with them the kernels, are compiled once for each lattice and precision.
 foreach(lattice D3Q19 D2Q9)
   foreach(precision SINGLE DOUBLE)
@@ -19,8 +21,12 @@ foreach(lattice D3Q19 D2Q9)
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C)
     target_compile_definitions(${target} PRIVATE PERMEA_${lattice} PERMEA_${precision})
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=fast;-fno-math-errno;-fno-trapping-math>")
+    # One small launcher keeps its versions for each processor, so that the tests still cover the loader's choice.
+    if(PERMEA_CPU_ARCH AND NOT target STREQUAL launch_D2Q9_DOUBLE)
+      target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-march=${PERMEA_CPU_ARCH};-DPERMEA_CPU_ARCH>")
+    endif()
     if(PERMEA_SANITIZE AND PERMEA_SANITIZE_KERNELS) # Tracking the scope of each local in unrolled kernels takes minutes to compile and to run.
-      target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope)
+      target_compile_options(${target} PRIVATE -O1 -fno-sanitize-address-use-after-scope)
     endif()
     target_sources(permea_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
   endforeach()

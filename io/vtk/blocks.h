@@ -5,13 +5,21 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "base/comm.h"
 #include "base/progress.h"
+#include "io/atomic_file.h"
+
+/* Opens a file's root element, whose attributes say how the arrays are stored. */
+void vtk_print_root(FILE *file, const char *type);
+
+/* As atomic_file_close, after writes that gave `failure`: 0, or an errno value. */
+Status vtk_close(AtomicFile *atomic, FILE *file, int failure, Error *err);
 
 typedef struct {
   int64_t rows;
   size_t row_bytes;
   size_t scratch_bytes; /* that `fill` needs, in each thread */
-  void (*fill)(const void *context, int64_t row, uint8_t *out, void *scratch);
+  void (*fill)(const void *context, Range rows, void *out, void *scratch);
   const void *context;
 } Rows;
 

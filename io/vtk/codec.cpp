@@ -1,6 +1,5 @@
 #include "io/vtk/codec.h"
 
-#include <vtkBase64Utilities.h>
 #include <vtkLZ4DataCompressor.h>
 #include <vtkNew.h>
 
@@ -13,11 +12,9 @@ size_t vtk_compressed_limit(size_t bytes) try {
 }
 
 size_t vtk_compress(const uint8_t *in, size_t bytes, uint8_t *out, size_t room) try {
-  return vtkNew<vtkLZ4DataCompressor>()->Compress(in, bytes, out, room);
+  vtkNew<vtkLZ4DataCompressor> compressor;
+  compressor->SetCompressionLevel(1); /* the fastest; floats pack hardly better at any other */
+  return compressor->Compress(in, bytes, out, room);
 } catch (const std::bad_alloc &) {
   return 0;
-}
-
-void vtk_encode(const void *in, size_t bytes, uint8_t *out) {
-  vtkBase64Utilities::Encode(static_cast<const uint8_t *>(in), bytes, out);
 }

@@ -1,6 +1,5 @@
 #include "io/vtk/piece.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -8,7 +7,6 @@
 
 #include "io/atomic_file.h"
 #include "io/vtk/blocks.h"
-#include "io/vtk/codec.h"
 
 typedef struct {
   const Piece *piece;
@@ -30,9 +28,7 @@ static size_t bytes_before(const Piece *piece, const ImageArray *array) {
   return bytes * (size_t)window_points(piece->window, 1);
 }
 
-static void pick_row(const void *context, int64_t row, uint8_t *out, void *scratch) {
-  const Piece *piece = ((const Layer *)context)->piece;
-  const ImageArray *array = ((const Layer *)context)->array;
+static void pick_row(const Piece *piece, const ImageArray *array, int64_t row, uint8_t *out, void *scratch) {
   const ImageWindow window = piece->window;
   const int64_t *begin = window.box.begin, height = window_points(window, 1), y = row % height,
                 slice = piece->slices.first + row / height;
@@ -41,13 +37,22 @@ static void pick_row(const void *context, int64_t row, uint8_t *out, void *scrat
     memcpy(out, piece->lent + bytes_before(piece, array) + (size_t)y * length, length);
     return;
   }
-  memset(scratch, 0, (size_t)piece->image->size[0] * bytes);
+  const size_t whole = (size_t)piece->image->size[0] * bytes;
   array->fill_row(array->context, begin[1] + y * window.step,
-                  begin[2] + slice * window.step - piece->image->held.begin, scratch);
+                  begin[2] + slice * window.step - piece->image->held.begin,
+                  memset(length == whole ? out : scratch, 0, whole));
+  if (length == whole) return;
   const uint8_t *from = (const uint8_t *)scratch + (size_t)begin[0] * bytes;
   if (window.step == 1) memcpy(out, from, length);
   else
     for (size_t at = 0; at < length; at += bytes) memcpy(out + at, from + at * (size_t)window.step, bytes);
+}
+
+static void pick_rows(const void *context, Range rows, void *out, void *scratch) {
+  const Layer *layer = context;
+  const size_t length = row_bytes(layer->piece, layer->array);
+  for (int64_t i = 0; i < range_length(rows); i++)
+    pick_row(layer->piece, layer->array, rows.begin + i, (uint8_t *)out + (size_t)i * length, scratch);
 }
 
 size_t piece_slice_bytes(const Piece *piece) {
@@ -61,7 +66,7 @@ Status piece_copy_slice(const Piece *piece, int64_t slice, uint8_t *out, Error *
     void *scratch = malloc((size_t)image->size[0] * point_bytes(array));
     if (!scratch) return error_memory(err, "the VTK file");
     for (int64_t y = 0; y < window_points(piece->window, 1); y++, out += row_bytes(piece, array))
-      pick_row(&(Layer){&one, array}, y, out, scratch);
+      pick_row(&one, array, y, out, scratch);
     free(scratch);
   }
   return STATUS_OK;
@@ -79,10 +84,8 @@ static void print_head(FILE *file, const char *type, const Piece *piece) {
   double origin[3];
   for (int d = 0; d < 3; d++)
     origin[d] = image->corner_m[d] + ((double)piece->window.box.begin[d] + 0.5) * image->voxel_m;
-  fprintf(file,
-          "<?xml version=\"1.0\"?>\n<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"%s\" "
-          "header_type=\"UInt64\" compressor=\"" VTK_COMPRESSOR "\">\n  <%s",
-          type, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian", type);
+  vtk_print_root(file, type);
+  fprintf(file, "  <%s", type);
   print_extent(file, "WholeExtent", piece);
   fprintf(file, " Origin=\"%.15g %.15g %.15g\" Spacing=\"%.15g %.15g %.15g\">\n", origin[0], origin[1],
           origin[2], spacing, spacing, spacing);
@@ -122,7 +125,7 @@ static int print_piece(FILE *file, const Piece *piece, Progress progress) {
     const size_t bytes = point_bytes(array);
     const Layer layer = {piece, array};
     const Rows rows = {window_points(piece->window, 1) * (piece->slices.last - piece->slices.first + 1),
-                       row_bytes(piece, array), (size_t)image->size[0] * bytes, pick_row, &layer};
+                       row_bytes(piece, array), (size_t)image->size[0] * bytes, pick_rows, &layer};
     print_array(file, "DataArray", array);
     fputs(" format=\"binary\">\n", file);
     const int failure =
@@ -156,9 +159,7 @@ Status piece_write(const Piece *piece, const char *path, Progress progress, Erro
   AtomicFile atomic;
   FILE *file = NULL;
   TRY(atomic_file_open(&atomic, path, &file, err));
-  const int failure = print_piece(file, piece, progress);
-  if (failure == ENOMEM) return atomic_file_close(&atomic, file, error_memory(err, "the VTK file"), err);
-  return atomic_file_close(&atomic, file, failure ? write_error(path, failure, err) : STATUS_OK, err);
+  return vtk_close(&atomic, file, print_piece(file, piece, progress), err);
 }
 
 Status piece_write_index(const Piece *whole, const Extent *slabs, int count, const char *folder,

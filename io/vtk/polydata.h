@@ -22,19 +22,14 @@ typedef struct {
 /* With point arrays `speed`, `pressure` and `travel_time`, and cell arrays `line` and `arrived`. */
 Status vtk_write_lines(const Polylines *lines, const char *path, Error *err);
 
-/* A body, as values on a grid that are LEVEL_INSIDE or more within it. x is fastest. */
-enum { LEVEL_INSIDE = 128 };
-
+/* The arrays are borrowed. */
 typedef struct {
-  int64_t size[3];
-  double spacing_m, origin_m[3];
-  uint8_t *values;
-} Levels;
+  int64_t points, cells;
+  const float *places_m, *normals; /* three for each point */
+  const long long *corners;        /* three points for each cell */
+} PolyTriangles;
 
-/* Writes the body's surface with outward normals. Points beyond the box `bounds_m`, which is the low corner
- * and then the high one, are moved onto it. */
-Status vtk_write_surface(const Levels *levels, const double bounds_m[6], const char *path, int64_t *triangles,
-                         Error *err);
+Status vtk_write_triangles(const PolyTriangles *triangles, const char *path, Error *err);
 
 #ifdef __cplusplus
 }

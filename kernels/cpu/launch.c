@@ -1,11 +1,14 @@
 /* Compiled once for each lattice and precision. */
 
-/* One binary runs anywhere: the loader picks the widest version of each loop that the processor has. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#define GATHERS_BY_WINDOW
-#else
+#include "base/clones.h"
+
+#ifdef PERMEA_CPU_ARCH /* the whole file is compiled for that one */
 #define VECTORISED
+#else
+#define VECTORISED CLONED
+#endif
+#if HAS_CLONES
+#define GATHERS_BY_WINDOW
 #endif
 
 #define OUT_OF_LINE VECTORISED __attribute__((noinline)) static

@@ -172,7 +172,7 @@ static Status run(Job *job, Error *err) {
     describe_setup(&job->summary, &request);
     Resumable work;
     if (resume_begin(job, &setup.sample, &work)) status = measure_axes(job, &setup, request, err);
-    status = resume_end(&work, status, err);
+    status = report_add_checksum(job, setup.summing, resume_end(&work, status, err), err);
   }
   setup_release(&setup);
   return status;

@@ -238,7 +238,7 @@ static Status run(Job *job, Error *err) {
   if (status == STATUS_OK) {
     Resumable work;
     if (resume_begin(job, &setup.sample, &work)) status = study(job, &setup, list, &measured, &sweep, err);
-    status = resume_end(&work, status, err);
+    status = report_add_checksum(job, setup.summing, resume_end(&work, status, err), err);
   }
   sweep_release(&sweep);
   setup_release(&setup);

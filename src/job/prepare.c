@@ -49,7 +49,7 @@ Status prepare_setup(Job *job, Purpose purpose, Setup *setup, Error *err) {
   const int code = start.comm ? 0 : pthread_create(&thread, NULL, open_backend, &start);
   if (code != 0) return error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
   Status status = load(job, purpose, &setup->sample, err);
-  if (status == STATUS_OK) status = report_begin(job, err);
+  if (status == STATUS_OK) status = report_begin(job, &setup->summing, err);
   setup->read_s = machine_lap(&clock);
   if (!start.comm) pthread_join(thread, NULL);
   else if (status == STATUS_OK) open_backend(&start);
@@ -72,12 +72,14 @@ Status prepare_backend(Job *job, Setup *setup, Error *err) {
 }
 
 void setup_release(Setup *setup) {
+  checksum_destroy(setup->summing);
   backend_destroy(setup->backend);
   sample_release(&setup->sample);
 }
 
 void describe_cost(Job *job, const Setup *setup) {
   Summary *summary = &job->summary;
+  checksum_wait(setup->summing);
   const double total_s = machine_seconds() - job->start_s, host = machine_peak_bytes(),
                solver = (double)setup->backend->peak_bytes;
   summary_heading(summary, "In all");

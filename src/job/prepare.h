@@ -1,6 +1,7 @@
 /* The first steps of most commands: get the sample and a back end, and describe them in the summary. */
 #pragma once
 
+#include "io/checksum.h"
 #include "src/job/describe.h"
 #include "src/job/job.h"
 #include "src/study/memory_forecast.h"
@@ -11,6 +12,7 @@ Status prepare_sample(Job *job, Purpose purpose, Sample *sample, Error *err);
 typedef struct {
   Sample sample;
   Backend *backend;
+  Summing *summing; /* of the input, for slice_add_checksum; may be NULL */
   double read_s;    /* for the sample */
   double backend_s; /* the further wait for the back end */
 } Setup;

@@ -1,12 +1,10 @@
 #include "src/job/report_file.h"
 
-#include "io/checksum.h"
-
 static bool wanted(const Job *job) {
   return *job->settings.out && report_exists(job->command->name);
 }
 
-Status report_begin(Job *job, Error *err) {
+Status report_begin(Job *job, Summing **summing, Error *err) {
   if (!wanted(job)) return STATUS_OK;
   const Settings *settings = &job->settings;
   const Source source = source_of(settings->input);
@@ -14,12 +12,23 @@ Status report_begin(Job *job, Error *err) {
   job->monitor.recorder = &job->plot_data.history;
   if (source == SOURCE_GENERATED || settings->sample.scan.array || !comm_is_leader(job->comm))
     return STATUS_OK;
+  const RawLayout *raw = source == SOURCE_SCAN ? &settings->sample.scan.raw : NULL;
+  TRY(checksum_begin(settings->input, raw, job->monitor.interrupt, summing, err));
+  /* They keep their place in the result. */
+  summary_put(&job->summary, job->summary.root, "{sn sn}", KEY(input_sha256), KEY(input_files));
+  return STATUS_OK;
+}
+
+Status report_add_checksum(Job *job, Summing *summing, Status status, Error *err) {
+  const bool ended = status == STATUS_OK || status == STATUS_UNCONVERGED;
+  if (!summing || !(ended || job->has_partial_result)) return status;
   Checksum checksum;
-  TRY(checksum_input(settings->input, source == SOURCE_SCAN ? &settings->sample.scan.raw : NULL,
-                     job->monitor.interrupt, &checksum, err));
+  Error later;
+  const Status summed = checksum_result(summing, &checksum, ended ? err : &later);
+  if (summed != STATUS_OK) return ended ? summed : status;
   summary_put(&job->summary, job->summary.root, "{ss? sI}", KEY(input_sha256),
               *checksum.hex ? checksum.hex : NULL, KEY(input_files), (json_int_t)checksum.files);
-  return STATUS_OK;
+  return status;
 }
 
 Status report_add_axis(Job *job, const Sample *sample, Faces faces, const Permeability *result, Error *err) {

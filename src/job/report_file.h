@@ -1,10 +1,14 @@
 /* What a job gathers for report.html, and its writing. Without --out, each of these does nothing. */
 #pragma once
 
+#include "io/checksum.h"
 #include "src/job/job.h"
 
-/* Starts to record the solves, and adds the input's checksum to the result. */
-Status report_begin(Job *job, Error *err);
+/* Starts to record the solves, and to take the input's checksum. The caller calls checksum_destroy. */
+Status report_begin(Job *job, Summing **summing, Error *err);
+
+/* Adds that sum to the result of a run that has ended with `status`. Returns the status of the whole. */
+Status report_add_checksum(Job *job, Summing *summing, Status status, Error *err);
 
 /* Keeps slices of the flow along one axis, or of the sample alone if the result has no field. Collective. */
 Status report_add_axis(Job *job, const Sample *sample, Faces faces, const Permeability *result, Error *err);

@@ -1,22 +1,23 @@
 /* The solver also moves fluid along diagonals, so means of its velocities do not balance over a voxel's six
- * faces, and lines would end in the voxels that only take in. Osborne's iteration (J. ACM 7, 1960) mends
- * that: it scales what leaves a voxel, and inversely what enters, until the two agree. Each face changes in
- * proportion to its own flux, so none reverses, and still water stays still. */
+ * faces, and lines would end in the voxels that only take in. Sweeps of balance.h mend that. */
 #include "src/lattice/fluxes.h"
 
 #include <stdlib.h>
 
+#include "base/clones.h"
+#include "base/huge_pages.h"
 #include "geometry/slabs.h"
+#include "src/lattice/balance.h"
 #include "src/lattice/numbering.h"
 
 /* The imbalance is local, so a few sweeps remove it. */
 enum { SWEEPS = 16 };
 
-typedef void (*Visit)(const Fluxes *fluxes, Voxel v, int64_t node);
+typedef void Visit(const Fluxes *fluxes, int z);
 
 static bool low_face_is_open(const Fluxes *fluxes, Voxel v, int axis) {
   const Grid *grid = &fluxes->grid;
-  if (--v.x[axis] >= 0) return grid_has_node(grid, v);
+  if (--v.x[axis] >= 0) return fluxes_has_node(fluxes, v);
   if (axis == 2 && fluxes->beside[0]) return mask_get(fluxes->beside[0], v.x[0], v.x[1], 0);
   if (grid->faces[axis] != FACE_PERIODIC) return axis == fluxes->field->faces.axis;
   return grid_has_node(grid, grid_fold(grid, v));
@@ -26,11 +27,12 @@ static bool low_face_is_open(const Fluxes *fluxes, Voxel v, int axis) {
  * stands in for the node beyond. */
 static void share_velocity(const Fluxes *fluxes, Voxel v, int64_t node) {
   const Field *field = fluxes->field;
+#pragma GCC unroll 3
   for (int d = 0; d < 3; d++) {
     const int64_t last = mask_whole_side(field->fluid, d) - 1,
                   at = v.x[d] + (d == 2 ? field->fluid->slab.first : 0);
     if (d != field->faces.axis && last == 0) continue;
-    float *low = low_face_is_open(fluxes, v, d) ? fluxes->low + 3 * node + d : NULL;
+    float *low = low_face_is_open(fluxes, v, d) ? fluxes->low[d] + node : NULL;
     float *high = fluxes_high(fluxes, v, d);
     const float share = field->values[(d + 1) * field->nodes + node] * (low && high ? 0.5F : 1);
     const bool ends = d == field->faces.axis && field->faces.ends != FACE_PERIODIC;
@@ -39,26 +41,7 @@ static void share_velocity(const Fluxes *fluxes, Voxel v, int64_t node) {
   }
 }
 
-static void balance(const Fluxes *fluxes, Voxel v, int64_t node) {
-  float wall = 0, *low = fluxes->low + 3 * node, *high[3];
-  double total = 0, net = 0;
-  for (int d = 0; d < 3; d++) {
-    high[d] = fluxes_high(fluxes, v, d);
-    if (!high[d]) high[d] = &wall;
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `low` is never NULL */
-    total += fabs((double)*high[d]) + fabs((double)low[d]);
-    net += (double)*high[d] - (double)low[d];
-  }
-  const double in = total - net, out = total + net, root = sqrt(in * out);
-  /* For what leaves, and what enters. Indexing spares the branches, which cannot be predicted. */
-  const double scales[2] = {root > 0 ? in / root : 0, root > 0 ? out / root : 0};
-  for (int d = 0; d < 3; d++) {
-    low[d] = (float)(low[d] * scales[low[d] > 0]);
-    *high[d] = (float)(*high[d] * scales[*high[d] < 0]);
-  }
-}
-
-static inline void visit_slice(const Fluxes *fluxes, int z, Visit visit) {
+CLONED static void share_slice(const Fluxes *fluxes, int z) {
   const Grid *grid = &fluxes->grid;
   const int64_t words = (int64_t)grid->size[1] * grid->row_words;
   for (int64_t word = z * words; word < (z + 1) * words; word++) {
@@ -66,7 +49,7 @@ static inline void visit_slice(const Fluxes *fluxes, int z, Visit visit) {
     const Voxel start = grid_word_start(grid, word);
     int64_t node = grid->before[word];
     for (uint64_t bits = grid->bits[word]; bits; bits &= bits - 1)
-      visit(fluxes, (Voxel){{start.x[0] + lowest_bit(bits), start.x[1], start.x[2]}}, node++);
+      share_velocity(fluxes, (Voxel){{start.x[0] + lowest_bit(bits), start.x[1], start.x[2]}}, node++);
   }
 }
 
@@ -82,13 +65,13 @@ static int slice_turn(const Fluxes *fluxes, int z) {
 
 /* Between the faces below the slab's first slice and a dense plane of them. */
 static void copy_bottom(const Fluxes *fluxes, float *plane, bool from_plane) {
-  float *face = fluxes->low + 2;
+  float *face = fluxes->low[2];
   for (int64_t y = 0; y < fluxes->grid.size[1]; y++)
     for (int64_t x = 0; x < fluxes->grid.size[0]; x++, plane++) {
       if (!mask_get(fluxes->field->fluid, x, y, 0)) continue;
       if (from_plane) *face = *plane;
       else *plane = *face;
-      face += 3;
+      face++;
     }
 }
 
@@ -107,11 +90,11 @@ static void exchange_cuts(const Fluxes *fluxes, int turn, float *bottom) {
 }
 
 /* `bottom` is room for a plane, or NULL where there is no communicator. */
-static inline void visit_nodes(const Fluxes *fluxes, Visit visit, float *bottom) {
+static void visit_nodes(const Fluxes *fluxes, Visit *visit, float *bottom) {
   for (int turn = 0; turn < TURNS; turn++) {
 #pragma omp parallel for schedule(dynamic)
     for (int z = 0; z < fluxes->grid.size[2]; z++)
-      if (slice_turn(fluxes, z) == turn) visit_slice(fluxes, z, visit);
+      if (slice_turn(fluxes, z) == turn) visit(fluxes, z);
     if (bottom) exchange_cuts(fluxes, turn, bottom);
   }
 }
@@ -136,23 +119,23 @@ Status fluxes_build(const Field *field, Fluxes *fluxes, Progress progress, Error
   TRY(numbering_build(fluid, field->faces, &fluxes->grid, &nodes, err));
   if (shared) TRY(fetch_slices_beside(fluxes, err));
   const size_t slice = (size_t)(fluid->size[0] * fluid->size[1]);
-  fluxes->low = calloc(3 * ((size_t)nodes + 1), sizeof(float));
+  for (int d = 0; d < 3; d++) fluxes->low[d] = huge_calloc((size_t)nodes + 1, sizeof(float));
   fluxes->outlet = calloc((size_t)(mask_voxels(fluid) / fluid->size[field->faces.axis]), sizeof(float));
   fluxes->top = shared ? calloc(2 * slice, sizeof(float)) : NULL;
-  if (!fluxes->low || !fluxes->outlet || (shared && !fluxes->top))
+  if (!fluxes->low[0] || !fluxes->low[1] || !fluxes->low[2] || !fluxes->outlet || (shared && !fluxes->top))
     return error_memory(err, "the streamlines");
   float *bottom = shared ? fluxes->top + slice : NULL;
-  visit_nodes(fluxes, share_velocity, bottom);
+  visit_nodes(fluxes, share_slice, bottom);
   for (int sweep = 0; sweep < SWEEPS; sweep++) {
     progress_report(progress, (double)sweep / SWEEPS);
-    visit_nodes(fluxes, balance, bottom);
+    visit_nodes(fluxes, balance_slice, bottom);
   }
   return STATUS_OK;
 }
 
 void fluxes_release(Fluxes *fluxes) {
   numbering_release(&fluxes->grid);
-  free(fluxes->low);
+  for (int d = 0; d < 3; d++) free(fluxes->low[d]);
   free(fluxes->outlet);
   free(fluxes->top);
   for (int side = 0; side < 2; side++) mask_destroy(fluxes->beside[side]);

@@ -9,7 +9,7 @@
 typedef struct {
   const Field *field;
   Grid grid;
-  float *low;      /* for each node, through its three low faces */
+  float *low[3];   /* for each node, through its low face along each axis */
   float *outlet;   /* through the high faces of the last plane, unless the ends are periodic */
   Mask *beside[2]; /* the slice of fluid before the slab and the one after it, where another rank holds it */
   float *top;      /* through the faces to that slice after: a copy of the next rank's */
@@ -25,6 +25,11 @@ static inline int64_t plane_place(const Grid *grid, Voxel v, int axis) {
   return v.x[axis == 0 ? 1 : 0] + (int64_t)grid->size[axis == 0 ? 1 : 0] * v.x[axis == 2 ? 1 : 2];
 }
 
+/* Of a voxel within the slab. */
+static inline bool fluxes_has_node(const Fluxes *fluxes, Voxel v) {
+  return fluxes->grid.bits[grid_word(&fluxes->grid, v)] >> (v.x[0] & 63) & 1;
+}
+
 /* Where the flux through a high face of a node is kept; NULL at a wall. */
 static inline float *fluxes_high(const Fluxes *fluxes, Voxel v, int axis) {
   const Grid *grid = &fluxes->grid;
@@ -35,5 +40,5 @@ static inline float *fluxes_high(const Fluxes *fluxes, Voxel v, int axis) {
       return axis == fluxes->field->faces.axis ? fluxes->outlet + plane_place(grid, v, axis) : NULL;
     v.x[axis] = 0;
   }
-  return grid_has_node(grid, v) ? fluxes->low + 3 * (int64_t)grid_rank(grid, v) + axis : NULL;
+  return fluxes_has_node(fluxes, v) ? fluxes->low[axis] + grid_rank(grid, v) : NULL;
 }

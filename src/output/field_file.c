@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "geometry/set_voxels.h"
 #include "src/lattice/numbering.h"
 
 /* In points. One file holds up to 512^3 of them, which is 3 GB at most. */
@@ -43,15 +44,12 @@ typedef struct {
 } Nodes;
 
 /* From `count` arrays of one value a node. */
-static void fill_components(const Nodes *nodes, const float *arrays, int count, double scale, int64_t y,
-                            int64_t z, float *row) {
+static inline void fill_components(const Nodes *nodes, const float *arrays, int count, double scale,
+                                   int64_t y, int64_t z, float *row) {
   const Field *field = nodes->field;
   int64_t node = grid_rank(&nodes->grid, (Voxel){{0, (int)y, (int)z}});
-  for (int64_t x = 0; x < field->fluid->size[0]; x++) {
-    if (!mask_get(field->fluid, x, y, z)) continue;
-    for (int k = 0; k < count; k++) row[count * x + k] = (float)(scale * arrays[k * field->nodes + node]);
-    node++;
-  }
+  for (SetVoxels set = set_voxels(field->fluid, y, z); set_voxels_next(&set); node++)
+    for (int k = 0; k < count; k++) row[count * set.x + k] = (float)(scale * arrays[k * field->nodes + node]);
 }
 
 static void fill_velocity(const void *context, int64_t y, int64_t z, void *row) {
@@ -72,15 +70,15 @@ static void fill_pressure(const void *context, int64_t y, int64_t z, void *row) 
   const Nodes *nodes = context;
   const Field *field = nodes->field;
   int64_t node = grid_rank(&nodes->grid, (Voxel){{0, (int)y, (int)z}});
-  for (int64_t at[3] = {0, y, field->fluid->slab.first + z}; at[0] < field->fluid->size[0]; at[0]++)
-    if (mask_get(field->fluid, at[0], y, z))
-      ((float *)row)[at[0]] =
-          (float)field_pressure_pa(field, field->values[node++], (double)at[field->faces.axis] + 0.5);
+  const int axis = field->faces.axis;
+  const int64_t across = axis == 1 ? y : field->fluid->slab.first + z;
+  for (SetVoxels set = set_voxels(field->fluid, y, z); set_voxels_next(&set); node++)
+    ((float *)row)[set.x] =
+        (float)field_pressure_pa(field, field->values[node], (double)(axis == 0 ? set.x : across) + 0.5);
 }
 
 static void fill_pore(const void *context, int64_t y, int64_t z, void *row) {
-  const Mask *pore = context;
-  for (int64_t x = 0; x < pore->size[0]; x++) ((uint8_t *)row)[x] = mask_get(pore, x, y, z);
+  for (SetVoxels set = set_voxels(context, y, z); set_voxels_next(&set);) ((uint8_t *)row)[set.x] = 1;
 }
 
 /* Those whose bits are set in `arrays`. Returns their number. */

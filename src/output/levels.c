@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/clones.h"
+#include "base/huge_pages.h"
 #include "base/order.h"
 #include "geometry/slabs.h"
 
@@ -13,22 +15,35 @@ typedef struct {
   uint8_t *values;
 } Shares;
 
-static int64_t count_set(const uint64_t *row, int64_t begin, int64_t end) {
-  int64_t count = 0;
-  for (int64_t x = begin; x < end; x++) count += (int64_t)(row[x >> 6] >> (x & 63) & 1);
-  return count;
+/* For each of a word's 64 places along x, the voxels that are set in these rows and slices. */
+static void count_columns(const Mask *body, int64_t word, Range rows, Range slices, uint32_t counts[64]) {
+  for (int64_t z = slices.begin; z < slices.end; z++)
+    for (int64_t y = rows.begin; y < rows.end; y++) {
+      const uint64_t bits = mask_row(body, y, z)[word];
+      for (int i = 0; i < 32; i++) {
+        counts[i] += (uint32_t)bits >> i & 1;
+        counts[32 + i] += (uint32_t)(bits >> 32) >> i & 1;
+      }
+    }
 }
 
-static void share_row(const Mask *body, int bin, int64_t y, int64_t z, int64_t width, uint8_t *out) {
-  const int64_t end_y = clamp_whole((y + 1) * bin, 0, body->size[1]),
-                end_z = clamp_whole((z + 1) * bin, 0, body->size[2]);
-  for (int64_t x = 0; x < width; x++) {
-    const int64_t end_x = clamp_whole((x + 1) * bin, 0, body->size[0]);
-    int64_t set = 0, all = 0;
-    for (int64_t slice = z * bin; slice < end_z; slice++)
-      for (int64_t row = y * bin; row < end_y; row++)
-        set += count_set(mask_row(body, row, slice), x * bin, end_x), all += end_x - x * bin;
-    out[x] = (uint8_t)(set == 0 || all == 0 ? 0 : (set == all ? FULL : (FULL * set + all / 2) / all));
+/* The cubes whose first row is row y of slice z. */
+CLONED static void share_row(const Mask *body, int bin, int64_t y, int64_t z, uint8_t *out) {
+  const Range rows = {y, clamp_whole(y + bin, 0, body->size[1])},
+              slices = {z, clamp_whole(z + bin, 0, body->size[2])};
+  const int64_t column = range_length(rows) * range_length(slices);
+  int64_t set = 0, width = 0;
+  for (int64_t word = 0; word < body->row_words; word++) {
+    uint32_t counts[64] = {0};
+    count_columns(body, word, rows, slices, counts);
+    const int64_t left = body->size[0] - 64 * word;
+    for (int64_t i = 0; i < clamp_whole(left, 0, 64); i++) {
+      set += counts[i];
+      if (++width < bin && i + 1 < left) continue;
+      const int64_t all = width * column, half = all / 2;
+      *out++ = (uint8_t)((double)(FULL * set + half) / (double)all);
+      set = width = 0;
+    }
   }
 }
 
@@ -41,25 +56,33 @@ static const uint8_t *shares_row(const Shares *shares, int64_t y, int64_t z) {
 
 static int blur_across(const uint8_t *rows[9], int64_t x) {
   int sum = 0;
+#pragma GCC unroll 9
   for (int i = 0; i < 9; i++) sum += (i % 3 == 1 ? 2 : 1) * (i / 3 == 1 ? 2 : 1) * rows[i][x];
   return sum;
 }
 
 /* A blur rounds the voxels' steps off. It is held back where it would move the surface past a centre, so that
  * thin walls and throats stay. Merged voxels need less of it. */
-static void smooth_row(const Shares *shares, int bin, int64_t y, int64_t z, uint8_t *out) {
+static uint8_t smooth(int own, int blurred, int bin) {
+  const int level = own + (int)((float)(blurred - own) / (float)bin), margin = (own - LEVEL_INSIDE) / 8;
+  const int least = margin > 0 ? LEVEL_INSIDE + margin : 0, most = margin < 0 ? LEVEL_INSIDE + margin : FULL;
+  return (uint8_t)(level < least ? least : (level > most ? most : level));
+}
+
+/* It goes in stretches, so that the loops vectorise. */
+CLONED static void smooth_row(const Shares *shares, int bin, int64_t y, int64_t z, uint8_t *restrict out) {
+  enum { STRETCH = 512 };
   const uint8_t *rows[9];
   for (int i = 0; i < 9; i++) rows[i] = shares_row(shares, y + i % 3 - 1, z + i / 3 - 1);
   const int64_t last = shares->size[0] - 1;
-  int here = blur_across(rows, 0), before = here;
-  for (int64_t x = 0; x <= last; x++) {
-    const int after = blur_across(rows, x < last ? x + 1 : x), own = rows[4][x];
-    const int blurred = (before + 2 * here + after + 32) / 64, level = own + (blurred - own) / bin;
-    const int margin = (own - LEVEL_INSIDE) / 8;
-    out[x] = (uint8_t)(margin == 0 ? level
-                                   : (margin > 0 ? clamp_whole(level, LEVEL_INSIDE + margin, FULL)
-                                                 : clamp_whole(level, 0, LEVEL_INSIDE + margin)));
-    before = here, here = after;
+  for (int64_t x = 0; x <= last; x += STRETCH) {
+    const int64_t count = clamp_whole(last + 1 - x, 0, STRETCH);
+    int across[STRETCH + 2];
+    across[0] = blur_across(rows, clamp_whole(x - 1, 0, last));
+    for (int64_t i = 0; i < count; i++) across[i + 1] = blur_across(rows, x + i);
+    across[count + 1] = blur_across(rows, clamp_whole(x + count, 0, last));
+    for (int64_t i = 0; i < count; i++)
+      out[x + i] = smooth(rows[4][x + i], (across[i] + 2 * across[i + 1] + across[i + 2] + 32) / 64, bin);
   }
 }
 
@@ -84,26 +107,28 @@ static Status gather_shares(const Mask *body, int bin, Shares *shares, Error *er
   const int64_t *size = shares->size, slice = size[0] * size[1], slices = body->slab.slices;
   const Range own = comm_share(comm, size[2]), wanted = {0, comm_is_leader(comm) ? size[2] : 0};
   const int64_t first = clamp_whole(own.begin * bin, 0, slices - 1);
-  Mask *part = NULL;
-  TRY(slabs_fetch(body, (Range){first, clamp_whole(own.end * bin, first + 1, slices)}, &part, err));
-  uint8_t *values = malloc((size_t)(slice * range_length(own) + 1));
-  shares->values = malloc((size_t)(slice * wanted.end + 1));
+  Slices part;
+  TRY(slabs_view(body, (Range){first, clamp_whole(own.end * bin, first + 1, slices)}, &part, err));
+  const bool alone = comm_size(comm) == 1;
+  shares->values = huge_calloc((size_t)(slice * wanted.end + 1), 1);
+  uint8_t *values = alone ? shares->values : malloc((size_t)(slice * range_length(own) + 1));
   const bool fits = values && shares->values;
   if (fits) {
-#pragma omp parallel for
+#pragma omp parallel for schedule(guided)
     for (int64_t line = 0; line < size[1] * range_length(own); line++)
-      share_row(part, bin, line % size[1], line / size[1], size[0], values + line * size[0]);
-    comm_fetch(comm, own, values, wanted, shares->values, (size_t)slice);
+      share_row(part.mask, bin, line % size[1] * bin, first - part.first + line / size[1] * bin,
+                values + line * size[0]);
+    if (!alone) comm_fetch(comm, own, values, wanted, shares->values, (size_t)slice);
   }
-  free(values);
-  mask_destroy(part);
+  if (!alone) free(values);
+  mask_destroy(part.copy);
   return fits ? STATUS_OK : error_memory(err, "the solid's surface");
 }
 
 static Status smooth_shares(const Shares *shares, int bin, Levels *levels, Error *err) {
   const int64_t *size = levels->size;
   for (int d = 0; d < 3; d++) levels->size[d] = shares->size[d] + 2;
-  levels->values = malloc((size_t)(size[0] * size[1] * size[2]));
+  levels->values = huge_calloc((size_t)(size[0] * size[1] * size[2]), 1);
   if (!levels->values) return error_memory(err, "the solid's surface");
 #pragma omp parallel for
   for (int64_t line = 0; line < size[1] * size[2]; line++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/mask.h"
-#include "io/vtk/polydata.h"
+#include "io/vtk/isosurface.h"
 
 /* Gives a level to each cube of `bin` voxels a side, which is inside if most of them are set. One more layer
  * all round closes the surface on the faces of the box. The scale is left unset. Collective; all but the

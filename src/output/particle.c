@@ -18,7 +18,7 @@ static Cell cell_at(const Fluxes *fluxes, Voxel v) {
   Cell cell = {.node = grid_rank(&fluxes->grid, v)};
   for (int d = 0; d < 3; d++) {
     const float *high = fluxes_high(fluxes, v, d);
-    cell.low[d] = fluxes->low[3 * cell.node + d];
+    cell.low[d] = fluxes->low[d][cell.node];
     cell.high[d] = high ? *high : 0;
   }
   return cell;

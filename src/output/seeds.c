@@ -22,7 +22,7 @@ static Voxel inlet_voxel(const Grid *grid, int axis, int64_t place) {
 
 static double inflow(const Fluxes *fluxes, Voxel v) {
   if (!grid_has_node(&fluxes->grid, v)) return 0;
-  return fmax(fluxes->low[3 * (int64_t)grid_rank(&fluxes->grid, v) + fluxes->field->faces.axis], 0);
+  return fmax(fluxes->low[fluxes->field->faces.axis][grid_rank(&fluxes->grid, v)], 0);
 }
 
 /* The first place from `low` to `high` whose running total exceeds `target`, which is kept below the last. */

@@ -69,7 +69,12 @@ Status solid_write(const Sample *sample, const Mask *duct, int64_t limit, const 
       bounds_m[3 + d] = sample->medium.corner_m[d] + sample_length_m(sample, d);
     }
     progress_report(progress, 0.3);
-    status = vtk_write_surface(&levels, bounds_m, path, &surface->triangles, err);
+    Isosurface isosurface;
+    status = isosurface_build(&levels, bounds_m, &isosurface)
+                 ? vtk_write_triangles(&isosurface.triangles, path, err)
+                 : error_memory(err, "the solid's surface");
+    surface->triangles = isosurface.triangles.cells;
+    isosurface_release(&isosurface);
   }
   levels_release(&levels);
   return status;

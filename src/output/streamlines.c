@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "geometry/set_voxels.h"
 #include "src/output/migration.h"
 #include "src/output/seeds.h"
 
@@ -21,12 +22,12 @@ static Tally tally_slice(const Fluxes *fluxes, int z) {
   Voxel v = {{0, 0, z}};
   int64_t node = grid_rank(&fluxes->grid, v);
   for (v.x[1] = 0; v.x[1] < fluxes->grid.size[1]; v.x[1]++)
-    for (v.x[0] = 0; v.x[0] < fluxes->grid.size[0]; v.x[0]++) {
-      if (!mask_get(field->fluid, v.x[0], v.x[1], z)) continue;
+    for (SetVoxels set = set_voxels(field->fluid, v.x[1], z); set_voxels_next(&set);) {
+      v.x[0] = (int)set.x;
       const int64_t along = v.x[axis] + (axis == 2 ? field->fluid->slab.first : 0);
       if (along >= field->run_in && along < field_sample_end(field))
         tally.nodes++, tally.flow += field->values[(axis + 1) * field->nodes + node];
-      for (int d = 0; d < 3; d++) tally.crossings += fabsf(fluxes->low[3 * node + d]);
+      for (int d = 0; d < 3; d++) tally.crossings += fabsf(fluxes->low[d][node]);
       node++;
     }
   return tally;

@@ -46,12 +46,15 @@ Status travel_times_measure(const Streamlines *lines, TravelTimes *travel_times,
   *travel_times = (TravelTimes){.pore_volume_s = lines->pore_volume_s};
   Passage *passages = malloc(((size_t)lines->count + 1) * sizeof *passages);
   if (!passages) return error_memory(err, "the streamlines");
+#pragma omp parallel for schedule(dynamic, 8)
+  for (int i = 0; i < lines->count; i++)
+    if (lines->particles[i].state == PARTICLE_ARRIVED)
+      passages[i] = pass_through(lines->field, &lines->tracks[i]);
   for (int i = 0; i < lines->count; i++) {
     const ParticleState state = lines->particles[i].state;
     if (state == PARTICLE_RETURNED) travel_times->returned++;
     else travel_times->count++;
-    if (state == PARTICLE_ARRIVED)
-      passages[travel_times->arrived++] = pass_through(lines->field, &lines->tracks[i]);
+    if (state == PARTICLE_ARRIVED) passages[travel_times->arrived++] = passages[i];
   }
   summarise(passages, travel_times);
   free(passages);

@@ -3,7 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "geometry/set_voxels.h"
 #include "src/lattice/numbering.h"
+
+enum { PART_LIMIT = 64 };
 
 /* This rank's part of the field. Positions are in the whole volume. */
 typedef struct {
@@ -13,10 +16,9 @@ typedef struct {
   Grid grid;
 } Walk;
 
-static double pressure_pa(const Walk *walk, int64_t node, const int64_t at[3]) {
+static double pressure_pa(const Walk *walk, int64_t node, int64_t along) {
   const Field *field = walk->field;
-  return field->values ? field_pressure_pa(field, field->values[node], (double)at[field->faces.axis] + 0.5)
-                       : 0;
+  return field->values ? field_pressure_pa(field, field->values[node], (double)along + 0.5) : 0;
 }
 
 static Pixel read_voxel(const Walk *walk, const int64_t at[3]) {
@@ -28,39 +30,53 @@ static Pixel read_voxel(const Walk *walk, const int64_t at[3]) {
   const int64_t node = grid_rank(&walk->grid, (Voxel){{(int)at[0], (int)at[1], (int)slice}});
   const float *velocity = field->values + field->nodes + node;
   const double speed = hypotf(velocity[0], hypotf(velocity[field->nodes], velocity[2 * field->nodes]));
-  return (Pixel){VOXEL_FLOWING, field->velocity_m_s * speed, pressure_pa(walk, node, at)};
+  return (Pixel){VOXEL_FLOWING, field->velocity_m_s * speed, pressure_pa(walk, node, at[field->faces.axis])};
 }
 
-/* Adds a row of voxels, whose nodes start at `node`, to the planes across the flow. Returns the next node. */
-static int64_t sum_row(const Walk *walk, int64_t y, int64_t z, int64_t node, PlaneSums *planes) {
-  const uint64_t *pores = mask_row(walk->pore, y, z - walk->slices.begin),
-                 *nodes = mask_row(walk->fluid, y, z - walk->slices.begin);
-  for (int64_t word = 0; word < walk->pore->row_words; word++)
-    for (uint64_t bits = pores[word]; bits; bits &= bits - 1) {
-      const int bit = __builtin_ctzll(bits);
-      const int64_t at[3] = {64 * word + bit, y, z};
-      PlaneSums *plane = &planes[at[walk->field->faces.axis]];
-      plane->pores++;
-      if (!(nodes[word] >> bit & 1)) continue;
-      plane->nodes++;
-      plane->pressure_pa += pressure_pa(walk, node++, at);
-    }
-  return node;
+static void add_sums(PlaneSums *sums, PlaneSums more) {
+  *sums =
+      (PlaneSums){sums->pores + more.pores, sums->nodes + more.nodes, sums->pressure_pa + more.pressure_pa};
 }
 
-/* Also counts the nodes in each plane that the cut along the flow may take. */
-static void sum_planes(const Walk *walk, Snapshot *snapshot, double *cut_nodes) {
+/* Adds a row of voxels to the planes across the flow. Returns its number of nodes. */
+static int64_t sum_row(const Walk *walk, int64_t y, int64_t z, PlaneSums *planes) {
+  const int axis = walk->field->faces.axis;
+  const int64_t slice = z - walk->slices.begin,
+                first = grid_rank(&walk->grid, (Voxel){{0, (int)y, (int)slice}});
+  int64_t node = first;
+  PlaneSums row = {0, 0, 0};
+  for (SetVoxels set = set_voxels(walk->pore, y, slice); set_voxels_next(&set);) {
+    const int64_t along = axis == 0 ? set.x : (axis == 1 ? y : z);
+    const bool flows = mask_get(walk->fluid, set.x, y, slice);
+    const PlaneSums voxel = {1, flows, flows ? pressure_pa(walk, node++, along) : 0};
+    if (axis == 0) add_sums(&planes[along], voxel);
+    else add_sums(&row, voxel);
+  }
+  if (axis > 0) add_sums(&planes[axis == 1 ? y : z], row);
+  return node - first;
+}
+
+/* Also counts the nodes in each plane that the cut along the flow may take. The slices are summed in parts
+ * that do not depend on the number of threads. */
+static Status sum_planes(const Walk *walk, Snapshot *snapshot, double *cut_nodes, Error *err) {
   const int normal = snapshot->along.normal_axis;
-  int64_t node = 0;
-  for (int64_t z = walk->slices.begin; z < walk->slices.end; z++)
-    for (int64_t y = 0; y < snapshot->size[1]; y++) {
-      const int64_t next = sum_row(walk, y, z, node, snapshot->planes);
-      cut_nodes[normal == 1 ? y : z] += (double)(next - node);
-      node = next;
-    }
-  comm_reduce(walk->pore->slab.comm, REDUCE_SUM, (double *)snapshot->planes,
-              3 * snapshot->size[snapshot->axis]);
+  const int64_t planes = snapshot->size[snapshot->axis], slices = range_length(walk->slices),
+                parts = slices < PART_LIMIT ? slices : PART_LIMIT;
+  PlaneSums *sums = calloc((size_t)(parts * planes), sizeof *sums);
+  if (!sums) return error_memory(err, "the report's slices");
+#pragma omp parallel for schedule(dynamic)
+  for (int64_t part = 0; part < parts; part++)
+    for (int64_t slice = slices * part / parts; slice < slices * (part + 1) / parts; slice++)
+      for (int64_t y = 0, z = walk->slices.begin + slice; y < snapshot->size[1]; y++) {
+        const double nodes = (double)sum_row(walk, y, z, sums + part * planes);
+#pragma omp atomic
+        cut_nodes[normal == 1 ? y : z] += nodes;
+      }
+  for (int64_t i = 0; i < parts * planes; i++) add_sums(&snapshot->planes[i % planes], sums[i]);
+  free(sums);
+  comm_reduce(walk->pore->slab.comm, REDUCE_SUM, (double *)snapshot->planes, 3 * planes);
   comm_reduce(walk->pore->slab.comm, REDUCE_SUM, cut_nodes, snapshot->size[normal]);
+  return STATUS_OK;
 }
 
 /* The plane nearest the middle that shows a fair share of the flow, so that a lone fracture is not missed. */
@@ -84,9 +100,11 @@ static CutPlane plan_cut(const int64_t size[3], int column_axis, int normal_axis
 
 static void fill_cut(const Walk *walk, int64_t plane, CutPlane *cut) {
   const int64_t count = (int64_t)cut->width * cut->height;
-  int64_t at[3];
-  at[cut->normal_axis] = cut->plane = plane;
+  cut->plane = plane;
+#pragma omp parallel for
   for (int64_t i = 0; i < count; i++) {
+    int64_t at[3];
+    at[cut->normal_axis] = plane;
     at[cut->column_axis] = i % cut->width * cut->stride;
     at[cut->row_axis] = i / cut->width * cut->stride;
     if (at[2] >= walk->slices.begin && at[2] < walk->slices.end) cut->pixels[i] = read_voxel(walk, at);
@@ -100,11 +118,11 @@ static Status fill(const Field *field, Snapshot *snapshot, Error *err) {
   const int64_t choices = snapshot->size[snapshot->along.normal_axis];
   double *cut_nodes = calloc((size_t)choices, sizeof *cut_nodes);
   int64_t nodes = 0;
-  const Status status = cut_nodes && snapshot->along.pixels && snapshot->across.pixels && snapshot->planes
-                            ? numbering_build(walk.fluid, field->faces, &walk.grid, &nodes, err)
-                            : error_memory(err, "the report's slices");
+  Status status = cut_nodes && snapshot->along.pixels && snapshot->across.pixels && snapshot->planes
+                      ? numbering_build(walk.fluid, field->faces, &walk.grid, &nodes, err)
+                      : error_memory(err, "the report's slices");
+  if (status == STATUS_OK) status = sum_planes(&walk, snapshot, cut_nodes, err);
   if (status == STATUS_OK) {
-    sum_planes(&walk, snapshot, cut_nodes);
     fill_cut(&walk, choose_plane(cut_nodes, choices), &snapshot->along);
     fill_cut(&walk, (snapshot->size[snapshot->axis] + field->run_in - field->run_out) / 2, &snapshot->across);
     snapshot->has_flow = field->values && snapshot->planes[0].nodes > 0 && isfinite(field->velocity_m_s);

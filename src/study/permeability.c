@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/huge_pages.h"
 #include "base/machine.h"
 #include "geometry/slabs.h"
 #include "src/lattice/build.h"
@@ -126,7 +127,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
       err);
   float *values = NULL;
   if (status == STATUS_OK && request->keeps_field) {
-    result->field.values = values = malloc(MOMENT_COUNT * ((size_t)nodes + 1) * sizeof *values);
+    result->field.values = values = huge_calloc(MOMENT_COUNT * ((size_t)nodes + 1), sizeof *values);
     if (!values) status = error_memory(err, "the flow field");
     else if (fluid->slab.comm) status = slabs_align(sample->medium.pore, fluid, &result->pore, err);
   }

@@ -20,7 +20,7 @@ SOLID, FLOWING, IDLE, BLUE = 0xCFCFCF, 0x1F5F99, 0xE69F00, "#0072B2"
 
 
 def report(permea, *arguments, status=0):
-    result = permea.json("permeability", *arguments, "--out", "out", status=status)
+    result = permea.json("permeability", *arguments, "--out", "out", "--overwrite", status=status)
     page = Report(permea.folder / "out")
     assert not re.search(r"\b(nan|inf|null)\b", re.sub(r'href="[^"]*"', "", page.source))
     return result, page
@@ -187,9 +187,10 @@ def test_checksums_are_those_of_the_files(permea):
     for z, image in enumerate(stack):
         tifffile.imwrite(permea.folder / f"slices/s{z}.tif", image)
     (permea.folder / "slices/log.txt").write_text("not a slice")
-    assert report(permea, "slices", *rest)[0]["input_sha256"] == digest(
-        *(f"slices/s{z}.tif" for z in range(12))
-    )
+    for threads in (1, 2):  # with more than one, it is taken beside the solve
+        result, _ = report(permea, "slices", *rest, "--threads", threads)
+        assert result["input_sha256"] == digest(*(f"slices/s{z}.tif" for z in range(12)))
+        assert result["input_files"] == 12
 
     stack.tofile(permea.folder / "a.raw")
     (permea.folder / "a.mhd").write_text(

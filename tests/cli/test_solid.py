@@ -65,6 +65,18 @@ def test_a_surface_over_the_limit_is_made_of_merged_voxels(permea):
     assert merged.points.max(axis=0) == near((55, 58, 59), 1e-6)
 
 
+@pytest.mark.parametrize("limit", [10**6, 5000])
+def test_the_surface_of_a_long_sample_does_not_depend_on_its_axis(permea, limit):
+    """Rows along x are counted by the word, and smoothed in stretches of 512."""
+    pore = np.random.default_rng(1).random((2, 2, 367)).repeat(3, 0).repeat(3, 1).repeat(3, 2) < 0.3
+    options = "--solid-triangles", limit, "--axis", "y"
+    along_x, along_z = (surface_of(permea, turned, *options) for turned in (pore, pore.T))
+    assert along_x.voxel == along_z.voxel and (along_x.voxel > 1.5) == (limit == 5000)
+    assert np.sort(along_x.points, axis=0) == pytest.approx(
+        np.sort(along_z.points, axis=0)[:, ::-1], abs=1e-3
+    )
+
+
 def test_a_refined_crop_lies_where_it_did_in_the_scan(permea):
     permea.json("permeability", *permea.save(duct()), "--crop", "2:10,1:8,4:9", "--refine", 2, *QUICK)
     points = read_surface(permea.folder / "out/solid.vtp").points

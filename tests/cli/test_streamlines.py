@@ -91,6 +91,19 @@ def test_the_figures_are_those_of_the_lines_and_agree_with_the_field(solver):
     )
 
 
+@pytest.mark.parametrize("ends", ["pressure", "periodic"])
+def test_lines_cross_rows_that_are_balanced_in_several_spans(permea, ends):
+    """A span has 1024 voxels along x. Turned to lie along z, the same sample has rows of four."""
+    z, y, x = np.indices((4, 4, 1100))
+    pore = (x % 7 > 1) | ((y + z + x // 7) % 3 > 0)
+    options = {"ends": ends, "streamlines": 40, "tolerance": 0.01}
+    along_x, along_z = (
+        trace(permea, turned, axis, **options)[0].streamlines for turned, axis in ((pore, "x"), (pore.T, "z"))
+    )
+    assert along_x["arrived"] == along_z["arrived"] == 40
+    assert along_x["tortuosity"] == near(along_z["tortuosity"], 0.01)
+
+
 def test_a_slanting_slit_has_the_tortuosity_of_its_slope(permea):
     """It goes round the periodic sides, where the lines are cut."""
     _, y, x = np.indices((2, 16, 16))
