@@ -14,7 +14,7 @@ import traceback
 from pathlib import Path
 
 from validation import classic, convergence, creeping, grid_error, inertia, streamlines, walls
-from validation.session import CORES, ROOT, RunFailed, Session
+from validation.runner import CORES, ROOT, RunFailed, Runner
 from validation.tables import Miss, Table
 
 SECTIONS = {
@@ -29,19 +29,19 @@ TABLES = [table for tables in SECTIONS.values() for table in tables]
 PARTS = SECTIONS | {table.name: [table] for table in TABLES}
 
 
-def lacking(session: Session, needs: tuple[str, ...]) -> str:
+def lacking(runner: Runner, needs: tuple[str, ...]) -> str:
     """Those of the needs that this machine does not meet, in words."""
-    known = {"gpu": (session.has_gpu, "a GPU"), "data": (session.has_data, "PERMEA_TEST_DATA")}
+    known = {"gpu": (runner.has_gpu, "a GPU"), "data": (runner.has_data, "PERMEA_TEST_DATA")}
     found = [known.get(need) or (bool(importlib.util.find_spec(need)), f"Python's {need}") for need in needs]
     return " and ".join(words for met, words in found if not met)
 
 
-def print_table(session: Session, table: Table) -> list[str]:
+def print_table(runner: Runner, table: Table) -> list[str]:
     """Returns a line for each miss. A table that cannot be finished has one too, and the others go on."""
     misses, start = [], time.perf_counter()
     print(f"| {table.heading} |\n" + "| --- " * len(table.heading.split(" | ")) + "|", flush=True)
     try:
-        for row in table.measure(session):
+        for row in table.measure(runner):
             print("|" + "".join(f" {cell} |" if cell else " |" for cell in row), flush=True)
             misses += [f"{table.name}, {row[0]}: {cell}" for cell in row if isinstance(cell, Miss)]
     except RunFailed as failure:
@@ -52,15 +52,15 @@ def print_table(session: Session, table: Table) -> list[str]:
     return misses
 
 
-def validate(session: Session, tables: list[Table]) -> bool:
-    print(f"Measured on: {session.device}, with {CORES} CPU cores.")
+def validate(runner: Runner, tables: list[Table]) -> bool:
+    print(f"Measured on: {runner.device}, with {CORES} CPU cores.")
     misses, skips = [], []
     for table in tables:
-        if lack := lacking(session, table.needs):
+        if lack := lacking(runner, table.needs):
             skips.append(f"{table.name} needs {lack}")
         else:
             print(f"\n## {table.name}\n")
-            misses += print_table(session, table)
+            misses += print_table(runner, table)
     print("\n## Summary\n")
     for line in [*(f"- SKIPPED: {skip}" for skip in skips), *(f"- FAILED: {miss}" for miss in misses)]:
         print(line)
@@ -97,12 +97,12 @@ def main() -> int:
     given = parse()
     tables = list(dict.fromkeys(table for part in given.parts or SECTIONS for table in PARTS[part]))
     with tempfile.TemporaryDirectory() as folder:
-        session = Session(given.program.resolve(), Path(folder), given.shared, given.seeds)
-        if given.plots and (lack := lacking(session, ("gpu", "data", "matplotlib"))):
+        runner = Runner(given.program.resolve(), Path(folder), given.shared, given.seeds)
+        if given.plots and (lack := lacking(runner, ("gpu", "data", "matplotlib"))):
             sys.exit(f"--plots needs {lack}")
-        passed = validate(session, tables)
+        passed = validate(runner, tables)
         if given.plots:
-            importlib.import_module("validation.plots").draw_all(session)
+            importlib.import_module("validation.plots").draw_all(runner)
     return 0 if passed else 1
 
 

@@ -1,6 +1,6 @@
 """The classic flows. Their published values and tolerances are the `expect` lines of the files in cases/."""
 
-from .session import Result, Session
+from .runner import Result, Runner
 from .tables import Rows, at_most, held, off_by, percent, table
 
 TAYLOR_GREEN_SIZES = (129, 257, 385)
@@ -30,14 +30,14 @@ def judged(text: str, row: Result) -> str:
     return held(text, row["met"], f"{row['value']:g} +- {row['tolerance']:.2g}")
 
 
-def taylor_green_runs(session: Session) -> list[Result]:
-    return [session.run(case("taylor-green", f"--resolution {size}")) for size in TAYLOR_GREEN_SIZES]
+def taylor_green_runs(runner: Runner) -> list[Result]:
+    return [runner.run(case("taylor-green", f"--resolution {size}")) for size in TAYLOR_GREEN_SIZES]
 
 
 @table("`taylor-green.ini` | Spectral | 129^3 | 257^3 | 385^3", "gpu")
-def taylor_green(session: Session) -> Rows:
+def taylor_green(runner: Runner) -> Rows:
     """The case's tolerances are for the finest grid. The others get them scaled at second order."""
-    runs = taylor_green_runs(session)
+    runs = taylor_green_runs(runner)
     scaled = [
         (run, (TAYLOR_GREEN_SIZES[-1] / n) ** 2) for run, n in zip(runs, TAYLOR_GREEN_SIZES, strict=True)
     ]
@@ -74,21 +74,21 @@ def taylor_green(session: Session) -> Rows:
 
 
 @table("Single against double precision | Limit | Relative L2", "gpu")
-def precision(session: Session) -> Rows:
-    result = session.run(case("taylor-green-precision"))
+def precision(runner: Runner) -> Rows:
+    result = runner.run(case("taylor-green-precision"))
     for name in ("velocity", "density"):
         row = expected(result, f"{name}_difference")
         yield [name.capitalize(), f"{row['tolerance']:.1e}", judged(f"{row['result']:.1e}", row)]
 
 
 @table("Case | Centre lines from | Worst of 30 points | Worst of 3 extrema | Million updates a second", "gpu")
-def cavities(session: Session) -> Rows:
+def cavities(runner: Runner) -> Rows:
     def worst(rows: list[Result]) -> str:
         error = max(abs(row["result"] - row["value"]) for row in rows)
         return held(f"{error:.4f}", all(row["met"] for row in rows), f"{rows[0]['tolerance']:g}")
 
     for name, source in CAVITIES.items():
-        result = session.run(case(name))
+        result = runner.run(case(name))
         points = [row for row in result["expected"] if row["at"] is not None]
         extrema = [row for row in result["expected"] if row["at"] is None]
         dimensions = sum(side > 1 for side in result["shape"])
@@ -97,14 +97,14 @@ def cavities(session: Session) -> Rows:
         yield [label, source, worst(points), worst(extrema), rate]
 
 
-def vortex_runs(session: Session) -> list[Result]:
-    return session.run_all(case("vortex", f"--resolution {n} --mach {6.4 / n}") for n in VORTEX_SIZES)
+def vortex_runs(runner: Runner) -> list[Result]:
+    return runner.run_all(case("vortex", f"--resolution {n} --mach {6.4 / n}") for n in VORTEX_SIZES)
 
 
 @table("Voxels across | 64 | 128 | 256 | 512", "gpu")
-def vortex(session: Session) -> Rows:
+def vortex(runner: Runner) -> Rows:
     """The case's tolerance is for 256 voxels, and is scaled at second order."""
-    runs = vortex_runs(session)
+    runs = vortex_runs(runner)
     errors = {64: runs[0]["coarser_velocity_error"]} | {
         n: r["velocity_error"] for n, r in zip(VORTEX_SIZES, runs, strict=True)
     }
@@ -113,13 +113,13 @@ def vortex(session: Session) -> Rows:
     yield ["Order", "", *(judged(f"{run['order']:.2f}", expected(run, "order")) for run in runs)]
 
 
-def cylinder_runs(session: Session) -> dict[str, Result]:
-    return dict(zip(CYLINDERS, session.run_all(map(case, CYLINDERS)), strict=True))
+def cylinder_runs(runner: Runner) -> dict[str, Result]:
+    return dict(zip(CYLINDERS, runner.run_all(map(case, CYLINDERS)), strict=True))
 
 
 @table("Case | Figure | Published | Measured | Off by", "gpu")
-def cylinder(session: Session) -> Rows:
-    for name, result in cylinder_runs(session).items():
+def cylinder(runner: Runner) -> Rows:
+    for name, result in cylinder_runs(runner).items():
         for key, label in CYLINDERS[name].items():
             row = expected(result, key)
             departure = judged(percent(row["result"] / row["value"] - 1), row)
@@ -127,23 +127,20 @@ def cylinder(session: Session) -> Rows:
 
 
 @table("`obstacle.ini` | Limit | Measured", "gpu")
-def obstacle(session: Session) -> Rows:
-    result = session.run(case("obstacle"))
+def obstacle(runner: Runner) -> Rows:
+    result = runner.run(case("obstacle"))
     for key in ("mass_imbalance", "velocity_difference", "density_difference"):
         row = expected(result, key)
         yield [f"`{key}`", f"{row['tolerance']:.0e}", judged(f"{row['result']:.1g}", row)]
 
 
-def array_runs(session: Session) -> dict[float, tuple[float, float]]:
+def array_runs(runner: Runner) -> dict[float, tuple[float, float]]:
     """For each solid fraction, the measured and the published k over the square of the cell."""
     drags = {
-        float(row["phi"]): float(row["f"])
-        for row in session.reference("cylinders_square_sangani_acrivos.csv")
+        float(row["phi"]): float(row["f"]) for row in runner.reference("cylinders_square_sangani_acrivos.csv")
     }
     grid = "--size 500,500,1 --voxel-size 2um"
-    runs = session.run_all(
-        case("cylinder-array", f"{grid} --porosity {1 - solid:.2f}") for solid in FRACTIONS
-    )
+    runs = runner.run_all(case("cylinder-array", f"{grid} --porosity {1 - solid:.2f}") for solid in FRACTIONS)
     return {
         solid: (run["axes"]["x"]["permeability_m2"] / 1e-6, 1 / drags[solid])
         for solid, run in zip(FRACTIONS, runs, strict=True)
@@ -151,8 +148,8 @@ def array_runs(session: Session) -> dict[float, tuple[float, float]]:
 
 
 @table("Solid fraction | " + " | ".join(map(str, FRACTIONS)), "data")
-def cylinder_array(session: Session) -> Rows:
-    yield ["Off by", *(off_by(k, published, 0.01) for k, published in array_runs(session).values())]
+def cylinder_array(runner: Runner) -> Rows:
+    yield ["Off by", *(off_by(k, published, 0.01) for k, published in array_runs(runner).values())]
 
 
 TABLES = [taylor_green, precision, cavities, vortex, cylinder, obstacle, cylinder_array]

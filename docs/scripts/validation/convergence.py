@@ -7,7 +7,7 @@ import sys
 from types import ModuleType
 
 from .creeping import along_x
-from .session import ROOT, Result, Session, only_axis, voxel_k
+from .runner import ROOT, Result, Runner, only_axis, voxel_k
 from .tables import Rows, at_most, held, table
 
 TOLERANCES = (1e-2, 1e-3, 1e-4, 2e-5)
@@ -21,11 +21,11 @@ def samples() -> ModuleType:
     return importlib.import_module("hard_samples")
 
 
-def hard_line(session: Session, kind: str, seed: int) -> str:
+def hard_line(runner: Runner, kind: str, seed: int) -> str:
     pore, (sides, ends) = samples().make(kind, seed), FACES[seed % len(FACES)]
     if ends == "periodic" and pore.shape[2] > 1:
         pore[:, :, 0] = True  # so that the path leads round the cell
-    return along_x(session, f"{kind}-{seed}", pore, f"--sides {sides} --ends {ends}")
+    return along_x(runner, f"{kind}-{seed}", pore, f"--sides {sides} --ends {ends}")
 
 
 def hard_row(kind: str, runs: dict[float, list[Result]]) -> list[str]:
@@ -54,25 +54,25 @@ def hard_row(kind: str, runs: dict[float, list[Result]]) -> list[str]:
     " | Switches to double at 1e-3, 1e-4, 2e-5",
     *MODULES,
 )
-def hard_samples(session: Session) -> Rows:
-    kinds, seeds, tolerances = samples().MAKERS, range(session.seeds), (TRUE_TOLERANCE, *TOLERANCES)
-    lines = {(kind, seed): hard_line(session, kind, seed) for kind in kinds for seed in seeds}
+def hard_samples(runner: Runner) -> Rows:
+    kinds, seeds, tolerances = samples().MAKERS, range(runner.seeds), (TRUE_TOLERANCE, *TOLERANCES)
+    lines = {(kind, seed): hard_line(runner, kind, seed) for kind in kinds for seed in seeds}
     cases = list(itertools.product(tolerances, kinds, seeds))
     every = (f"{lines[kind, seed]} --tolerance {tolerance}" for tolerance, kind, seed in cases)
-    runs = dict(zip(cases, session.run_all(every, cpu=True, may_not_converge=True), strict=True))
+    runs = dict(zip(cases, runner.run_all(every, cpu=True, may_not_converge=True), strict=True))
     for kind in kinds:
         yield hard_row(kind, {tol: [runs[tol, kind, seed] for seed in seeds] for tol in tolerances})
 
 
 @table("Kind, seed | Plain steps | Accelerated steps | Relative difference in k", *MODULES)
-def acceleration(session: Session) -> Rows:
+def acceleration(runner: Runner) -> Rows:
     """Each of the two runs is allowed its tolerance."""
     cases = {"barely_spanning": 4, "speckle": 0, "small_vug": 0, "chambers": 4, "comb": 0, "fracture": 4}
     options = "--sides sealed --tolerance 1e-6 --max-steps 1000000"
     lines = [
-        along_x(session, f"plain-{kind}", samples().make(kind, seed), options) for kind, seed in cases.items()
+        along_x(runner, f"plain-{kind}", samples().make(kind, seed), options) for kind, seed in cases.items()
     ]
-    runs = session.run_all((line + way for line in lines for way in (" --plain", "")), cpu=True)
+    runs = runner.run_all((line + way for line in lines for way in (" --plain", "")), cpu=True)
     for (kind, seed), plain, fast in zip(cases.items(), runs[::2], runs[1::2], strict=True):
         steps = (f"{only_axis(run)['steps']:,}" for run in (plain, fast))
         yield [f"`{kind}`, {seed}", *steps, at_most(abs(voxel_k(fast) / voxel_k(plain) - 1), 2e-6, ".0e")]

@@ -1,6 +1,6 @@
 """The grid error of real scans. The largest solve needs a GPU with 24 GB, so whole scans run one by one."""
 
-from .session import Result, Session, only_axis
+from .runner import Result, Runner, only_axis
 from .tables import Rows, held, off_by, table
 
 PACK = "--raw-shape 100,100,100 --raw-type uint8 --pore 0 --sides periodic --ends periodic"
@@ -22,9 +22,9 @@ AGREEMENT = "a factor of 1.5, and 0.03"
 PUBLISHED = {"x": (1360, 23.12), "y": (1304, 23.99), "z": (1193, 25.22)}
 
 
-def extrapolating(session: Session, name: str, options: str, voxel: str = "1um") -> str:
+def extrapolating(runner: Runner, name: str, options: str, voxel: str = "1um") -> str:
     file, rule, _ = SAMPLES[name]
-    return f"permeability {session.scan(file)} {rule} --voxel-size {voxel} --extrapolate {options}"
+    return f"permeability {runner.scan(file)} {rule} --voxel-size {voxel} --extrapolate {options}"
 
 
 def errors(axis: Result) -> tuple[float, float]:
@@ -52,9 +52,9 @@ def figures(axis: Result) -> list[str]:
     "gpu",
     "data",
 )
-def berea(session: Session) -> Rows:
+def berea(runner: Runner) -> Rows:
     """Published solvers differ by 9 % or more on one scan of a rock, so k is allowed about half that."""
-    result = session.run(extrapolating(session, "Berea sandstone", "--axis all --diffusion", "5.345um"))
+    result = runner.run(extrapolating(runner, "Berea sandstone", "--axis all --diffusion", "5.345um"))
     for name, (k, formation) in PUBLISHED.items():
         axis = result["axes"][name]
         limit, factor = axis["extrapolated_permeability_mD"], axis["formation_factor"]
@@ -63,23 +63,23 @@ def berea(session: Session) -> Rows:
 
 
 @table("Sample | Axis | Throat | k | Voxels halved | Limit | Estimated | Found | Agrees", "gpu", "data")
-def estimate(session: Session) -> Rows:
+def estimate(runner: Runner) -> Rows:
     for name, (_, _, along) in SAMPLES.items():
-        axis = only_axis(session.run(extrapolating(session, name, f"--axis {along}")))
+        axis = only_axis(runner.run(extrapolating(runner, name, f"--axis {along}")))
         met = agrees(*errors(axis))
         verdict = held("yes" if met else "no", met or name == BEYOND_THE_ESTIMATE, AGREEMENT)
         yield [name, along, f"{axis['throat_voxels']:.1f}", *figures(axis), verdict]
 
 
 @table("Sample | Runs | Found | Estimated over found | Misses", "gpu", "data")
-def estimate_unfitted(session: Session) -> Rows:
+def estimate_unfitted(runner: Runner) -> Rows:
     """Crops and coarser copies that the estimate was not fitted to."""
     cases = [
         (name, cut)
         for name, (_, rule, _) in SAMPLES.items()
         for cut in (["--bin 4"] if rule == PACK else ["--bin 3", "--crop 40:150,40:150,40:150"])
     ]
-    runs = session.run_all(extrapolating(session, name, f"{cut} --axis all") for name, cut in cases)
+    runs = runner.run_all(extrapolating(runner, name, f"{cut} --axis all") for name, cut in cases)
     for name in SAMPLES:
         pairs = [
             errors(axis)
@@ -99,11 +99,11 @@ def estimate_unfitted(session: Session) -> Rows:
 
 
 @table("`--refine` | k | Voxels halved | Limit | Estimated | Found | Limit moves by", "gpu", "data")
-def refinement(session: Session) -> Rows:
+def refinement(runner: Runner) -> Rows:
     """Each of the two limits can carry three times the tolerance; 1 % leaves 0.4 % for higher orders."""
     crop = "--crop 100:260,100:260,100:260 --axis x"
-    lines = (extrapolating(session, "Berea sandstone", f"{crop} --refine {refine}") for refine in (1, 2))
-    first, second = map(only_axis, session.run_all(lines))
+    lines = (extrapolating(runner, "Berea sandstone", f"{crop} --refine {refine}") for refine in (1, 2))
+    first, second = map(only_axis, runner.run_all(lines))
     key = "extrapolated_permeability_m2"
     yield ["1", *figures(first), ""]
     yield ["2", *figures(second), off_by(second[key], first[key], 0.01, 1)]

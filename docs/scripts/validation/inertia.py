@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .session import Result, Session
+from .runner import Result, Runner
 from .tables import Rows, held, off_by, percent, table
 
 UNIT_FLUID = "--viscosity 1e-3Pa.s --density 1kg/m3"
@@ -13,14 +13,14 @@ VELOCITIES = "0.0365", "0.1", "0.17", "0.263", "0.5", "0.705", "1.1", "1.89"
 
 
 @table("3D-1Z | Published | Measured | Off by", "gpu", "data")
-def cylinder_3d(session: Session) -> Rows:
+def cylinder_3d(runner: Runner) -> Rows:
     """Schaefer and Turek (1996). The 3 % allows for a staircase cylinder 20 voxels across."""
     _, y, x = (np.indices((82, 82, 500)) + 0.5) * 0.005
-    source = session.save("cylinder", (x - 0.5) ** 2 + (y - 0.2) ** 2 > 0.05**2, voxel="5mm")
+    source = runner.save("cylinder", (x - 0.5) ** 2 + (y - 0.2) ** 2 > 0.05**2, voxel="5mm")
     flow = f"--axis x --velocity 0.2m/s --inlet parabolic --run-in 0 --run-out 0 {UNIT_FLUID}"
     probes = "--probe 0.45,0.2,0.205m --probe 0.55,0.2,0.205m"
-    (point,) = session.run(f"pressure-drop {source} {flow} {probes}")["points"]
-    rows = session.reference("schaefer_turek.csv")
+    (point,) = runner.run(f"pressure-drop {source} {flow} {probes}")["points"]
+    rows = runner.reference("schaefer_turek.csv")
     best = {row["quantity"]: float(row["best"]) for row in rows if row["case"] == "3D-1Z"}
     drag = 2 * point["force_n"][0] / (0.2**2 * 0.1 * 0.41)
     difference = point["probes_pa"][0] - point["probes_pa"][1]
@@ -29,14 +29,14 @@ def cylinder_3d(session: Session) -> Rows:
 
 
 @table("Re | Ergun | Hill, Koch and Ladd | Beetstra et al. | Measured", "gpu", "data")
-def random_bed(session: Session) -> Rows:
+def random_bed(runner: Runner) -> Rows:
     """The three laws differ by up to 44 % here, and 20 % is added on either side."""
     bed = "generate:random-spheres --size 160 --voxel-size 1mm --diameter 32mm --porosity 0.5"
     rows = [
-        r for r in session.reference("spheres_random_inertial.csv") if r["phi"] == "0.5" and r["Re"] != "0"
+        r for r in runner.reference("spheres_random_inertial.csv") if r["phi"] == "0.5" and r["Re"] != "0"
     ]
     velocities = ",".join(str(float(row["Re"]) * 1e-3 / 0.032) for row in rows)
-    result = session.run(f"pressure-drop {bed} {PERIODIC} {UNIT_FLUID} --velocity {velocities}m/s")
+    result = runner.run(f"pressure-drop {bed} {PERIODIC} {UNIT_FLUID} --velocity {velocities}m/s")
     for row, point in zip(rows, result["points"], strict=True):
         drag = (
             point["gradient_pa_m"] * 0.032**2 / (18 * (1 - result["porosity"]) * 1e-3 * point["velocity_m_s"])
@@ -47,11 +47,11 @@ def random_bed(session: Session) -> Rows:
 
 
 @table("CT foam in a round duct | Largest difference in the drop", "gpu", "data")
-def ct_foam(session: Session) -> Rows:
+def ct_foam(runner: Runner) -> Rows:
     """The 5 % allows for a mesh that holds less solid than the scan, and has a grid of its own."""
     line = "pressure-drop data/foam/uintah_ct_foam/foam_ct.{} --voxel-size 40um --fluid air --duct round"
     sources = "tif --pore 0", "stl --stl-unit 40um"
-    scan, mesh = session.run_all(line.format(source) + " --velocity 0.002,0.02m/s" for source in sources)
+    scan, mesh = runner.run_all(line.format(source) + " --velocity 0.002,0.02m/s" for source in sources)
     pairs = zip(scan["points"], mesh["points"], strict=True)
     worst = max(
         abs(of_mesh["pressure_drop_pa"] / of_scan["pressure_drop_pa"] - 1) for of_scan, of_mesh in pairs
@@ -61,7 +61,7 @@ def ct_foam(session: Session) -> Rows:
 
 
 @table("Further options | `--size 16 --voxel-size 0.3mm` | `--size 32 --voxel-size 0.15mm`")
-def collisions(session: Session) -> Rows:
+def collisions(runner: Runner) -> Rows:
     """What parts a collision from `trt` is grid error, so it must at least halve with the voxels."""
     choices = (
         "trt",
@@ -72,7 +72,7 @@ def collisions(session: Session) -> Rows:
     )
     grids = "--size 16 --voxel-size 0.3mm", "--size 32 --voxel-size 0.15mm"
     flow = f"{FOAM} {PERIODIC} --velocity 0.0145m/s"
-    runs = session.run_all(f"{flow} {grid} --collision {choice}" for choice in choices for grid in grids)
+    runs = runner.run_all(f"{flow} {grid} --collision {choice}" for choice in choices for grid in grids)
     gradients = [run["points"][0]["gradient_pa_m"] for run in runs]
     for choice, coarse, fine in zip(choices, gradients[::2], gradients[1::2], strict=True):
         halved = abs(fine / gradients[1] - 1) <= abs(coarse / gradients[0] - 1) / 2
@@ -93,9 +93,9 @@ def four_digits(value: float) -> str:
 
 
 @table("Re | Velocity, m/s | Gradient, Pa/m | Ergun | Inayat et al. | Flow | Collision | Steps", "gpu")
-def foam(session: Session) -> Rows:
+def foam(runner: Runner) -> Rows:
     """No measurement exists. Mass must be conserved, and the flow must turn from steady to unsteady."""
-    result = session.run(FOAM_CASE)
+    result = runner.run(FOAM_CASE)
     points = result["points"]
     for point in points:
         velocity = point["velocity_m_s"]
@@ -113,9 +113,9 @@ def foam(session: Session) -> Rows:
 
 
 @table("`foam.ini` | Measured", "gpu")
-def foam_fit(session: Session) -> Rows:
+def foam_fit(runner: Runner) -> Rows:
     """At Re 1 inertia adds under 1 %, and the interior stands for the whole within 2 %."""
-    result = session.run(FOAM_CASE)
+    result = runner.run(FOAM_CASE)
     fit, slowest = result["fit"], result["points"][0]
     darcy = law_gradient(result, result["creeping"], slowest["velocity_m_s"])
     yield ["Fitted k, m2", f"{fit['permeability_m2']:.3g}"]
@@ -128,11 +128,11 @@ def foam_fit(session: Session) -> Rows:
 
 
 @table(f"Voxel, mm | {VELOCITIES[0]} m/s | {' | '.join(VELOCITIES[1:])}", "gpu")
-def foam_grid(session: Session) -> Rows:
+def foam_grid(runner: Runner) -> Rows:
     """A point that draws no warning must be within the tenth of which the warning speaks."""
     sides = {"0.05": 152, "0.1": 76, "0.152": 50, "0.2": 38}
     flow = f"{FOAM} --fluid air --velocity {','.join(VELOCITIES)}m/s"
-    finest, *runs = session.run_all(
+    finest, *runs = runner.run_all(
         f"{flow} --size {n},{n},{2 * n} --voxel-size {h}mm" for h, n in sides.items()
     )
     for voxel, run in zip(list(sides)[1:], runs, strict=True):

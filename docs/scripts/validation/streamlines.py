@@ -1,16 +1,16 @@
 """The streamlines of whole scans."""
 
-from .session import Session, only_axis
+from .runner import Runner, only_axis
 from .tables import Rows, held, table
 
 
 @table("Scan | Lines that arrive | Tortuosity", "gpu", "data")
-def arrivals(session: Session) -> Rows:
+def arrivals(runner: Runner) -> Rows:
     """No line is shorter than the sample, so the tortuosity is at least 1."""
-    berea, foam = session.scan("rock/imperial/berea.zip"), session.scan("foam/uintah_ct_foam/foam_ct.tif")
+    berea, foam = runner.scan("rock/imperial/berea.zip"), runner.scan("foam/uintah_ct_foam/foam_ct.tif")
     scans = {"Berea along x": (berea, "x"), "Berea along z": (berea, "z"), "CT foam along x": (foam, "x")}
     options = "--pore 0 --voxel-size 1um --fields none --solid-triangles 0"
-    runs = session.run_all(
+    runs = runner.run_all(
         f"permeability {file} {options} --axis {axis} --out lines{number}"
         for number, (file, axis) in enumerate(scans.values())
     )

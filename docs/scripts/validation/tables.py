@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from .session import Session
+from .runner import Runner
 
 Rows = Iterator[list[str]]
-Measure = Callable[[Session], Rows]
+Measure = Callable[[Runner], Rows]
 
 
 @dataclass(frozen=True)

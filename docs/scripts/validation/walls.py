@@ -3,7 +3,7 @@
 import math
 
 from .creeping import staircase_limit, zick_homsy
-from .session import Session, only_axis, voxel_k
+from .runner import Runner, only_axis, voxel_k
 from .tables import Rows, held, off_by, table
 
 # The solid fractions, each with the uncertainty of its published drag. The last two have three digits.
@@ -32,10 +32,10 @@ def sphere_limit(walls: str, across: int, solid: float) -> float:
 
 
 @table(f"Walls | Voxels across | {' | '.join(map(str, FRACTIONS))} | From the finest", "data")
-def sphere_walls(session: Session) -> Rows:
-    published = zick_homsy(session)
+def sphere_walls(runner: Runner) -> Rows:
+    published = zick_homsy(runner)
     cases = [(*grid, solid) for grid in GRIDS for solid in FRACTIONS]
-    runs = session.run_all(sphere_line(*case) for case in cases)
+    runs = runner.run_all(sphere_line(*case) for case in cases)
     k = {case: voxel_k(run) / cell_side(*case[1:]) ** 2 for case, run in zip(cases, runs, strict=True)}
     for grid in GRIDS:
         cells = [off_by(k[*grid, solid], published[solid], sphere_limit(*grid, solid)) for solid in FRACTIONS]
@@ -45,12 +45,12 @@ def sphere_walls(session: Session) -> Rows:
 
 
 @table("Voxel | Walls | k | Steps | Node list and walls, s | Solving, s", "gpu", "data")
-def mesh_walls(session: Session) -> Rows:
+def mesh_walls(runner: Runner) -> Rows:
     """Nothing is published for this mesh, so each k is held to the last. Timed runs go one by one."""
     mesh = "data/foam/uintah_ct_foam/foam_ct.stl --stl-unit 1m --sides sealed --grid-error off"
     grids = [(voxel, walls) for voxel in (4, 2, 1) for walls in ("voxel", "interpolated")]
     axes = [
-        only_axis(session.run(f"permeability {mesh} --voxel-size {h}m --walls {walls}")) for h, walls in grids
+        only_axis(runner.run(f"permeability {mesh} --voxel-size {h}m --walls {walls}")) for h, walls in grids
     ]
     for (voxel, walls), axis in zip(grids, axes, strict=True):
         k = axis["permeability_m2"]

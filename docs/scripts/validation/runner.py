@@ -24,7 +24,7 @@ class RunFailed(Exception):
     pass
 
 
-class Session:
+class Runner:
     def __init__(self, program: Path, folder: Path, shared: Path | None, seeds: int) -> None:
         self.program, self.folder, self.seeds, self.has_data = program, folder, seeds, shared is not None
         self._results: dict[str, Result] = {}
