@@ -217,8 +217,9 @@ static Status judge(const Survey *survey, const char *subject, Messages *message
   /* A scan whose pores were painted over has no values near theirs. */
   const bool painted = grey && sum.gap > sum.mean_distance / 4;
   /* Grey walls lie about halfway to the values behind them. The numbers of small grains lie anywhere. */
-  const bool rising = sum.thin_wall_distance * (double)(sum.others - sum.walls) <=
-                      0.75 * sum.inner_distance * (double)sum.thin_walls;
+  const bool rising =
+      sum.others - sum.walls > sum.walls / 20 && sum.thin_wall_distance * (double)(sum.others - sum.walls) <=
+                                                     0.75 * sum.inner_distance * (double)sum.thin_walls;
   /* One thin value is a coating. A few with no body on either side are labels of a finely mixed sample. */
   const bool ramps = rising && sum.thin_values > 1 && sum.thin_ramps > sum.walls / 10 &&
                      (sum.values > FEW_VALUES || (sum.pore_has_body && sum.phase));

@@ -24,7 +24,7 @@ Stencil stencil_build(const Grid *grid, int64_t nodes, int dimensions, Pool *poo
   return *stencil;
 }
 
-double stencil_bytes(double nodes, double voxels) {
-  const double listed = fmin(6 / cbrt(voxels), 1);
+double stencil_bytes(double nodes, double voxels, int dimensions) {
+  const double listed = fmin((dimensions + 1) / pow(voxels, 1.0 / dimensions), 1); /* on most faces */
   return nodes * (sizeof(uint32_t) * (3 + Q * listed) + (double)sizeof(RowStarts) / STENCIL_GROUP);
 }

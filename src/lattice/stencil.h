@@ -7,4 +7,4 @@
 Stencil stencil_build(const Grid *grid, int64_t nodes, int dimensions, Pool *pool);
 
 /* The memory that a stencil takes, for so many nodes in a box of so many voxels that is about a cube. */
-double stencil_bytes(double nodes, double voxels);
+double stencil_bytes(double nodes, double voxels, int dimensions);

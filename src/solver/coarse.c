@@ -13,7 +13,7 @@ void coarse_release(CoarseSolver *coarse) {
 
 /* The second term is typical of rock. In a plane, a piece of the network has fewer nodes. */
 double coarse_bytes(double nodes, int dimensions) {
-  return nodes * (sizeof(uint32_t) + (dimensions == 2 ? 16.0 : 8.0));
+  return nodes * (sizeof(uint32_t) + (dimensions == 2 ? 8.0 : 5.0));
 }
 
 double coarse_drive(CoarseSolver *coarse, const Lattice *lattice) {

@@ -24,7 +24,7 @@ Precision creeping_precision(const CreepingSettings *settings) {
 
 double creeping_bytes(int dimensions, double nodes, double voxels, Precision precision) {
   const double steps = 2.0 * MOMENT_COUNT * (double)precision_bytes(precision);
-  return nodes * (steps + FRICTION_WORDS * sizeof(uint32_t)) + stencil_bytes(nodes, voxels) +
+  return nodes * (steps + FRICTION_WORDS * sizeof(uint32_t)) + stencil_bytes(nodes, voxels, dimensions) +
          coarse_bytes(nodes, dimensions) + anderson_bytes(nodes, MIXING_SHALLOW, precision) + voxels / 4;
 }
 

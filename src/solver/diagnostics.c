@@ -1,13 +1,14 @@
 #include "src/solver/diagnostics.h"
 
-/* The grid error from the share s of the power that is the odd loss at edges is EDGE_ERROR s^EDGE_POWER:
- * fitted to refinements of rocks, bone, an electrode, foams and packs. */
-#define EDGE_ERROR 2.9
+/* With e the share of the power that is the odd loss at edges, and s that at the other nodes, the edges'
+ * error is EDGE_ERROR sqrt(e) (e / (e + s))^EDGE_POWER: fitted to refinements of rocks, bone, an electrode,
+ * foams and packs. */
+#define EDGE_ERROR 2.6
 #define EDGE_POWER 0.6
 /* Where throats are a single voxel wide, that share goes on rising but the error does not. */
 #define MOST_EDGE_ERROR 0.8
-/* For each share of it at the other nodes. Theory gives 1 in a slit, and ducts show about 0.4. */
-#define SMOOTH_ERROR 0.6
+/* For each share s. Slits give 1 to 1.6, and ducts 0.3 to 0.7. */
+#define SMOOTH_ERROR 1.1
 /* Interpolated walls have no edges. Refining generated samples gives -0.6 to -0.4, and foams either sign. */
 #define INTERPOLATED_ERROR (-0.4)
 
@@ -45,13 +46,14 @@ GridEstimate diagnose_grid(Stokes *stokes) {
   const Lattice *lattice = stokes->layout.lattice;
   double losses[MOMENT_COUNT];
   moments_total(stokes->layout, stokes_measure(stokes, SWEEP_LOSS), losses);
-  const double edges = EDGE_ERROR * pow(losses[LOSS_ODD_AT_EDGES] / losses[LOSS_TOTAL], EDGE_POWER),
-               smooth = SMOOTH_ERROR * losses[LOSS_ODD_ELSEWHERE] / losses[LOSS_TOTAL];
+  const double at_edges = losses[LOSS_ODD_AT_EDGES] / losses[LOSS_TOTAL],
+               elsewhere = losses[LOSS_ODD_ELSEWHERE] / losses[LOSS_TOTAL], odd = at_edges + elsewhere;
+  const double edges = EDGE_ERROR * sqrt(at_edges) * pow(at_edges / odd, EDGE_POWER),
+               smooth = SMOOTH_ERROR * elsewhere;
   const bool flat = edges < smooth / 2;
   /* In a tube D wide, a layer of unit thickness on the wall would take 8 / D of the power. The offsets are
    * those of square ducts and of round tubes of voxels. */
   const double throat = fmax(8 * losses[LOSS_TOTAL] / losses[LOSS_TIMES_WALLS] - (flat ? 3.8 : 1), 1);
-  const double odd = (losses[LOSS_ODD_AT_EDGES] + losses[LOSS_ODD_ELSEWHERE]) / losses[LOSS_TOTAL];
   if (lattice->interpolates) return (GridEstimate){INTERPOLATED_ERROR * odd, 2, throat};
   return (GridEstimate){fmin(edges, MOST_EDGE_ERROR) + smooth, flat ? 2 : 1, throat};
 }

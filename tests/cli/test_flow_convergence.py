@@ -88,10 +88,10 @@ def test_a_badly_chosen_viscosity_still_converges(solver, kind, viscosity):
 
 
 def test_the_accelerator_backs_off_and_converges(solver):
-    pore = hard_samples.make("barely_spanning", 0)
-    run = solve(solver, pore, lattice_viscosity=20)
+    pore = hard_samples.make("chambers", 1)
+    run = solve(solver, pore, sides="periodic", lattice_viscosity=0.01)
     assert run.retreats > 0
-    assert run.k == within(true_k(solver, pore), 1e-3)
+    assert run.k == within(true_k(solver, pore, sides="periodic"), 1e-3)
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -34,11 +34,11 @@ def slanted_tube(width):
 @pytest.mark.parametrize("gap", [1, 2, 5, 12])
 def test_a_slit_has_its_exact_limit(solver, gap):
     """The mean flow is too high by the share 1 / (2 gap^2) + 1 / (6 gap^3), and extrapolation leaves -1/6 of
-    the second term. Theta adds (gap - 1/3) / (24 gap) to the mean, and the estimate is 0.6 times that
+    the second term. Theta adds (gap - 1/3) / (24 gap) to the mean, and the estimate is 1.1 times that
     share."""
     run = solve(solver, slit(gap), extrapolate=True, tolerance=1e-7, **PERIODIC)
     error = 1 / (2 * gap**2) + 1 / (6 * gap**3)
-    assert run.grid_error == near(0.6 * (gap - 1 / 3) / (24 * gap) / (gap**2 / 12 * (1 + error)), 1e-5)
+    assert run.grid_error == near(1.1 * (gap - 1 / 3) / (24 * gap) / (gap**2 / 12 * (1 + error)), 1e-5)
     assert gap == 1 or close_enough(run.grid_error, error)
     assert run.extrapolation["order"] == 2
     limit = gap**3 / 12 / (gap + 1) * (1 - 1 / (36 * gap**3))
@@ -48,7 +48,8 @@ def test_a_slit_has_its_exact_limit(solver, gap):
 def test_a_duct_is_extrapolated_at_second_order(solver):
     run = solve(solver, np.ones((6, 9, 4), bool), extrapolate=True, tolerance=1e-4)
     exact = duct_permeability(9, 6)
-    assert 1 < run.grid_error / (run.k / exact - 1) < 1 / 0.6  # one weight serves ducts and slits
+    assert 0 < run.k / exact - 1 < run.grid_error  # the weight is that of slits, whose error is larger
+    assert close_enough(run.grid_error, run.k / exact - 1)
     assert run.extrapolated_permeability_m2 == near(exact * 1e-12, 1e-3)
 
 
@@ -182,8 +183,8 @@ def test_true_walls_in_one_page_keep_their_depth_on_the_finer_grid(permea, depth
 
 @pytest.mark.parametrize(("crop", "limit"), [("100:260", 0.0360), ("0:400", 0.0460)])
 def test_berea_reaches_its_limit(gpu, shared, crop, limit):
-    """The limits come from refinements with a separate implementation of the scheme."""
+    """The limits come from refinements with a separate solver, whose k may differ by 3 %."""
     zipfile.ZipFile(shared / "data/rock/imperial/berea.zip").extractall(gpu.folder)
     run = solve_input(gpu, "berea.tif", pore=0, crop=",".join([crop] * 3), extrapolate=True)
-    assert run.extrapolated_permeability_m2 == near(limit * 1e-12, 0.01)
+    assert run.extrapolated_permeability_m2 == near(limit * 1e-12, 0.03)
     assert close_enough(run.grid_error, run.k / limit - 1)

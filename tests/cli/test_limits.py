@@ -91,7 +91,7 @@ def test_too_little_memory_is_refused_with_a_crop_that_fits(permea, refine):
 @pytest.mark.parametrize("precision", ["single", "double"])
 @pytest.mark.parametrize("flat", [False, True], ids=["volume", "plane"])
 def test_the_memory_that_is_foretold_is_what_a_solve_takes(permea, flat, precision):
-    """A plane has 9 populations for a volume's 19. The check allows 5 % more than is foretold."""
+    """The check allows 5 % more than is foretold."""
     pore = blobs(shape=(1, 160, 160), porosity=0.8) if flat else blobs(shape=(32, 32, 32), porosity=0.4)
     sample = *permea.save(pore), *(("--depth", "infinite") if flat else ())
     foretold = permea.json("inspect", *sample)["needs_bytes"][f"solver_{precision}"]

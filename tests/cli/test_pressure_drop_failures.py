@@ -112,7 +112,7 @@ def test_a_blocked_sample_is_an_answer(permea, points):
         ({"duct": "oval"}, "--duct"),
         ({"probe": "1,1mm"}, "--probe"),
         ({"probe": "5,1,1mm"}, "--probe 1"),
-        ({"temperature": "150C"}, "--temperature"),
+        ({"temperature": "150C", "viscosity": None}, "--temperature"),
     ],
     ids=str,
 )

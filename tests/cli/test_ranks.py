@@ -130,4 +130,4 @@ def test_ranks_get_equal_shares_of_the_fluid_and_send_only_what_crosses(permea):
     pore[:16] = pore[:, :10, :10] = pore[20:60, 15:, 15:] = True
     found = permea.on_ranks(2).json("bench", *permea.save(pore), "--backend", "cpu")
     assert found["rank_nodes"] < 0.7 * found["fluid_nodes"]
-    assert found["halo_bytes"] == 4 * (50 * 50 + 4 * 50 * 49)
+    assert found["halo_bytes"] == 16 * 50 * 50

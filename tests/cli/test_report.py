@@ -38,7 +38,7 @@ def headline_figures(page, unit):
 def test_the_report_reads_only_keys_that_a_command_writes():
     """The compiler rejects a key that is not listed, but not one that is listed and never written."""
     sources = {path: path.read_text() for path in ROOT.glob("src/**/*.[ch]")}
-    writers = "".join(text for text in sources.values() if "report_put(" in text)
+    writers = "".join(text for text in sources.values() if "summary_put(" in text)
     (header,) = (path for folder in ("io", "src") for path in (ROOT / folder).rglob("result_keys.h"))
     listed = re.search(r"#define RESULT_KEYS(.*?)/\*", header.read_text(), re.S)[1]
     assert set(re.findall(r"\w+", listed)) == set(re.findall(r"\bKEY\(\s*(\w+)\)", writers))

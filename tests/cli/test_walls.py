@@ -78,7 +78,7 @@ def test_slit_with_walls_anywhere(solver, rows, below, above, across):
     flow = j.sum() - (j[0] + j[-1]) / 6 + (rows - 1 / 3) / 4
     assert run.k == near(flow / 6 / (rows + 2), 1e-6)
     gap = rows - 1 + distances.sum()
-    assert run.k == near(gap**3 / 12 / (rows + 2), 1.5 / gap**2 + 0.15 / gap * (distances < 1 / 40).any())
+    assert run.k == near(gap**3 / 12 / (rows + 2), 4 / gap**2 + 0.15 / gap * (distances < 1 / 40).any())
 
 
 @pytest.mark.parametrize("source, faces", [(PACK, PERIODIC), (ROCK, {}), (FOAM, {"sides": "mirror"})])

@@ -38,13 +38,19 @@ def test_drag_balances_the_gradient(solver, collision):
     assert point.force_n == pytest.approx([0, 0, push], abs=3e-4 * push)
 
 
-def test_slow_flow_is_creeping_flow(solver):
-    found = sweep(solver, *PACK, *PERIODIC, "--reynolds", 0.01, "--tolerance", 1e-4)
-    (point,) = found.points
+def test_slow_flow_approaches_creeping_flow_at_second_order(solver):
+    """The two schemes have walls of their own, so they meet only as the voxels shrink."""
+    gaps = []
+    for refine in (1, 2):
+        found = sweep(solver, *PACK, *PERIODIC, "--reynolds", 0.01, "--refine", refine)
+        (point,) = found.points
+        gaps.append(
+            VISCOSITY * point.velocity_m_s / point.gradient_pa_m / found.creeping["permeability_m2"] - 1
+        )
     line = "permeability", *PACK, "--voxel-size", "1um", "--sides", "periodic", "--ends", "periodic"
-    k = solver.json(*line, "--walls", "interpolated", "--tolerance", 1e-4)["axes"]["z"]["permeability_m2"]
-    assert VISCOSITY * point.velocity_m_s / point.gradient_pa_m == near(k, 2e-4)
-    assert found.creeping["permeability_m2"] == near(k, 1e-3)
+    k = solver.json(*line, "--walls", "interpolated", "--refine", 2)["axes"]["z"]["permeability_m2"]
+    assert found.creeping["permeability_m2"] == near(k, 2e-3)
+    assert 0 < gaps[1] < gaps[0] / 3.5 and gaps[1] < 0.05
 
 
 @pytest.mark.parametrize("options", [("--duct", "round", "--axis", "x"), ("--inlet", "developed")])

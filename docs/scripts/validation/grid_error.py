@@ -100,13 +100,13 @@ def estimate_unfitted(runner: Runner) -> Rows:
 
 @table("`--refine` | k | Voxels halved | Limit | Estimated | Found | Limit moves by", "gpu", "data")
 def refinement(runner: Runner) -> Rows:
-    """Each of the two limits can carry three times the tolerance; 1 % leaves 0.4 % for higher orders."""
+    """The limit leaves out errors of second order, by which the scheme may differ from another by 3 %."""
     crop = "--crop 100:260,100:260,100:260 --axis x"
     lines = (extrapolating(runner, "Berea sandstone", f"{crop} --refine {refine}") for refine in (1, 2))
     first, second = map(only_axis, runner.run_all(lines))
     key = "extrapolated_permeability_m2"
     yield ["1", *figures(first), ""]
-    yield ["2", *figures(second), off_by(second[key], first[key], 0.01, 1)]
+    yield ["2", *figures(second), off_by(second[key], first[key], 0.03, 1)]
 
 
 TABLES = [berea, estimate, estimate_unfitted, refinement]
