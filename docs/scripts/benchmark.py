@@ -1,9 +1,9 @@
 """Measures the figures of docs/performance.md, and prints them as Markdown tables.
 
-    python3 docs/scripts/benchmark.py DATA [TABLE...] [--program PATH] [--builds PATH...] [--release PATH]
+    python3 docs/scripts/benchmark.py DATA [TABLE...] [--program PATH] [--release PATH]
 
 DATA holds data/, with the public scans. Most tables need a GPU with 80 GB, and all need an idle machine.
-Whole runs are timed with --grid-error off.
+`solving`, `cores` and `outputs` also run the build that --release names.
 """
 
 import argparse
@@ -32,7 +32,6 @@ FOAM = "--voxel-size 0.1mm --ppi 10 --porosity 0.85"
 @dataclass
 class Bench:
     program: Path
-    builds: list[Path]
     release: Path | None
     data: Path
     folder: Path
@@ -69,7 +68,7 @@ RATE_HEADINGS = ["Bytes an update", "Copy, GB/s", "Predicted", "Measured", "Shar
 
 def kernels(bench: Bench) -> Rows:
     yield ["Kernel", *RATE_HEADINGS]
-    variants = [("creeping", "single", axis) for axis in "zyx"]
+    variants = [("creeping", "single", axis) for axis in "zx"]
     variants += [("creeping", "double", "z"), ("trt", "single", "z"), ("regularised", "single", "z")]
     for collision, precision, axis in variants:
         options = f"--axis {axis} --backend cuda --collision {collision} --precision {precision}"
@@ -81,36 +80,11 @@ def kernels(bench: Bench) -> Rows:
 
 def threads(bench: Bench) -> Rows:
     yield ["Threads", *RATE_HEADINGS]
-    for count in (1, 2, 4, 8, 16):
+    for count in (1, 2, 16):
         yield [
             str(count),
             *rate_cells(bench.run(f"bench {bench.berea} --axis x --backend cpu --threads {count}")),
         ]
-
-
-def blocks(bench: Bench) -> Rows:
-    """Each of --builds is the program built with another PERMEA_GPU_BLOCK."""
-    yield ["Build", *RATE_HEADINGS]
-    for program in bench.builds:
-        yield [program.name, *rate_cells(bench.run(f"bench {bench.berea} --axis x --backend cuda", program))]
-
-
-def order(bench: Bench) -> Rows:
-    """Nodes are in raster order, so the shape of the box sets how far apart neighbours lie in memory."""
-    yield ["Box", *RATE_HEADINGS]
-    for size in ("100,100,6400", "400,400,400", "1000,1000,64", "64,1000,1000", "2000,2000,16"):
-        options = f"--size {size} {ROCK} --backend cuda --sides periodic"
-        yield [size.replace(",", " x "), *rate_cells(bench.run(f"bench generate:rock {options}"))]
-
-
-def sizes(bench: Bench) -> Rows:
-    yield ["Nodes", "1 thread", "16 threads", "GPU"]
-    for side in (15, 32, 70, 150, 322, 694):
-        rock = f"--size {side} --voxel-size 1um --correlation-length {min(6, side / 8)}um --porosity 0.3"
-        bench.run(f"generate rock {rock} --output size.tif")
-        machines = ("cpu --threads 1", "cpu --threads 16", "cuda")
-        results = [bench.run(f"bench size.tif --pore 0 --backend {machine}") for machine in machines]
-        yield [f"{results[0]['fluid_nodes']:,}", *(f"{result['mflups']:,.0f}" for result in results)]
 
 
 def runs(bench: Bench) -> Rows:
@@ -120,7 +94,7 @@ def runs(bench: Bench) -> Rows:
     bench.run(f"generate rock --size 1000 {ROCK} --output rock1000.tif")
     bench.run(f"generate foam --size 400 {FOAM} --output foam400.tif")
     (bench.folder / "foam_ct.tif").symlink_to(bench.data / "foam" / "uintah_ct_foam" / "foam_ct.tif")
-    samples = [(f"Berea, {axis}", f"{bench.berea} --axis {axis}") for axis in "xyz"]
+    samples = [(f"Berea, {axis}", f"{bench.berea} --axis {axis}") for axis in "xz"]
     samples += [(f"Rock, {side}^3", f"rock{side}.tif --pore 0 --axis x") for side in (400, 1000)]
     samples += [
         ("Foam, 400^3", "foam400.tif --pore 0 --axis x"),
@@ -178,7 +152,7 @@ def rank_cells(bench: Bench, sample: str, backend: str, count: int) -> list[str]
 
 def ranks(bench: Bench) -> Rows:
     yield RANK_HEADINGS
-    for backend, count in (("cpu", 1), ("cpu", 4), ("cpu", 16), ("cuda", 2), ("cuda", 4)):
+    for backend, count in (("cpu", 1), ("cpu", 16), ("cuda", 2), ("cuda", 4)):
         yield rank_cells(bench, bench.berea, backend, count)
 
 
@@ -274,7 +248,7 @@ def mesh(bench: Bench) -> Rows:
 
 TABLES: dict[str, Callable[[Bench], Rows]] = {
     table.__name__: table
-    for table in (kernels, threads, blocks, order, sizes, runs, extras, solving, cores, outputs, ranks, slab, mesh)
+    for table in (kernels, threads, runs, extras, solving, cores, outputs, ranks, slab, mesh)
 }
 
 
@@ -287,14 +261,13 @@ def main(description: str, tables: dict[str, Callable[[Bench], Rows]]) -> None:
         "tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(tables)} (default all)"
     )
     parser.add_argument("--program", type=Path, default=Path("build/permea"))
-    parser.add_argument("--builds", type=Path, nargs="*", default=[])
     parser.add_argument("--release", type=Path, help="a build of the last release, to compare with")
     arguments = parser.parse_args()
     data = arguments.data.resolve() / "data"
     with tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(data / "rock" / "imperial" / "berea.zip").extractall(folder)
-        builds, release = [build.resolve() for build in arguments.builds], arguments.release
-        bench = Bench(arguments.program.resolve(), builds, release and release.resolve(), data, Path(folder))
+        release = arguments.release
+        bench = Bench(arguments.program.resolve(), release and release.resolve(), data, Path(folder))
         for name in arguments.tables or tables:
             print(f"\n{name}\n")
             for number, row in enumerate(tables[name](bench)):
