@@ -11,9 +11,11 @@ enum { MAP_THREADS = PERMEA_GPU_BLOCK, SUM_THREADS = 256 };
 template <typename Args, void (*kernel)(const Args *, int64_t)>
 static constexpr int resident = sizeof(real) == sizeof(float) ? 768 : 512;
 
+#if __CUDA_ARCH__ != 750 /* Turing holds only 1024 */
 PORTABLE void stokes_step_alone(const StokesArgs *, int64_t);
 template <>
 constexpr int resident<StokesArgs, stokes_step_alone> = sizeof(real) == sizeof(float) ? 1280 : 768;
+#endif
 
 template <typename Args, void (*kernel)(const Args *, int64_t)>
 static __global__ void __launch_bounds__(MAP_THREADS, resident<Args, kernel> / MAP_THREADS)

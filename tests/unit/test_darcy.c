@@ -1,6 +1,7 @@
 /* The pore network and its solver, on seeded pore spaces. */
 #include <omp.h>
 
+#include "src/lattice/build.h"
 #include "src/solver/darcy.h"
 #include "tests/support/scans.h"
 
@@ -21,7 +22,8 @@ static void build(Sample *s, uint64_t seed, int side, Face ends, size_t arena_by
   const Faces faces = {(int)(seed % 3), ends, .sides = seed % 2 ? FACE_PERIODIC : FACE_SEALED};
   CHECK_OK(backend_create(BACKEND_CPU, NULL, &s->backend, &test_error));
   s->backend->arena_bytes = arena_bytes;
-  CHECK_OK(lattice_create(s->backend, s->pore, faces, &s->lattice, &test_error));
+  CHECK_OK(lattice_create(s->backend, (Medium){.pore = s->pore}, faces, STORAGE_MOMENTS, &s->lattice,
+                          &test_error));
   CHECK_OK(network_build(s->lattice, 16, &s->network, &test_error));
   CHECK_OK(darcy_build(&s->network, ends == FACE_PERIODIC, &s->darcy, &test_error));
 }
