@@ -3,7 +3,7 @@
 /* With e the share of the power that is the odd loss at edges, and s that at the other nodes, the edges'
  * error is EDGE_ERROR sqrt(e) (e / (e + s))^EDGE_POWER: fitted to refinements of rocks, bone, an electrode,
  * foams and packs. */
-#define EDGE_ERROR 2.6
+#define EDGE_ERROR 2.8
 #define EDGE_POWER 0.6
 /* Where throats are a single voxel wide, that share goes on rising but the error does not. */
 #define MOST_EDGE_ERROR 0.8

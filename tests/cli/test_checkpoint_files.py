@@ -77,12 +77,12 @@ def test_the_layout_is_as_documented(file, h5py):
     nodes = json.loads((file.parent / "result.json").read_text())["axes"]["z"]["fluid_nodes"]
     with h5py.File(file) as h5:
         assert h5.attrs["permea_checkpoint"] == 2
-        populations = h5["under_way/run_1/axis_1/creeping_1/solver/flow/populations"]
-        assert len(populations) == 19
-        for array in populations.values():
+        moments = h5["under_way/run_1/axis_1/creeping_1/solver/now"]
+        assert set(moments) == {"density", "x", "y", "z"}
+        for array in moments.values():
             assert (array.shape, array.dtype) == ((nodes,), "<f8")
             assert array.attrs["crc32"] == zlib.crc32(array[:].tobytes())
-        assert populations["00p"][:].sum() > populations["00m"][:].sum()
+        assert moments["density"][:].any()
 
 
 @pytest.mark.parametrize(

@@ -143,13 +143,13 @@ def test_a_pinhole_is_too_coarse_to_extrapolate(permea):
 
 
 def test_a_second_solve_that_does_not_fit_spares_the_first(permea):
-    pore = np.ones((80, 80, 80), bool)
+    pore = np.ones((110, 110, 110), bool)
     pore[::8] = False
     line = "permeability", *permea.save(pore), "--axis", "x", "--backend", "cpu", "--threads", 1
-    done = permea.run(*line, "--tolerance", 0.1, "--extrapolate", **limited(resource.RLIMIT_AS, 500 << 20))
+    done = permea.run(*line, "--tolerance", 0.1, "--extrapolate", **limited(resource.RLIMIT_AS, 800 << 20))
     assert done.returncode == 1
     assert "Permeability" in done.stdout
-    assert int(re.search(r"with --extrapolate.*--crop of about (\d+) voxels", done.stderr)[1]) < 80
+    assert int(re.search(r"with --extrapolate.*--crop of about (\d+) voxels", done.stderr)[1]) < 110
 
 
 @pytest.mark.parametrize(("pad", "warned"), [("0.5mm", False), ("0.5mm,0.5mm,0mm", True)])
