@@ -2,6 +2,7 @@
  * or a message. */
 #include <math.h>
 
+#include "io/volume.h"
 #include "io/volume/source.h"
 #include "tests/fuzz/fuzz.h"
 
