@@ -2,40 +2,43 @@
 #include <errno.h>
 #include <link.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tests/faults/faults.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier) */
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size);
 void *__libc_memalign(size_t alignment, size_t size);
 void __libc_free(void *block);
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */
 
-enum { BLOCK_LIMIT = 1 << 16 };
+enum { SLOT_BITS = 16, WINDOW = 32 };
 
 static bool watching;
-static _Atomic(void *) blocks[BLOCK_LIMIT]; /* a freed block leaves a gap */
-static _Atomic int block_count;
+static _Atomic(void *) slots[(1 << SLOT_BITS) + WINDOW];
+static _Atomic int held;
 
 void allocations_watch(void) {
   watching = true;
 }
 
 int allocations_held(void) {
-  int held = 0;
-  for (int i = 0; i < block_count; i++) held += blocks[i] != NULL;
   return held;
 }
 
-static void forget(const void *block) {
-  for (int i = block_count - 1; block && i >= 0; i--)
-    if (blocks[i] == block) {
-      blocks[i] = NULL;
-      return;
-    }
+/* A block is kept in one of the few slots that follow the hash of its address. */
+static bool replace_slot(const void *block, void *from, void *to) {
+  const uint64_t first = (uint64_t)(uintptr_t)block * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
+  for (uint64_t i = first; i < first + WINDOW; i++)
+    if (slots[i] == from && atomic_compare_exchange_strong(&slots[i], &(void *){from}, to)) return true;
+  return false;
+}
+
+static void forget(void *block) {
+  if (block && replace_slot(block, block, NULL)) held--;
 }
 
 const char *library_of(void *code) {
@@ -65,9 +68,8 @@ static Verdict judge(void *caller) {
 
 static void *track(Verdict verdict, void *block) {
   if (!block || !verdict.tracked) return block;
-  const int index = block_count++;
-  if (index >= BLOCK_LIMIT) abort();
-  blocks[index] = block;
+  if (!replace_slot(block, NULL, block)) abort();
+  held++;
   return block;
 }
 

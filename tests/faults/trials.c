@@ -33,7 +33,7 @@ static Main *program;
 static Outcome *outcome;
 static FaultKind chosen;
 static bool kills, every_call;
-static pid_t running;
+static _Thread_local bool running __attribute__((tls_model("initial-exec"))); /* which never allocates */
 static long due;
 static long calls;
 
@@ -67,9 +67,9 @@ static void note_call(long call) {
   outcome->call_count++;
 }
 
-/* Only the first thread of the trial's own process counts, so that calls keep their numbers. */
+/* Only the first thread counts, so that calls keep their numbers. */
 bool fault_is_due(FaultKind kind, const char *what) {
-  if (kind != chosen || !running || gettid() != running) return false;
+  if (kind != chosen || !running) return false;
   const long call = ++calls;
   if (due == 0) note_call(call);
   if (call != due || !place_of_call()) return false;
@@ -95,9 +95,9 @@ static int run_trial(long trial, int argc, char **argv, char **environment) {
   alarm(TRIAL_SECONDS);
   allocations_watch();
   due = trial;
-  running = gettid();
+  running = true;
   const int status = program(argc, argv, environment);
-  running = 0;
+  running = false;
   outcome->leaks = allocations_held();
   return status;
 }
@@ -128,7 +128,7 @@ static int run_trials(int argc, char **argv, char **environment) {
 
 typedef int Start(Main *, int, char **, void *, void *, void *, void *);
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier) */
 int __libc_start_main(Main *own, int argc, char **argv, void *init, void *finish, void *loader, void *stack) {
   static char buffer[BUFSIZ];
   setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
