@@ -1,5 +1,6 @@
 /* Other file systems' locks, chosen by LOCKS. With "none" every lock fails, as on Lustre without flock. With
  * "smb" what is locked cannot be read or written through another descriptor, even in the same process. */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier) */
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,4 +1,5 @@
 /* Each call that changes the disk fails as on a full one. */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-macro-identifier) */
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
