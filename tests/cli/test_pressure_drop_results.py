@@ -95,7 +95,9 @@ def test_the_folder_holds_the_points_and_an_index_of_their_fields(permea):
         "creeping": result["creeping"],
         **result["correlations"],
     }.items():
-        for name in laws[law].keys() & expected.keys():
+        names = laws[law].keys() & expected.keys()
+        assert "permeability_m2" in names and (law == "creeping" or "beta_per_m" in names)
+        for name in names:
             assert float(laws[law][name]) == near(expected[name], 1e-7)
     index = ElementTree.parse(out / "flow_z.pvd").getroot().iter("DataSet")
     listed = {entry.get("file"): float(entry.get("timestep")) for entry in index}

@@ -115,7 +115,7 @@ def test_a_pressure_drop_point(solver, axis, counts, options):
 
 
 def test_flow_that_is_followed_in_time(solver):
-    """No network takes part, so the ranks take the very same steps."""
+    """The ranks start from creeping flows that agree to the default tolerance, and take the same steps."""
     options = {"reynolds": 150, "max_steps": 300, "precision": "double", "status": 3}
     options |= {"axis": "x", "outlet": "outflow"}
     alone, shared = (

@@ -84,7 +84,9 @@ def test_a_missing_triangle_is_reported_and_leaves_no_streak(permea, missing):
     result, solid = voxelize(permea, np.delete(box(0, (8, 9, 10)), missing, axis=0), "--pad", "2mm")
     assert np.array_equal(solid, np.pad(np.ones((10, 9, 8), bool), 2))
     assert not result["mesh"]["mesh_volume_exact"]
-    assert result["notices"] + result["warnings"]
+    assert {"mesh_holes_patched", "mesh_openings_capped"} & {
+        message["code"] for message in result["messages"]
+    }
 
 
 def test_faces_on_voxel_centres_keep_their_volume(permea):
@@ -95,7 +97,7 @@ def test_faces_on_voxel_centres_keep_their_volume(permea):
 
 def test_a_plate_thinner_than_a_voxel_is_warned_of(permea):
     result, _ = voxelize(permea, [*box(0, (20, 20, 5)), *box((0, 0, 12), (20, 20, 12.4))])
-    assert any("thin" in warning for warning in result["warnings"])
+    assert {"mesh_thin", "mesh_vanishing"} & {message["code"] for message in result["messages"]}
 
 
 def test_a_mesh_of_the_fluid_flows_like_its_image(permea):

@@ -47,9 +47,16 @@ static void test_the_frequency_of_a_wave_ignores_its_mean_and_its_start(void **s
   }
 }
 
+static void test_the_mean_leaves_out_what_comes_before_the_start(void **state) {
+  (void)state;
+  double at[] = {0, 1, 2, 3}, values[] = {50, 1, 2, 6};
+  CHECK_RELATIVE(sampled_curve_mean(sampled_curve_from((SampledCurve){at, values, 4}, 0.5)), 3, 1e-15);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_a_parabola_is_read_exactly),
+      cmocka_unit_test(test_the_mean_leaves_out_what_comes_before_the_start),
       cmocka_unit_test(test_the_frequency_of_a_wave_ignores_its_mean_and_its_start)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,8 +44,19 @@ static void test_a_constant_has_no_margin_and_a_drift_a_wide_one(void **state) {
   assert_true(series_estimate(drift, COUNT).margin > 0.5);
 }
 
+/* Samples that alternate count as independent, and their variance is doubled. The factors are those of a
+ * table of Student's t. */
+static void test_few_samples_widen_the_margin_by_students_factor(void **state) {
+  (void)state;
+  const double samples[] = {1, -1, 1, -1, 1, -1, 1, -1, 1, -1}, factors[] = {12.706, 3.182, 2.262};
+  const int counts[] = {2, 4, 10};
+  for (int i = 0; i < 3; i++)
+    CHECK_RELATIVE(series_estimate(samples, counts[i]).margin, factors[i] * sqrt(2.0 / counts[i]), 0.01);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(test_the_margin_covers_the_mean_19_times_in_20),
+                                     cmocka_unit_test(test_few_samples_widen_the_margin_by_students_factor),
                                      cmocka_unit_test(test_a_constant_has_no_margin_and_a_drift_a_wide_one)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,18 @@ static VolumeAverages darcy_flow(Random *random, double k[3][3], int axis) {
   return flow;
 }
 
+/* An eigenvector, whose largest component is positive. */
+static void check_direction(double k[3][3], double value, const double direction[3]) {
+  double lowest = 0, highest = 0;
+  for (int i = 0; i < 3; i++) {
+    const double image = k[i][0] * direction[0] + k[i][1] * direction[1] + k[i][2] * direction[2];
+    assert_true(fabs(image - value * direction[i]) < 1e-10);
+    lowest = fmin(lowest, direction[i]);
+    highest = fmax(highest, direction[i]);
+  }
+  assert_true(highest > -lowest);
+}
+
 static void test_a_uniform_medium_is_recovered(void **state) {
   (void)state;
   Random random = {1};
@@ -32,6 +44,7 @@ static void test_a_uniform_medium_is_recovered(void **state) {
     assert_int_equal(t.method, TENSOR_GRADIENTS);
     assert_true(t.asymmetry < 1e-12 && t.principal[0] >= t.principal[1] && t.principal[1] >= t.principal[2]);
     for (int i = 0; i < 9; i++) assert_true(fabs(t.k[i / 3][i % 3] - k[i / 3][i % 3]) < 1e-12);
+    for (int i = 0; i < 3; i++) check_direction(k, t.principal[i], t.directions[i]);
   }
 }
 
