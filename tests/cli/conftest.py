@@ -41,6 +41,11 @@ def limited(kind, size):
     return {"preexec_fn": lambda: resource.setrlimit(kind, (size, size))}
 
 
+def in_validation(*values):
+    """A long case of a parametrized test, which runs only with -m validation."""
+    return pytest.param(*values, marks=pytest.mark.validation)
+
+
 class Permea:
     """Runs the program in a folder, with `flags` added to every command line."""
 

@@ -1,11 +1,11 @@
-"""The classic flows of cases/, on grids that suit a CPU. The scheme is of second order, so each tolerance is
-a constant over the square of the resolution, and two grids show the order where that is cheap."""
+"""The classic flows of cases/, on grids that suit a CPU. The scheme is of second order, so most tolerances
+are a constant over the square of the resolution, and two grids show the order where that is cheap."""
 
 import re
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, in_validation
 from samples import near
 
 
@@ -46,8 +46,9 @@ def test_taylor_green_converges_to_the_spectral_solution(solver, reference):
     assert np.all(errors[24] / errors[48] > 3)
 
 
-def test_single_precision_follows_double(solver):
-    result = case(solver, "taylor-green-precision", "--resolution 32")
+@pytest.mark.parametrize("size", [16, in_validation(32)])
+def test_single_precision_follows_double(solver, size):
+    result = case(solver, "taylor-green-precision", f"--resolution {size}")
     assert [row["met"] for row in result["expected"]] == [True, True]
     assert result["velocity_difference"] > 0
 
@@ -75,12 +76,22 @@ def test_the_cavity_at_re_100(solver, collision):
     assert max(map(abs, off.values())) < 0.01 + grid
 
 
+@pytest.mark.validation
 def test_the_cavity_at_re_1000(solver):
     """Its boundary layers are thinner than at Re 100. The worst point is 110 / N^2 off at full size too."""
     off = misses(case(solver, "cavity-1000", "--resolution 64 --duration 50"))
     assert max(map(abs, off.values())) < 120 / 64**2
 
 
+def test_the_end_walls_of_a_cube_weaken_the_rising_flow(solver):
+    """At Re 100 they take about a seventh off it, and leave the other two extrema nearly as in the square."""
+    line = "transient cavity --resolution 16 --reynolds 100 --duration 15 --mach 0.15 --dimensions".split()
+    square, cube = (solver.json(*line, dimensions) for dimensions in (2, 3))
+    assert 0.8 < cube["v_max"] / square["v_max"] < 0.9
+    assert (cube["u_min"], cube["v_min"]) == near((square["u_min"], square["v_min"]), 0.04)
+
+
+@pytest.mark.validation
 def test_the_cubic_cavity(solver):
     """The square's flow is up to 0.2 away from this one."""
     off = misses(
@@ -89,25 +100,27 @@ def test_the_cubic_cavity(solver):
     assert max(map(abs, off.values())) < 120 / 32**2
 
 
-def test_the_cylinder_at_re_20(solver):
-    """The probes extrapolate to the wall over two voxels, so the pressure has the larger constant."""
-    result = case(solver, "cylinder-steady", "--resolution 20 --mach 0.1 --duration 25")
-    assert result["drag"] == near(published(result)["drag"], 4 / 20**2)
-    assert result["pressure_difference"] == near(published(result)["pressure_difference"], 10 / 20**2)
+@pytest.mark.parametrize("size", [10, in_validation(20)])
+def test_the_cylinder_at_re_20(solver, size):
+    """The probes extrapolate to the wall over two voxels, so the pressure has the larger error."""
+    result = case(solver, "cylinder-steady", f"--resolution {size} --mach 0.1 --duration 25")
+    assert result["drag"] == near(published(result)["drag"], 0.01)
+    assert result["pressure_difference"] == near(published(result)["pressure_difference"], 0.025)
     assert "strouhal" not in result
 
 
-def test_the_cylinder_at_re_100(solver):
-    """Its boundary layer is sqrt(5) times thinner than at Re 20."""
-    result = case(solver, "cylinder-shedding", "--resolution 20 --mach 0.1 --duration 60")
+@pytest.mark.parametrize(("size", "keys"), [(10, ["drag_max"]), in_validation(20, ["drag_max", "lift_max"])])
+def test_the_cylinder_at_re_100(solver, size, keys):
+    """Its boundary layer is sqrt(5) times thinner than at Re 20. Ten voxels are too few for the lift."""
+    result = case(solver, "cylinder-shedding", f"--resolution {size} --mach 0.1 --duration 60")
     assert result["strouhal"] == near(published(result)["strouhal"], 0.02)
-    for key in ("drag_max", "lift_max"):
-        assert result[key] == near(published(result)[key], 5 * 4 / 20**2)
+    for key in keys:
+        assert result[key] == near(published(result)[key], 0.05)
 
 
 def test_the_obstacle_keeps_its_mass_on_either_back_end(solver):
     """Neither figure depends on the grid. The square must also hold back the empty channel's flow of 1."""
-    result = case(solver, "obstacle", "--resolution 24")
+    result = case(solver, "obstacle", "--resolution 12")
     assert [row["met"] for row in result["expected"]] == [True] * 3
     assert 0.3 < result["inflow"] < 0.7
 

@@ -27,7 +27,7 @@ LINES = {
     "studies": f"permeability {SCAN} {SOLVE} --threshold-step 60 --size-study nested --pore-sizes "
     "--extrapolate --diffusion",
     "pressure-drop": f"pressure-drop {SCAN} {SOLVE} --velocity 1mm/s --ends periodic "
-    "--rig-data ../rig.csv --out out",
+    "--rig-data ../rig.csv --streamlines 4 --out out",
     "mesh-walls": f"permeability ../mesh.stl --stl-unit mm --resolution 6 {SOLVE} --walls interpolated",
     "generated-walls": f"pressure-drop generate:{SPHERE} {SOLVE} --velocity 1mm/s --ends periodic "
     "--walls interpolated",

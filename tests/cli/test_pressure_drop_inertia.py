@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import in_validation
 from drop_runs import PERIODIC, VOXEL, foam, permeability, point, sweep, voxels
 from samples import ARRAY_AXIS, blobs, near
 
@@ -12,7 +13,7 @@ def figures(found):
     return found.velocity_m_s, found.pressure_drop_pa, found.gradient_pa_m
 
 
-@pytest.mark.parametrize("duct", ["square", "round", "periodic"])
+@pytest.mark.parametrize("duct", ["square", "round", in_validation("periodic")])
 def test_mass_is_conserved_and_longer_buffers_change_nothing(solver, duct):
     """The promises are 0.1 % for the flow and 1 % for the drop."""
     first = sweep(solver, foam(2), duct=duct, reynolds="1,40")
@@ -111,13 +112,17 @@ def test_an_eddy_viscosity_adds_drag(solver):
     assert added.gradient_pa_m > (1 + BOTH_TOLERANCES) * without.gradient_pa_m
 
 
-def test_a_foam_converges_from_creeping_to_unsteady_flow(solver):
+@pytest.mark.parametrize(
+    ("size", "reynolds"),
+    [("12,12,12", "1,7.2,52,373"), in_validation("16,16,24", "1,2.7,7.2,19,52,139,373,1000")],
+)
+def test_a_foam_converges_from_creeping_to_unsteady_flow(solver, size, reynolds):
     """A small copy of the foam case. Inertia only adds drag, and a law of two terms describes such a curve to
     within the 40 % by which foams scatter about any correlation."""
-    case = "generate:foam --size 16,16,24 --voxel-size 0.3mm --ppi 10 --porosity 0.78 --fluid air".split()
-    result = solver.json("pressure-drop", *case, "--reynolds", "1,2.7,7.2,19,52,139,373,1000")
+    case = f"generate:foam --size {size} --voxel-size 0.3mm --ppi 10 --porosity 0.78 --fluid air".split()
+    result = solver.json("pressure-drop", *case, "--reynolds", reynolds)
     points = result["points"]
-    assert [p["stop_reason"] for p in points] == ["converged"] * 8
+    assert [p["stop_reason"] for p in points] == ["converged"] * len(reynolds.split(","))
     assert [(p["steady"], p["collision"]) for p in (points[0], points[-1])] == [
         (True, "trt"),
         (False, "regularised"),

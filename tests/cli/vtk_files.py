@@ -61,14 +61,12 @@ def read_lines(path):
 
 def count_in_solid(lines, pore, voxel_m, corner_m=0):
     """How many of the places along every step lie in solid, or outside the box."""
-    count = 0
-    for line in lines:
-        points = (line.points - corner_m) / voxel_m
-        for share in (0.05, 0.5, 0.95):
-            places = ((1 - share) * points[:-1] + share * points[1:])[line.joined][:, ::-1]
-            within = np.clip(places, 0, np.array(pore.shape) - 1e-6)
-            count += np.sum(~pore[tuple(within.astype(int).T)] | (abs(places - within) > 1e-3).any(axis=1))
-    return count
+    starts = np.concatenate([line.points[:-1][line.joined] for line in lines])
+    ends = np.concatenate([line.points[1:][line.joined] for line in lines])
+    places = np.concatenate([(1 - share) * starts + share * ends for share in (0.05, 0.5, 0.95)])
+    places = ((places - corner_m) / voxel_m)[:, ::-1]
+    within = np.clip(places, 0, np.array(pore.shape) - 1e-6)
+    return np.sum(~pore[tuple(within.astype(int).T)] | (abs(places - within) > 1e-3).any(axis=1))
 
 
 def read_surface(path):
