@@ -26,7 +26,7 @@ foreach(lattice D3Q19 D2Q9)
       target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-march=${PERMEA_CPU_ARCH};-DPERMEA_CPU_ARCH>")
     endif()
     if(PERMEA_SANITIZE AND PERMEA_SANITIZE_KERNELS) # Tracking the scope of each local in unrolled kernels takes minutes to compile and to run.
-      target_compile_options(${target} PRIVATE -O1 -fno-sanitize-address-use-after-scope)
+      target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope)
     endif()
     target_sources(permea_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
   endforeach()
