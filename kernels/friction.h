@@ -28,7 +28,7 @@ PORTABLE void friction_store(const Friction *friction, int64_t node, uint32_t li
     float diagonal = 0, off = 0;
     UNROLL
     for (int i = 1; i < Q; i++) {
-      const float share = (float)(FRICTION_UNIT / 12 * link_weight(links, i)) * nearness[i];
+      const float share = FRICTION_UNIT / 12.0F * (float)link_weight(links, i) * nearness[i];
       const int across = lattice_c(i, (a + 1) % 3) * lattice_c(i, (a + 2) % 3);
       if (lattice_c(i, a) != 0) diagonal += share;
       if (across != 0) off += across > 0 ? share : -share;

@@ -94,14 +94,14 @@ PORTABLE bool link_carries(int i, int k) {
 
 /* Fetches what each link carries, to `around[(MOMENT_COUNT * i + k) * pitch]`. */
 PORTABLE void stencil_gather(const Stencil *s, const Neighbours *n, bool listed,
-                             const void *const moments[MOMENT_COUNT], real *around, int pitch) {
+                             const void *const moments[MOMENT_COUNT], real *around, int64_t pitch) {
   UNROLL
   for (int i = 1; i < Q; i++) {
     UNROLL
     for (int k = 0; k < MOMENT_COUNT; k++) {
       if (!link_carries(i, k)) continue;
       const real value = ((const real *)moments[k])[n->node[i]];
-      around[(MOMENT_COUNT * i + k) * pitch] = listed ? stencil_sign(s, n->flags, i, k) * value : value;
+      around[pitch * (MOMENT_COUNT * i + k)] = listed ? stencil_sign(s, n->flags, i, k) * value : value;
     }
   }
 }

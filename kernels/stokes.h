@@ -65,8 +65,8 @@ typedef struct {
 } Link;
 
 PORTABLE Link stokes_link(uint32_t flags, int i, Moments reference, real force, real mine, const real *around,
-                          int pitch) {
-  const real *source = around + MOMENT_COUNT * i * pitch;
+                          int64_t pitch) {
+  const real *source = around + pitch * MOMENT_COUNT * i;
   real theirs = EMPTY_SUM;
   UNROLL
   for (int axis = 0; axis < 3; axis++)
@@ -82,7 +82,7 @@ PORTABLE Link stokes_link(uint32_t flags, int i, Moments reference, real force, 
  * `mass` and `push`. A `precise` sum takes the neighbours' momenta as differences from the node's own, so
  * that it keeps its digits in wide pores; its push then lacks 36 j. */
 PORTABLE LinkSums stokes_links(const StokesArgs *a, bool precise, uint32_t flags, Moments own,
-                               const real *around, int pitch) {
+                               const real *around, int64_t pitch) {
   const real forces[3] = {3 * a->force[0], 3 * a->force[1], 3 * a->force[2]}, theta = (real)STOKES_THETA;
   const Moments rest = {own.density, {0, 0, 0}}, reference = precise ? own : rest;
   LinkSums sums = {0, {EMPTY_SUM, EMPTY_SUM, EMPTY_SUM}, {EMPTY_SUM, EMPTY_SUM, EMPTY_SUM}, 0, 0};
@@ -95,7 +95,7 @@ PORTABLE LinkSums stokes_links(const StokesArgs *a, bool precise, uint32_t flags
     const Link with = stokes_link(flags, i, reference, force, mine, around, pitch),
                against = stokes_link(flags, i + 1, reference, force, mine, around, pitch);
     drops += weight * (with.drop + against.drop);
-    carried += weight * (with.theirs - against.theirs + (precise ? 2 : 1) * (with.mine - against.mine));
+    carried += weight * (with.theirs - against.theirs + (real)(precise ? 2 : 1) * (with.mine - against.mine));
     const real drop = with.drop - against.drop, theirs = with.theirs + against.theirs,
                ours = with.mine + against.mine;
     const real arriving = drop + 3 * (precise ? theirs + (ours - 2 * mine) : theirs);
@@ -215,7 +215,8 @@ PORTABLE Moments stokes_measured(const StokesArgs *a, const Balance *b) {
   loss[LOSS_ODD_AT_EDGES] = stokes_at_edge(b->flags) ? odd : 0;
   loss[LOSS_ODD_ELSEWHERE] = odd - loss[LOSS_ODD_AT_EDGES];
   loss[LOSS_TIMES_WALLS] = loss[LOSS_TOTAL] * (real)walls;
-  const real reads = a->kind == SWEEP_READ, fields = a->kind == SWEEP_FIELD, losses = a->kind == SWEEP_LOSS;
+  const real reads = (real)(a->kind == SWEEP_READ), fields = (real)(a->kind == SWEEP_FIELD),
+             losses = (real)(a->kind == SWEEP_LOSS);
   UNROLL
   for (int k = 0; k < MOMENT_COUNT; k++) out[k] = reads * read[k] + fields * field[k] + losses * loss[k];
   return moments_load(out, 1, 0);
@@ -223,7 +224,7 @@ PORTABLE Moments stokes_measured(const StokesArgs *a, const Balance *b) {
 
 /* `around` is as stencil_gather leaves it. */
 PORTABLE void stokes_node(const StokesArgs *a, bool steps, int64_t node, uint32_t flags, bool listed,
-                          const real *around, int pitch) {
+                          const real *around, int64_t pitch) {
   Balance b;
   b.flags = flags;
   b.own = stokes_load(a->now, node);

@@ -8,7 +8,8 @@
 Status stokes_build(Layout layout, Stokes *stokes, Error *err) {
   const Lattice *lattice = layout.lattice;
   const Halo *halo = &lattice->halo;
-  *stokes = (Stokes){{layout_backend(layout), NULL}, layout, .args = {lattice->stencil, lattice->friction}};
+  *stokes = (Stokes){
+      {layout_backend(layout), NULL}, layout, .args = {lattice->stencil, .friction = lattice->friction}};
   stokes->args.force[lattice->faces.axis] = 1;
   /* The roundings of density mostly cancel, though less so among few nodes. Both shares are fitted to the
    * errors measured on tight samples. */
