@@ -21,6 +21,15 @@ static void test_each_sign_alone_holds_the_run(void **state) {
   assert_true(error_after(SETTLED, SETTLED, (Reading){1, 1, 0.01}) > 1e-3);
 }
 
+/* Far from convergence the squares are the largest terms. */
+static void test_large_signs_count_by_their_squares(void **state) {
+  (void)state;
+  const Reading gathering = {0.5, 1, 0}, filling = {1, 1, 0.25};
+  assert_true(error_after(gathering, gathering, gathering) == 2);
+  assert_true(error_after((Reading){0.25, 1, 0}, (Reading){0.25, 1, 0}, (Reading){0.25, 1, 0}) == 18);
+  assert_true(error_after(SETTLED, SETTLED, filling) == 0.25);
+}
+
 static void test_a_long_run_needs_more_readings_to_agree(void **state) {
   (void)state;
   Stopping stopping = {0};
@@ -59,6 +68,7 @@ static void test_a_slow_mode_is_not_taken_for_convergence(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_each_sign_alone_holds_the_run),
+      cmocka_unit_test(test_large_signs_count_by_their_squares),
       cmocka_unit_test(test_a_long_run_needs_more_readings_to_agree),
       cmocka_unit_test(test_senseless_readings_never_converge),
       cmocka_unit_test(test_a_slow_mode_is_not_taken_for_convergence),
