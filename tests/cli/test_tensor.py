@@ -100,7 +100,9 @@ def test_the_tensor_is_printed_and_saved_only_when_whole(permea):
     assert "tensor_m2" not in permea.json(*line, "--axis", "all", "--max-steps", 5, status=3)
 
 
-@pytest.mark.parametrize(("blocked", "axes"), [("tensor.csv", "xyz"), ("flow_z.vti", "xyz"), ("flow_y.vti", "xy")])
+@pytest.mark.parametrize(
+    ("blocked", "axes"), [("tensor.csv", "xyz"), ("flow_z.vti", "xyz"), ("flow_y.vti", "xy")]
+)
 def test_the_axes_solved_outlive_a_later_failure(permea, blocked, axes):
     (permea.folder / "out" / blocked).mkdir(parents=True)
     result = permea.json("permeability", *permea.save(duct()), "--axis", "all", "--out", "out", status=2)
