@@ -35,8 +35,8 @@ static const char *format_1_code(const char *text) {
   return "other";
 }
 
-/* Format 1 stepped creeping flow on populations. Such a solve starts again from the moments that its cycle
- * began with, and needs their viscosity to do so. False if memory runs out. */
+/* Format 1 stepped creeping flow on populations. Such a solve goes on from their moments,
+ * and needs their viscosity to do so. False if memory runs out. */
 static bool mark_population_solves(json_t *place) {
   json_t *solver = json_object_get(place, "solver"), *inner = NULL;
   if (tree_get(solver, "flow/populations"))

@@ -180,19 +180,6 @@ void serialise_creeping_result(const Archive *archive, void *context) {
   ARCHIVE(&grid, "throat", result->grid.throat);
 }
 
-/* A checkpoint that was migrated from populations holds only the moments that its cycle began with, whose
- * momentum is that of another viscosity. */
-static void restart_migrated(const Archive *archive, Solve *s, double viscosity) {
-  const Archive mixing = archive_within(archive, "mixing");
-  const Layout layout = s->stokes.layout;
-  void *moments = start_moments(s);
-  serialise_moments(&mixing, "start", layout, s->stokes.sets[0]);
-  moments_blend(layout, moments, 0, s->stokes.sets[0], viscosity / STOKES_VISCOSITY);
-  backend_copy(layout_backend(layout), moments, s->stokes.sets[0],
-               (size_t)s->lattice->nodes * precision_bytes(layout.precision));
-  start(s);
-}
-
 static void serialise_solve(const Archive *archive, void *context) {
   Solve *s = context;
   Stokes *stokes = &s->stokes;
@@ -205,8 +192,9 @@ static void serialise_solve(const Archive *archive, void *context) {
   }
   double migrated_viscosity = 0;
   archive_double(archive, "migrated_viscosity", &migrated_viscosity);
-  if (migrated_viscosity > 0) {
-    restart_migrated(archive, s, migrated_viscosity);
+  if (migrated_viscosity > 0) { /* it was saved from populations of that viscosity */
+    load_moments_of_flow(archive, stokes->layout, migrated_viscosity / STOKES_VISCOSITY, start_moments(s));
+    start(s);
     return;
   }
   serialise_accelerator(archive, &s->accelerator);

@@ -1,6 +1,6 @@
 #include "src/solver/serialise.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
 static ItemType real_type(Layout layout) {
   return layout.precision == PRECISION_DOUBLE ? ITEM_DOUBLE : ITEM_FLOAT;
@@ -29,6 +29,42 @@ void serialise_field(const Archive *archive, const char *name, float *field, int
   serialise_four(archive, name, (DistributedArray){ITEM_FLOAT, field, nodes, NULL}, nodes);
 }
 
+typedef struct {
+  char text[4];
+} DirectionName;
+
+static DirectionName direction_name(int i) {
+  DirectionName name = {""};
+  for (int axis = 0; axis < 3; axis++) name.text[axis] = "m0p"[1 + lattice_c(i, axis)];
+  return name;
+}
+
+void load_moments_of_flow(const Archive *archive, Layout layout, double momentum_scale, void *moments) {
+  const Archive sent = archive_within(archive, "flow/populations");
+  const int64_t nodes = layout.lattice->nodes;
+  float *field = calloc(MOMENT_COUNT * ((size_t)nodes + 1), sizeof *field);
+  void *values = calloc((size_t)nodes + 1, precision_bytes(layout.precision));
+  Error err;
+  Status status = field && values ? STATUS_OK : error_memory(&err, "the checkpoint's flow");
+  status = comm_agree(layout.lattice->slab.comm, status, &err);
+  for (int i = 0; i < Q && field && values && status == STATUS_OK; i++) {
+    if (!lattice_carries(layout.lattice, i)) continue;
+    archive_distributed(&sent, direction_name(i).text,
+                        (DistributedArray){real_type(layout), values, nodes, NULL});
+    for (int k = 0; k < MOMENT_COUNT; k++) {
+      const double weight = k == 0 ? 1 : momentum_scale * lattice_c(i, k - 1);
+      for (int64_t n = 0; weight != 0 && n < nodes; n++)
+        field[k * nodes + n] +=
+            (float)(weight *
+                    (layout.precision == PRECISION_DOUBLE ? ((double *)values)[n] : ((float *)values)[n]));
+    }
+  }
+  if (status == STATUS_OK) status = moments_upload(layout, field, moments, &err);
+  archive_fail(archive, status, &err);
+  free(field);
+  free(values);
+}
+
 void serialise_flow(const Archive *archive, Flow *flow) {
   const Archive place = archive_within(archive, "flow"), sent = archive_within(&place, "populations");
   const Layout layout = flow_layout(flow);
@@ -36,9 +72,7 @@ void serialise_flow(const Archive *archive, Flow *flow) {
   if (archive->loading) flow->last_odd = false;
   for (int i = 0; i < Q; i++) {
     if (!lattice_carries(flow->lattice, i)) continue;
-    char direction[4] = "";
-    for (int axis = 0; axis < 3; axis++) direction[axis] = "m0p"[1 + lattice_c(i, axis)];
-    archive_distributed(&sent, direction,
+    archive_distributed(&sent, direction_name(i).text,
                         on_nodes(layout, real_type(layout), flow->populations.arrays[lattice_opposite(i)]));
   }
   if (!flow->lattice->interpolates) return;

@@ -9,6 +9,9 @@
 /* Only after an even step, when each node holds what it has sent, however the ranks have cut the volume. */
 void serialise_flow(const Archive *archive, Flow *flow);
 
+/* Loads what serialise_flow saved as the moments that the nodes sent, with their momentum scaled. */
+void load_moments_of_flow(const Archive *archive, Layout layout, double momentum_scale, void *moments);
+
 /* The flow, and what steers it. The channel has been started in the same regime. */
 void serialise_channel(const Archive *archive, Channel *channel);
 

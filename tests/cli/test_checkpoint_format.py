@@ -4,6 +4,8 @@ The files in `checkpoints` were saved by permea 0.1.0 from the commands below, a
 must not be made again: a change that breaks this test needs a new format, beside a reader of the old one.
 """
 
+import io
+import json
 import lzma
 from pathlib import Path
 
@@ -29,6 +31,12 @@ def transient(program):
     return "transient", *"cavity --resolution 8 --reynolds 10 --duration 10 --precision double".split()
 
 
+def saved_steps(stored):
+    with pytest.importorskip("h5py").File(io.BytesIO(lzma.decompress(stored.read_bytes()))) as file:
+        values = json.loads(file["values"][:].tobytes())
+    return values["under_way"]["run_1"]["axis_2"]["creeping_1"]["solver"]["steps"]
+
+
 def figures(result):
     if "axes" in result:
         return [axis["permeability_m2"] for axis in result["axes"].values()]
@@ -52,3 +60,4 @@ def test_format_1(solver, job):
     # The axis that was finished keeps the k of the scheme that solved it. The next goes on from its moments.
     assert figures(found)[0] == near(figures(unbroken)[0], 0.03)
     assert figures(found)[1:] == near(figures(unbroken)[1:], 2e-8)
+    assert found["axes"]["y"]["steps"] - saved_steps(stored) < unbroken["axes"]["y"]["steps"]
