@@ -4,8 +4,6 @@ The files in `checkpoints` were saved by permea 0.1.0 from the commands below, a
 must not be made again: a change that breaks this test needs a new format, beside a reader of the old one.
 """
 
-import io
-import json
 import lzma
 from pathlib import Path
 
@@ -31,10 +29,13 @@ def transient(program):
     return "transient", *"cavity --resolution 8 --reynolds 10 --duration 10 --precision double".split()
 
 
-def saved_steps(stored):
-    with pytest.importorskip("h5py").File(io.BytesIO(lzma.decompress(stored.read_bytes()))) as file:
-        values = json.loads(file["values"][:].tobytes())
-    return values["under_way"]["run_1"]["axis_2"]["creeping_1"]["solver"]["steps"]
+def resume(solver, name, line, status=0):
+    stored = Path(__file__).parent / "checkpoints" / f"{name}.h5.xz"
+    (solver.folder / "out").mkdir()
+    (solver.folder / "out/checkpoint.h5").write_bytes(lzma.decompress(stored.read_bytes()))
+    found = solver.json(*line, "--out", "out", "--resume", status=status)
+    assert any("carrying on" in note for note in found["notices"])
+    return found
 
 
 def figures(result):
@@ -48,11 +49,7 @@ def figures(result):
 @pytest.mark.parametrize("job", [permeability, pressure_drop, transient])
 def test_format_1(solver, job):
     line, status = job(solver), 3 if job is pressure_drop else 0
-    stored = Path(__file__).parent / "checkpoints" / f"{job.__name__}.h5.xz"
-    (solver.folder / "out").mkdir()
-    (solver.folder / "out/checkpoint.h5").write_bytes(lzma.decompress(stored.read_bytes()))
-    found = solver.json(*line, "--out", "out", "--resume", status=status)
-    assert any("carrying on" in note for note in found["notices"])
+    found = resume(solver, job.__name__, line, status)
     unbroken = solver.json(*line, status=status)
     if job is not permeability:
         assert figures(found) == near(figures(unbroken), 1e-5)
@@ -60,4 +57,11 @@ def test_format_1(solver, job):
     # The axis that was finished keeps the k of the scheme that solved it. The next goes on from its moments.
     assert figures(found)[0] == near(figures(unbroken)[0], 0.03)
     assert figures(found)[1:] == near(figures(unbroken)[1:], 2e-8)
-    assert found["axes"]["y"]["steps"] - saved_steps(stored) < unbroken["axes"]["y"]["steps"]
+
+
+def test_a_migrated_solve_keeps_its_progress(solver):
+    saved_steps = 735
+    line = "permeability", *solver.save(CELL), "--plain", "--lattice-viscosity", 0.01, "--tolerance", 2e-5
+    found, unbroken = resume(solver, "plain", line)["axes"]["z"], solver.json(*line)["axes"]["z"]
+    assert found["permeability_m2"] == near(unbroken["permeability_m2"], 4e-5)
+    assert 0 < found["steps"] - saved_steps < 0.8 * unbroken["steps"]
