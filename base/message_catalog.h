@@ -44,6 +44,9 @@
   "bypass the sample through it; add --core auto (or --core %g,%g,%g), or crop to the inside"
 #define MESSAGE_NO_SOLID LEVEL_WARNING, "no_solid", \
   "a threshold of %g leaves no solid; permea inspect shows the values"
+#define MESSAGE_THRESHOLD_FAR LEVEL_WARNING, "threshold_far", \
+  "the threshold of %g is far from %g, which lies half-way between the pores at %g and the solid at %g; " \
+  "--threshold auto uses that"
 #define MESSAGE_NOT_NUMBERS LEVEL_WARNING, "not_numbers", \
   "%" PRId64 " samples are not numbers (NaN), and count as solid"
 #define MESSAGE_NO_VOXEL_SIZE LEVEL_NOTICE, "no_voxel_size", "%s"
@@ -75,7 +78,7 @@
 #define MESSAGE_PAGE_COUNT LEVEL_WARNING, "page_count", \
   "the TIFF's description lists %" PRId64 " pages, but it has %" PRId64 ", which are what is read"
 #define MESSAGE_NO_SEGMENTATION LEVEL_NOTICE, "no_segmentation", \
-  "give --pore or --threshold to see porosity, connectivity and the memory that a run needs"
+  "the pores cannot be told by themselves; give --pore or --threshold to see porosity, connectivity and the memory that a run needs"
 
 /* Meshes */
 #define MESSAGE_MESH_VANISHING LEVEL_WARNING, "mesh_vanishing", \
@@ -116,9 +119,16 @@
   "the spheres overlap; they touch at a diameter of %s"
 
 /* Permeability */
-#define MESSAGE_GRID_ERROR LEVEL_NOTICE, "grid_error", \
-  "k along %c is about %.0f %% above what a finer grid would give, with throats %.1f voxels wide; " \
-  "--extrapolate corrects for that"
+#define MESSAGE_THROATS_UNRESOLVED LEVEL_WARNING, "unresolved", \
+  "the throats that control the flow along %c are only %.1f voxels wide, so k is rough; it needs voxels of " \
+  "%s or less"
+#define MESSAGE_PATH_UNRESOLVED LEVEL_WARNING, "unresolved", \
+  "throats finer than a voxel may still join the pores along %c, so k has no upper bound"
+#define MESSAGE_SOLVED_FINER LEVEL_NOTICE, "solved_finer", \
+  "the voxels miss the narrow gaps or thin walls along %c, so k comes from a further solve with voxels of %s"
+#define MESSAGE_NOT_PERIODIC LEVEL_WARNING, "not_periodic", \
+  "the sample's two faces across %c do not match, so joining them blocks pores and lowers k; leave out " \
+  "--%s periodic"
 #define MESSAGE_BOX_CHANGED LEVEL_WARNING, "box_changed", \
   "the mesh is no whole number of voxels along %c, so its box changes by %+.1f %% on the finer grid, " \
   "which shifts the extrapolated k; choose a voxel size that divides it, or --crop a voxel off"

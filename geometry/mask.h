@@ -1,8 +1,10 @@
 /* A volume of one bit a voxel, set where there is pore. */
 #pragma once
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/box.h"
 #include "base/comm.h"
@@ -62,6 +64,17 @@ static inline bool mask_next_run(const Mask *mask, const uint64_t *row, bool por
   run->begin = mask_row_find(mask, row, run->end, pore);
   run->end = mask_row_find(mask, row, run->begin, !pore);
   return run->begin < mask->size[0];
+}
+
+/* A word from 64 bytes that are each 0 or 1. */
+static inline uint64_t mask_pack(const uint8_t *flags) {
+  uint64_t word = 0;
+  for (int64_t byte = 0; byte < 8; byte++) {
+    uint64_t eight = 0;
+    memcpy(&eight, flags + 8 * byte, 8);
+    word |= le64toh(eight) * 0x0102040810204080ULL >> 56 << 8 * byte; /* gathers each byte's low bit */
+  }
+  return word;
 }
 
 static inline int64_t mask_voxels(const Mask *mask) {

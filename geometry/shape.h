@@ -5,6 +5,8 @@
 
 #include "geometry/vector.h"
 
+typedef struct Levels Levels;
+
 /* Positions are in voxels from the low corner of the mask, so voxel (0, 0, 0) has its centre at 0.5 on each
  * axis. A zeroed Shape is none: the walls then lie on the voxel faces. */
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
   void *context;
   void (*release)(void *context); /* NULL if the context is borrowed */
   Vector origin;                  /* added to every position before `meet` sees it */
+  Levels *levels;                 /* a scan's, which `meet` reads; see levels_fetch. Otherwise NULL. */
 } Shape;
 
 void shape_release(Shape *shape);

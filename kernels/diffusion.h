@@ -7,8 +7,17 @@
 
 #include "kernels/stencil.h"
 
+/* Byte i of a node's word is the cross-section of its axial link i, in voxel faces times APERTURE_UNIT. With no
+ * words, each is a whole face. */
+enum { APERTURE_UNIT = 64 };
+
+PORTABLE double diffusion_aperture(const uint64_t *apertures, int64_t node, int i) {
+  return apertures ? (double)(int)(apertures[node] >> 8 * i & 255) / APERTURE_UNIT : 1;
+}
+
 typedef struct {
   Stencil stencil;
+  const uint64_t *apertures;
   int axis;
   double *residual;
 } DriveArgs;
@@ -17,15 +26,17 @@ typedef struct {
  * moves. */
 PORTABLE void diffusion_drive(const DriveArgs *a, int64_t node, double sum[1]) {
   const uint32_t open = a->stencil.flags[node] >> 2 * a->axis;
-  const int in = (int)(open >> 1 & 1), out = (int)(open >> 2 & 1);
+  const double in = open >> 1 & 1 ? diffusion_aperture(a->apertures, node, 2 * a->axis + 1) : 0,
+ out = open >> 2 & 1 ? diffusion_aperture(a->apertures, node, 2 * a->axis + 2) : 0;
   a->residual[node] = in - out;
-  sum[0] += (in + out) / 2.0;
+  sum[0] += (in + out) / 2;
 }
 
 /* Adds `scale` times `change` to the concentration. Where the change is the residual, this is a step of the
  * heat equation, and the scale is its length. */
 typedef struct {
   Stencil stencil;
+  const uint64_t *apertures;
   const double *change; /* with its ghosts */
   double scale;
   double *concentration;
@@ -42,7 +53,7 @@ PORTABLE void diffusion_step_at(const HeatArgs *a, int64_t index, bool listed) {
   double outflow = 0;
   UNROLL
   for (int i = 1; i <= AXIAL_DIRECTIONS; i++)
-    outflow += own - (listed ? (double)stencil_sign(&a->stencil, n.flags, i, 0) : 1) * a->change[n.node[i]];
+    outflow += diffusion_aperture(a->apertures, node, i) * (own - (listed ? (double)stencil_sign(&a->stencil, n.flags, i, 0) : 1) * a->change[n.node[i]]);
   a->concentration[node] += a->scale * own;
   a->next[node] = a->residual[node] - a->scale * outflow;
 }

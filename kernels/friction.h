@@ -20,15 +20,15 @@ PORTABLE int link_weight(uint32_t links, int i) {
   return !(links >> i & 1) ? 0 : (i > AXIAL_DIRECTIONS ? 1 : (links == PLANE_LINKS ? 4 : 2));
 }
 
-/* From 1 / d of each link. */
+/* From 1 / d of each link, which lie `pitch` apart. */
 PORTABLE void friction_store(const Friction *friction, int64_t node, uint32_t links,
-                             const float nearness[Q]) {
+                             const float *nearness, int64_t pitch) {
   UNROLL
   for (int a = 0; a < 3; a++) {
     float diagonal = 0, off = 0;
     UNROLL
     for (int i = 1; i < Q; i++) {
-      const float share = FRICTION_UNIT / 12.0F * (float)link_weight(links, i) * nearness[i];
+      const float share = FRICTION_UNIT / 12.0F * (float)link_weight(links, i) * nearness[i * pitch];
       const int across = lattice_c(i, (a + 1) % 3) * lattice_c(i, (a + 2) % 3);
       if (lattice_c(i, a) != 0) diagonal += share;
       if (across != 0) off += across > 0 ? share : -share;
@@ -47,5 +47,5 @@ PORTABLE void friction_of_voxels(const FrictionArgs *a, int64_t node) {
   float nearness[Q];
   UNROLL
   for (int i = 1; i < Q; i++) nearness[i] = a->stencil.flags[node] >> i & 1 ? 1 : 2;
-  friction_store(&a->friction, node, a->stencil.links, nearness);
+  friction_store(&a->friction, node, a->stencil.links, nearness, 1);
 }

@@ -14,6 +14,16 @@ Range ellipse_span(const Ellipse *ellipse, int64_t y, int64_t width) {
   return (Range){(int64_t)begin, (int64_t)end};
 }
 
+Box ellipse_box(Ellipse ellipse, const int64_t size[3]) {
+  const double centre[2] = {ellipse.x, ellipse.y}, radius[2] = {ellipse.radius_x, ellipse.radius_y};
+  Box box = {{0, 0, 0}, {0, 0, size[2]}};
+  for (int axis = 0; axis < 2; axis++) {
+    box.begin[axis] = (int64_t)clamp(round(centre[axis] - M_SQRT1_2 * radius[axis]), 0, (double)size[axis]);
+    box.end[axis] = (int64_t)clamp(round(centre[axis] + M_SQRT1_2 * radius[axis]), 0, (double)size[axis]);
+  }
+  return box;
+}
+
 /* The file's voxels in one voxel of the grid. */
 static double step(const Scan *scan, const int64_t size[3], int axis) {
   return (double)(scan->crop.end[axis] - scan->crop.begin[axis]) / (double)size[axis];

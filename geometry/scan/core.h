@@ -11,6 +11,9 @@ typedef struct {
 /* The voxels of row y, which is `width` long, whose centres are inside; all of them if `ellipse` is NULL. */
 Range ellipse_span(const Ellipse *ellipse, int64_t y, int64_t width);
 
+/* The largest box within it, on a grid of `size`. It may be empty. */
+Box ellipse_box(Ellipse ellipse, const int64_t size[3]);
+
 /* A core of the scan's file on a grid of `size` voxels that spans its crop, and the way back. */
 Ellipse core_on_grid(const Scan *scan, Core core, const int64_t size[3]);
 Core core_from_grid(const Scan *scan, Core circle, const int64_t size[3]);

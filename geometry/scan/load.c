@@ -14,20 +14,24 @@
 #include "geometry/scan/labels.h"
 #include "geometry/scan/segment.h"
 #include "geometry/scan/slices.h"
+#include "geometry/scan/walls.h"
+
+/* The share of the contrast by which a threshold must differ from ours to draw a warning. */
+#define FAR_ON_A_RAMP 0.1
+#define FAR_ON_A_STEP 0.3
 
 typedef struct {
   const ScanOptions *options;
   Scan *scan;
   Messages *messages;
   Pass pass;
-  int64_t binned[3];
+  GreySource greys; /* its size is that of the binned grid */
   const char *subject; /* what messages call the part that is read */
-  bool has_rule;
   ValuesSeen seen;
 } Load;
 
 ScanOptions scan_defaults(void) {
-  return (ScanOptions){.crop = BOX_WHOLE, .bin = 1};
+  return (ScanOptions){.threshold = NAN, .crop = BOX_WHOLE, .bin = 1};
 }
 
 static Status check_options(const ScanOptions *options, Error *err) {
@@ -43,9 +47,13 @@ static Status check_options(const ScanOptions *options, Error *err) {
   if (options->label_count > 0 && options->threshold_mode != THRESHOLD_NONE)
     return error_set(err, STATUS_INPUT, "give --pore or --threshold, not both");
   if (options->threshold_mode == THRESHOLD_VALUE && !isfinite(options->threshold))
-    return error_set(err, STATUS_INPUT, "--threshold takes a finite number, or otsu");
-  if (options->threshold_step != 0 && options->threshold_mode == THRESHOLD_NONE)
-    return error_set(err, STATUS_INPUT, "--threshold-step needs a grey scan and --threshold VALUE or otsu");
+    return error_set(err, STATUS_INPUT, "--threshold takes a finite number, auto or otsu");
+  if (options->threshold_step != 0 && options->label_count > 0)
+    return error_set(err, STATUS_INPUT, "--threshold-step needs a grey scan, and --pore is for labels");
+  const bool has_level = options->threshold_mode == THRESHOLD_VALUE || options->threshold_mode == THRESHOLD_OTSU;
+  if (options->porosity > 0 && (has_level || options->label_count > 0))
+    return error_set(err, STATUS_INPUT, "--match-porosity sets the threshold of a grey scan; leave out %s",
+                     has_level ? "--threshold" : "it or --pore");
   if (options->bin < 1) return error_set(err, STATUS_INPUT, "--bin must be at least 1");
   const Core *core = &options->core;
   if (options->core_mode == CORE_GIVEN && !(core->radius > 0 && isfinite(core->x + core->y + core->radius)))
@@ -65,35 +73,31 @@ static Status refuse_without_rule(const Load *load, const Error *scale, Error *e
   TRY(measure(load, err));
   return error_set(err, STATUS_INPUT, "which voxels are pore is not stated, and %s holds %s; give %s%s%s",
                    load->subject, histogram_text(histogram).text,
-                   histogram_is_labels(histogram) ? "--pore with the value or values of the pore space"
-                                                  : "--threshold VALUE or --threshold otsu (pore is <= it)",
+                   histogram_is_labels(histogram)
+                       ? "--pore with the value or values of the pore space"
+                       : "--pore with the labels of the pore space, or --threshold VALUE (pore is <= it)",
                    scale ? ". Also, " : "", scale ? scale->message : "");
 }
 
-/* Replaces the scan's mask with one on its final grid, with no core applied. So too the stepped masks, once
- * their step is known. */
+static Status refuse_one_phase(const Load *load, Error *err) {
+  TRY(measure(load, err));
+  return error_set(err, STATUS_INPUT,
+                   "%s shows no two phases: its %s form one peak, or differ by no more than noise and drift do. "
+                   "See the histogram and the slices from permea inspect --out; if you can tell the pores there, "
+                   "give --threshold VALUE, or --bin 2 to lower the noise",
+                   load->subject, histogram_text(&load->scan->histogram).text);
+}
+
+/* Replaces the scan's mask with one on the binned grid, with no core applied. */
 static Status read_mask(Load *load, PoreRule rule, Error *err) {
   Scan *scan = load->scan;
-  const int count = scan->threshold_step > 0 ? RULE_LIMIT : 1;
-  Mask **places[RULE_LIMIT] = {&scan->medium.pore, &scan->stepped[0].pore, &scan->stepped[1].pore},
-       *masks[RULE_LIMIT];
-  PoreRule rules[RULE_LIMIT] = {rule, rule, rule};
-  rules[1].threshold -= scan->threshold_step;
-  rules[2].threshold += scan->threshold_step;
-  for (int i = 0; i < count; i++) {
-    mask_destroy(*places[i]);
-    TRY(mask_create_share(load->binned, load->options->comm, places[i], err));
-    masks[i] = *places[i];
-  }
+  Mask **pore = &scan->medium.pore;
+  mask_destroy(*pore);
+  TRY(mask_create_share(load->greys.size, load->options->comm, pore, err));
   const Pass pass =
-      pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->binned[2], load->options->comm);
-  TRY(segment_slices(&pass, count, rules, masks, &load->seen, err));
-  for (int i = 0; i < count; i++) {
-    if (load->options->median) TRY(filter_median(places[i], err));
-    if (memcmp(load->binned, scan->size, sizeof scan->size) != 0)
-      TRY(filter_resample(places[i], scan->size, err));
-  }
-  return STATUS_OK;
+      pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->greys.size[2], load->options->comm);
+  TRY(segment_slices(&pass, rule, *pore, &load->seen, err));
+  return load->options->median ? filter_median(pore, err) : STATUS_OK;
 }
 
 static PoreRule user_rule(const Load *load) {
@@ -129,24 +133,23 @@ static Status set_core(Load *load, Core core, Error *err) {
                    scan->crop.begin[1], scan->crop.end[1]);
 }
 
-/* Leaves the user's mask in the scan if the rule is known beforehand, and otherwise none. */
 static Status fit_core(Load *load, Error *err) {
   Scan *scan = load->scan;
-  const bool settled = load->has_rule && !needs_histogram(load->options);
   PoreRule rule = user_rule(load);
-  if (settled) {
-    scan->threshold_step = choose_step(load);
-  } else { /* scanners pad the corners beyond their round field of view, which would mislead Otsu */
+  if (load->options->label_count == 0 && scan->threshold_mode != THRESHOLD_VALUE) {
+    /* Scanners pad the corners beyond their round field of view, which would mislead Otsu. */
     const double x = (double)load->pass.size[0] / 2, y = (double)load->pass.size[1] / 2;
     const double radius = 0.95 * fmin(x, y);
     TRY(histogram_measure(&load->pass, &(Ellipse){x, y, radius, radius}, &scan->histogram, err));
     rule = (PoreRule){.threshold = scan->histogram.otsu_middle};
   }
   TRY(read_mask(load, rule, err));
+  if (memcmp(load->greys.size, scan->size, sizeof scan->size) != 0)
+    TRY(filter_resample(&scan->medium.pore, scan->size, err));
   bool found = false;
   Core circle;
   TRY(core_fit(scan->medium.pore, &found, &circle, err));
-  if (!settled) medium_release(&scan->medium);
+  medium_release(&scan->medium);
   if (found) return set_core(load, core_from_grid(scan, circle, scan->size), err);
   return error_set(
       err, STATUS_INPUT,
@@ -184,26 +187,74 @@ static Status warn_of_bypass(const Load *load, Error *err) {
   const Scan *scan = load->scan;
   bool found = false;
   Core core;
-  TRY(core_find_bypass(scan->medium.pore, &found, &core, err));
+  const Mask *pore = scan->medium.pore;
+  TRY(core_find_bypass(pore, &found, &core, err));
   if (!found) return STATUS_OK;
-  core = core_from_grid(scan, core, scan->size);
+  core = core_from_grid(scan, core, (int64_t[]){pore->size[0], pore->size[1], 1});
   messages_add(load->messages, MESSAGE_BYPASS, core.x, core.y, core.radius);
   return STATUS_OK;
 }
 
+/* With --threshold auto, labels are parted where Otsu's method parts them. */
+static Status choose_threshold(Load *load, Error *err) {
+  Scan *scan = load->scan;
+  const ScanOptions *options = load->options;
+  if (scan->threshold_mode == THRESHOLD_OTSU) return take_otsu(load, err);
+  if (scan->threshold_mode == THRESHOLD_VALUE) return STATUS_OK;
+  if (options->threshold_mode == THRESHOLD_AUTO && !isnan(options->threshold)) return STATUS_OK;
+  scan->threshold = phases_middle(&scan->phases);
+  if (phases_are_two(&scan->phases)) return STATUS_OK;
+  if (scan->phases.kind == PHASES_ONE) return refuse_one_phase(load, err);
+  if (options->porosity > 0)
+    return error_set(err, STATUS_INPUT, "--match-porosity needs a grey scan, and %s holds labels; give --pore",
+                     load->subject);
+  TRY(measure(load, err));
+  return take_otsu(load, err);
+}
+
+static void remark_on_threshold(const Load *load) {
+  const Scan *scan = load->scan;
+  const Phases *phases = &scan->phases;
+  if (mask_whole_count(scan->medium.pore) == mask_whole_voxels(scan->medium.pore))
+    messages_add(load->messages, MESSAGE_NO_SOLID, scan->threshold);
+  if (fabs(scan_threshold_share(scan)) > (phases->kind == PHASES_BLURRED ? FAR_ON_A_RAMP : FAR_ON_A_STEP))
+    messages_add(load->messages, MESSAGE_THRESHOLD_FAR, scan->threshold, phases_middle(phases), phases->pore,
+                 phases->solid);
+}
+
+/* A threshold that the user gives settles each voxel's side. With ours, the cleaned scan does. */
 static Status segment(Load *load, Error *err) {
   Scan *scan = load->scan;
-  if (load->options->threshold_mode == THRESHOLD_OTSU) TRY(take_otsu(load, err));
+  const ScanOptions *options = load->options;
+  scan->has_threshold = options->label_count == 0;
+  if (scan->has_threshold) TRY(choose_threshold(load, err));
   scan->threshold_step = choose_step(load);
-  if (!scan->medium.pore) TRY(read_mask(load, user_rule(load), err));
-  if (load->options->label_count > 0) TRY(check_labels(load, err));
-  if (scan->has_threshold && mask_whole_count(scan->medium.pore) == mask_whole_voxels(scan->medium.pore))
-    messages_add(load->messages, MESSAGE_NO_SOLID, scan->threshold);
-  if (load->seen.nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, load->seen.nans);
-  if (!scan->has_core) return warn_of_bypass(load, err);
-  const Ellipse core = core_on_grid(scan, scan->core, scan->size);
-  core_apply(scan->medium.pore, core);
-  for (int side = 0; side < 2 && scan->stepped[side].pore; side++) core_apply(scan->stepped[side].pore, core);
+  const bool is_cleaned =
+      scan->threshold_mode == THRESHOLD_AUTO && (scan->phases.kind == PHASES_BLURRED || options->porosity > 0);
+  if (!is_cleaned) TRY(read_mask(load, user_rule(load), err));
+  if (options->label_count > 0) TRY(check_labels(load, err));
+  TRY(scan_place_walls(&load->greys, options, scan, err));
+  if (scan->has_threshold) remark_on_threshold(load);
+  const int64_t nans = is_cleaned ? scan->nans : load->seen.nans;
+  if (nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, nans);
+  return scan->has_core ? STATUS_OK : warn_of_bypass(load, err);
+}
+
+/* Whether the pores can be told. Inspecting goes on without. */
+static bool has_rule(const Load *load) {
+  const Scan *scan = load->scan;
+  const bool is_lost = scan->threshold_mode == THRESHOLD_AUTO && scan->phases.kind == PHASES_ONE;
+  if (is_lost && load->options->inspect) return false;
+  return load->options->label_count > 0 || scan->threshold_mode != THRESHOLD_NONE;
+}
+
+static Status measure_phases(Load *load, Error *err) {
+  Scan *scan = load->scan;
+  const ScanOptions *options = load->options;
+  if (options->label_count > 0) return STATUS_OK;
+  TRY(scan_measure_phases(&load->greys, options, scan, err));
+  if (scan->threshold_mode == THRESHOLD_NONE && (scan->phases.kind != PHASES_LABELS || options->porosity > 0))
+    scan->threshold_mode = THRESHOLD_AUTO;
   return STATUS_OK;
 }
 
@@ -211,36 +262,37 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   const ScanOptions *options = load->options;
   Scan *scan = load->scan;
   scan->file = *volume_info(volume);
-  TRY(grid_crop(options, scan, load->binned, load->messages, err));
+  TRY(grid_crop(options, scan, load->greys.size, load->messages, err));
+  load->greys.volume = volume, load->greys.crop = scan->crop, load->greys.comm = options->comm;
   load->pass = pass_plan(volume, scan->crop, 1, options->comm);
   load->subject = memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
   Error scale;
-  const bool scaled = grid_scale(options, scan, load->binned, load->messages, &scale) == STATUS_OK;
+  const bool scaled = grid_scale(options, scan, load->greys.size, load->messages, &scale) == STATUS_OK;
   for (int axis = 0; axis < 3; axis++)
     scan->medium.corner_m[axis] = (double)scan->crop.begin[axis] * scan->edges_m[axis];
-  scan->stepped[0] = scan->stepped[1] = scan->medium;
   scan->inside = scan->size[0] * scan->size[1] * scan->size[2];
   if (options->core_mode == CORE_GIVEN) TRY(set_core(load, options->core, err));
-  if (!options->inspect && !load->has_rule) return refuse_without_rule(load, scaled ? NULL : &scale, err);
+  TRY(measure_phases(load, err));
+  if (!options->inspect && !has_rule(load)) return refuse_without_rule(load, scaled ? NULL : &scale, err);
   if (!options->inspect && !scaled) return error_set(err, STATUS_INPUT, "%s", scale.message);
   if (!scaled) messages_add(load->messages, MESSAGE_NO_VOXEL_SIZE, scale.message);
   TRY(calibration_check(&load->pass, options, load->messages, err));
-  if (options->core_mode == CORE_AUTO) TRY(fit_core(load, err));
+  if (options->core_mode == CORE_AUTO) {
+    TRY(fit_core(load, err));
+    TRY(measure_phases(load, err));
+  }
   if (options->inspect || needs_histogram(options)) TRY(measure(load, err));
-  if (load->has_rule) TRY(segment(load, err));
+  if (has_rule(load)) TRY(segment(load, err));
   return options->inspect ? slices_gather(&load->pass, scan->slices, err) : STATUS_OK;
 }
 
 Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err) {
-  *scan = (Scan){.has_threshold = options->threshold_mode != THRESHOLD_NONE, .threshold = options->threshold};
+  *scan = (Scan){.threshold_mode = options->threshold_mode, .threshold = options->threshold};
   TRY(check_options(options, err));
   Volume *volume = NULL;
   TRY(options->array ? volume_wrap(options->array, &volume, err)
                      : volume_open(path, &options->raw, &volume, messages, err));
-  Load load = {.options = options,
-               .scan = scan,
-               .messages = messages,
-               .has_rule = scan->has_threshold || options->label_count > 0};
+  Load load = {.options = options, .scan = scan, .messages = messages};
   const Status status = load_volume(&load, volume, err);
   volume_close(volume);
   if (status != STATUS_OK) scan_release(scan);
@@ -249,7 +301,6 @@ Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messa
 
 void scan_release(Scan *scan) {
   medium_release(&scan->medium);
-  for (int side = 0; side < 2; side++) medium_release(&scan->stepped[side]);
   for (int axis = 0; axis < 3; axis++) free(scan->slices[axis].values);
   *scan = (Scan){0};
 }

@@ -6,7 +6,7 @@
 
 enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256, THRESHOLD_STEP_AUTO = -1 };
 
-typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU } ThresholdMode;
+typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU, THRESHOLD_AUTO } ThresholdMode;
 typedef enum { CORE_NONE, CORE_GIVEN, CORE_AUTO } CoreMode;
 
 /* A cylinder along z, in the file's voxels before any crop. Voxel i spans i to i + 1, so the middle of a
@@ -21,7 +21,8 @@ typedef struct {
   double labels[LABEL_LIMIT]; /* --pore */
   int voxel_count;            /* 0, 1 or 3 */
   int label_count;
-  double threshold;      /* --threshold: pore is <= it */
+  double threshold;      /* --threshold: pore is <= it. With THRESHOLD_AUTO it is NaN, or replaces ours. */
+  double porosity; /* --match-porosity, or 0 */
   double threshold_step; /* --threshold-step: 0 for none, or THRESHOLD_STEP_AUTO */
   ThresholdMode threshold_mode;
   CoreMode core_mode; /* --core */
@@ -33,6 +34,9 @@ typedef struct {
   bool stored_values; /* --stored-values: the rule means those, whatever calibration the file has */
   bool median;        /* --median */
   bool resample;      /* --resample */
+  /* Above 0, the medium gets a Shape, and its voxels are this many times finer than the scan's. */
+  int shaped_refine;
+  bool wraps[3]; /* along each axis, whether the flow will be periodic */
   bool inspect;       /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
   Comm *comm;         /* whose ranks each read a slab; NULL when inspecting */
   const VolumeArray *array; /* if not NULL, it is read in place of the path */
@@ -59,22 +63,51 @@ typedef struct {
   float *values;
 } Slice;
 
+typedef enum {
+  PHASES_UNMEASURED,
+  PHASES_LABELS,  /* a mask or a label image */
+  PHASES_ONE,     /* no two phases can be told apart */
+  PHASES_SHARP,   /* two phases, with no ramps between them: a mask with noise */
+  PHASES_BLURRED, /* a scanner's image of two phases */
+} PhasesKind;
+
+/* The figures are known for the last two kinds. */
+typedef struct {
+  PhasesKind kind;
+  double pore, solid; /* stored values */
+  double blur;        /* the standard deviation of a Gaussian, in voxels, beyond the mean over each voxel */
+  double noise;       /* its standard deviation, as a share of the contrast */
+} Phases;
+
+static inline bool phases_are_two(const Phases *phases) {
+  return phases->kind >= PHASES_SHARP;
+}
+
+static inline double phases_middle(const Phases *phases) {
+  return (phases->pore + phases->solid) / 2;
+}
+
 typedef struct {
   VolumeInfo file; /* the whole file's shape, type and format */
   Box crop;        /* with its open ends filled in, less the voxels that fill no whole bin */
 
   Medium medium;         /* when inspecting, it lacks a mask with no rule, and a scale if that is unknown */
-  int64_t size[3];       /* of the mask, even where there is none */
+  int64_t size[3];       /* of the mask before it is refined, even where there is none */
   int64_t inside;        /* the mask's voxels within the core, or all of them: porosity is pore / inside */
   double edges_m[3];     /* the edges of the file's voxels, from the option or the metadata; 0 if unknown */
   char voxel_origin[96]; /* such as "--voxel-size" or "ImageJ metadata, binned by 2"; empty if unknown */
 
   bool has_threshold, has_core;
-  double threshold; /* the one used, given or Otsu's */
+  ThresholdMode threshold_mode; /* THRESHOLD_AUTO also where that is the default */
+  double threshold; /* the one used */
   Core core;        /* the one used, given or fitted */
 
   double threshold_step; /* the one used; 0 if none was asked for */
-  Medium stepped[2];     /* the same with the threshold that much lower and higher; or with no masks */
+
+  Phases phases;       /* of a scan with a threshold */
+  int64_t nans; /* the bins that cleaning found not to be numbers */
+  bool has_grey_walls; /* they come from its grey values, and not from its mask */
+  double wall_shift;   /* how many voxels further into the solid they lie than with our own threshold */
 
   Histogram histogram; /* only when inspecting */
   Slice slices[3];     /* only when inspecting: across x, y and z */

@@ -1,6 +1,5 @@
 #include "geometry/scan/segment.h"
 
-#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +8,7 @@ static const ValuesSeen NO_SIGHTINGS = {.low = INFINITY, .high = -INFINITY};
 
 /* What one thread works in. */
 typedef struct {
-  uint8_t *flags; /* a row, 1 for pore */
+  uint8_t *flags; /* a row, 1 for pore; zero from its end to the end of its last word */
   uint8_t *known; /* a row, 1 for a value that has been sighted */
   double *values; /* a row */
   double *sums;   /* a slice of bins */
@@ -85,19 +84,6 @@ static void classify(const Job *job, Bench *bench, const void *row) {
     if (isnan(bench->values[x])) flags[x] = 0, bench->seen.nans++;
 }
 
-/* `flags` is zero from the end of the row to the end of its last word. */
-static void pack(const uint8_t *flags, uint64_t *row, int64_t words) {
-  for (int64_t i = 0; i < words; i++) {
-    uint64_t word = 0;
-    for (int64_t byte = 0; byte < 8; byte++) {
-      uint64_t eight = 0;
-      memcpy(&eight, flags + 64 * i + 8 * byte, 8);
-      word |= le64toh(eight) * 0x0102040810204080ULL >> 56 << 8 * byte; /* gathers each byte's low bit */
-    }
-    row[i] = word;
-  }
-}
-
 static const void *slice_row(const Pass *pass, const void *slice, int64_t y) {
   return (const char *)slice + (size_t)(y * pass->size[0]) * scalar_bytes(pass->type);
 }
@@ -106,7 +92,8 @@ static void segment_slice(const Job *job, int thread, int64_t z, const void *sli
   Bench *bench = &job->benches[thread];
   for (int64_t y = 0; y < job->pass->size[1]; y++) {
     classify(job, bench, slice_row(job->pass, slice, y));
-    pack(bench->flags, mask_row(job->pore, y, z), job->pore->row_words);
+    uint64_t *row = mask_row(job->pore, y, z);
+    for (int64_t i = 0; i < job->pore->row_words; i++) row[i] = mask_pack(bench->flags + 64 * i);
   }
 }
 
@@ -148,10 +135,9 @@ static void bin_slice(const Job *job, int thread, int64_t z, const void *slice) 
     }
 }
 
-/* The jobs end with one that has no mask. */
 static void visit_slice(void *context, int thread, int64_t z, const void *slice) {
-  for (const Job *job = context; job->pore; job++)
-    (job->bin > 1 ? bin_slice : segment_slice)(job, thread, z, slice);
+  const Job *job = context;
+  (job->bin > 1 ? bin_slice : segment_slice)(job, thread, z, slice);
 }
 
 /* The caller calls job_finish, after a failure too. */
@@ -196,14 +182,11 @@ static void pool_sightings(Comm *comm, ValuesSeen *seen) {
   seen->high = comm_max(comm, seen->high);
 }
 
-Status segment_slices(const Pass *pass, int count, const PoreRule *rules, Mask *const *pores,
-                      ValuesSeen *seen, Error *err) {
-  Job jobs[RULE_LIMIT + 1] = {{.pore = NULL}};
-  Status status = STATUS_OK;
-  for (int i = 0; i < count && status == STATUS_OK; i++)
-    status = job_begin(pass, rules[i], pores[i], &jobs[i], err);
-  if (status == STATUS_OK) status = pass_run(pass, visit_slice, jobs, err);
-  for (int i = count - 1; i >= 0; i--) *seen = job_finish(&jobs[i]);
+Status segment_slices(const Pass *pass, PoreRule rule, Mask *pore, ValuesSeen *seen, Error *err) {
+  Job job;
+  Status status = job_begin(pass, rule, pore, &job, err);
+  if (status == STATUS_OK) status = pass_run(pass, visit_slice, &job, err);
+  *seen = job_finish(&job);
   if (status == STATUS_OK) pool_sightings(pass->comm, seen);
   return status;
 }

@@ -18,11 +18,7 @@ typedef struct {
   double low, high; /* values that are no label: low < high if there are several, and low > high if none */
 } ValuesSeen;
 
-enum { RULE_LIMIT = 3 };
-
-/* Fills a mask for each of `count` rules in one pass. The sightings are the first rule's. The masks' size
- * must divide the crop's by the same factor along x and y, and by pass->group along z. A bin is judged by its
- * mean against a threshold, or by the majority of its labels; its first voxel breaks a tie, which favours
- * neither phase. */
-Status segment_slices(const Pass *pass, int count, const PoreRule *rules, Mask *const *pores,
-                      ValuesSeen *seen, Error *err);
+/* The mask's size must divide the crop's by the same factor along x and y, and by pass->group along z. A bin is
+ * judged by its mean against a threshold, or by the majority of its labels; its first voxel breaks a tie, which
+ * favours neither phase. */
+Status segment_slices(const Pass *pass, PoreRule rule, Mask *pore, ValuesSeen *seen, Error *err);

@@ -37,7 +37,7 @@ void update_alone(vtkAlgorithm *filter) {
   vtkSMPTools::LocalScope(vtkSMPTools::Config(1, "Sequential", false), [&] { filter->Update(); });
 }
 
-void find_surface(const Levels &levels, vtkPolyData *data) {
+void find_surface(const Body &levels, vtkPolyData *data) {
   vtkNew<vtkImageData> image;
   image->SetDimensions((int)levels.size[0], (int)levels.size[1], (int)levels.size[2]);
   image->SetSpacing(levels.spacing_m, levels.spacing_m, levels.spacing_m);
@@ -59,7 +59,7 @@ float *floats_of(vtkDataArray *array) {
 
 } // namespace
 
-bool isosurface_build(const Levels *levels, const double bounds_m[6], Isosurface *isosurface) try {
+bool isosurface_build(const Body *levels, const double bounds_m[6], Isosurface *isosurface) try {
   *isosurface = Isosurface{};
   const Turn turn;
   vtkPolyData *data = vtkPolyData::New();

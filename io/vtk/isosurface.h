@@ -16,7 +16,7 @@ typedef struct {
   int64_t size[3];
   double spacing_m, origin_m[3];
   uint8_t *values;
-} Levels;
+} Body;
 
 typedef struct {
   PolyTriangles triangles;
@@ -25,7 +25,7 @@ typedef struct {
 
 /* The normals point outwards. Points beyond the box `bounds_m`, which is the low corner and then the high
  * one, are moved onto it. False if memory ran out. The caller calls contour_release, after a failure too. */
-bool isosurface_build(const Levels *levels, const double bounds_m[6], Isosurface *isosurface);
+bool isosurface_build(const Body *levels, const double bounds_m[6], Isosurface *isosurface);
 void isosurface_release(Isosurface *isosurface);
 
 #ifdef __cplusplus

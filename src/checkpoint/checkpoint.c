@@ -2,6 +2,7 @@
 
 #include <libgen.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/machine.h"
 #include "io/atomic_file.h"
@@ -141,19 +142,30 @@ bool checkpoint_is_complete(const Checkpoint *checkpoint) {
   return json_is_true(json_object_get(checkpoint->tree, "complete"));
 }
 
-double checkpoint_unfinished_s(const char *path) {
+Status checkpoint_peek(const char *path, Comm *comm, json_t **tree, Error *err) {
   Store *store = NULL;
   char *text = NULL;
+  void *copy = NULL;
   int64_t length = 0;
   Error ignored;
-  const Status status = read_tree(path, &store, &text, &length, &ignored);
-  json_t *tree =
-      store_close(store, status, &ignored) == STATUS_OK ? json_loadb(text, (size_t)length, 0, NULL) : NULL;
+  if (comm_is_leader(comm) && access(path, F_OK) == 0) {
+    const Status read = read_tree(path, &store, &text, &length, &ignored);
+    if (store_close(store, read, &ignored) != STATUS_OK) length = 0;
+  }
+  const Status status = comm_gather(comm, text, length, 1, &copy, &length, err);
+  *tree = copy ? json_loadb(copy, (size_t)length, 0, NULL) : NULL;
+  free(copy);
+  free(text);
+  return status;
+}
+
+double checkpoint_unfinished_s(const char *path) {
+  json_t *tree = NULL;
+  checkpoint_peek(path, NULL, &tree, &(Error){""});
   const double time_s = json_is_true(json_object_get(tree, "complete"))
                             ? 0
                             : json_number_value(json_object_get(tree, "time_s"));
   json_decref(tree);
-  free(text);
   return time_s;
 }
 

@@ -55,6 +55,9 @@ void checkpoint_arrive(Checkpoint *checkpoint);
  * only a finished run. */
 void checkpoint_save(Checkpoint *checkpoint);
 
+/* A file's small values, for the caller to release. They are NULL if it cannot be read. */
+Status checkpoint_peek(const char *path, Comm *comm, json_t **tree, Error *err);
+
 /* The time that the unfinished run in a file has taken; 0 if it is finished, or if the file cannot be read.
  * Not collective. */
 double checkpoint_unfinished_s(const char *path);

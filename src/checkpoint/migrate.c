@@ -4,6 +4,8 @@
 
 #include "base/messages.h"
 #include "io/json_paths.h"
+#include "io/json_values.h"
+#include "io/result_keys.h"
 #include "src/checkpoint/tree.h"
 
 /* Format 1 stored a message's text without its code. These are the texts that it could hold. */
@@ -11,7 +13,7 @@ static const struct {
   const char *pattern, *code;
 } FORMAT_1_MESSAGES[] = {
     {"a checkpoint could not be saved*", MESSAGE_CODE(MESSAGE_CHECKPOINT_FAILED)},
-    {"k along * what a finer grid would give*", MESSAGE_CODE(MESSAGE_GRID_ERROR)},
+    {"k along * what a finer grid would give*", "grid_error"},
     {"the mesh is no whole number of voxels*", MESSAGE_CODE(MESSAGE_BOX_CHANGED)},
     {"the tensor was measured*", MESSAGE_CODE(MESSAGE_TENSOR_ASYMMETRIC)},
     {"the point at * is under-resolved*", MESSAGE_CODE(MESSAGE_UNRESOLVED)},
@@ -48,8 +50,29 @@ static bool mark_population_solves(json_t *place) {
   return true;
 }
 
+/* A finished stage holds its part of result.json as text. In that of format 1, k is the grid's own, and its
+ * `grid_error` aimed at the staircase. False if memory runs out. */
+static bool add_intervals(json_t *place) {
+  const char *key = NULL;
+  json_t *inner = NULL, *result = json_loads(text_at(place, "json"), 0, NULL);
+  bool whole = true, changed = false;
+  json_object_foreach(json_object_get(result, KEY(axes)), key, inner) {
+    if (json_object_get(inner, KEY(grid_permeability_m2))) continue;
+    changed = true;
+    whole &= json_object_update_new(inner, json_pack("{sO? sn sn}", KEY(grid_permeability_m2),
+                                                     json_object_get(inner, KEY(permeability_m2)), KEY(interval),
+                                                     KEY(grid_error))) == 0;
+  }
+  char *text = changed ? json_print(result, JSON_COMPACT) : NULL;
+  if (changed) whole &= json_object_set_new(place, "json", json_string(text)) == 0;
+  free(text);
+  json_decref(result);
+  json_object_foreach(place, key, inner) whole = whole && add_intervals(inner);
+  return whole;
+}
+
 Status migrate_values(json_t *tree, Error *err) {
-  if (!mark_population_solves(tree_get(tree, CHECKPOINTER_UNDER_WAY)))
+  if (!mark_population_solves(tree_get(tree, CHECKPOINTER_UNDER_WAY)) || !add_intervals(tree_get(tree, CHECKPOINTER_FINISHED)))
     return error_memory(err, "the checkpoint");
   const char *key = NULL;
   json_t *message = NULL;

@@ -3,26 +3,6 @@
 #include <inttypes.h>
 
 #include "src/commands/stops.h"
-#include "src/study/extrapolation.h"
-#include "src/study/sample_load.h"
-
-/* The grid error from which --extrapolate is advised. */
-#define NOTABLE_ERROR 0.1
-/* A change in a side of the box that may move the limit by a per cent. */
-#define NOTABLE_RESIZING 0.003
-
-static void describe_grid(Job *job, const Sample *sample, int axis, GridEstimate grid) {
-  Summary *summary = &job->summary;
-  summary_put(summary, summary_axis(summary, axis), "{so so so}", KEY(grid_error), json_figure(grid.error),
-              KEY(throat_voxels), json_figure(grid.throat), KEY(throat_m),
-              json_figure(grid.throat * sample->medium.voxel_m));
-  if (!isfinite(grid.error)) return;
-  summary_row(summary, "Grid error", "about %+.*f %%, with controlling throats %.1f voxels (%s) wide",
-              grid.error < NOTABLE_ERROR, 100 * grid.error, grid.throat,
-              TEXT(grid.throat * sample->medium.voxel_m, LENGTH));
-  if (grid.error > NOTABLE_ERROR && !job->settings.extrapolate)
-    messages_add(&job->messages, MESSAGE_GRID_ERROR, "xyz"[axis], 100 * grid.error, grid.throat);
-}
 
 static Status describe_diffusion(Summary *summary, const Sample *sample, int axis, const Permeability *p,
                                  Error *err) {
@@ -43,10 +23,11 @@ static Status describe_diffusion(Summary *summary, const Sample *sample, int axi
 
 static void describe_extrapolation(Summary *summary, const Sample *sample, int axis, double k_m2,
                                    const Extrapolation *e) {
-  const char *limit_of =
-      shape_exists(&sample->medium.shape)
-          ? "the limit of ever finer grids on the true surface of the mesh or generated sample"
-          : "the limit of ever finer grids on this staircase of voxels, not on the real surface";
+  const char *limit_of = (const char *const[]){
+      [WALLS_FROM_VOXELS] = "the limit of ever finer grids on this staircase of voxels, not on the real surface",
+      [WALLS_FROM_SURFACE] = "the limit of ever finer grids on the true surface of the mesh or generated sample",
+      [WALLS_FROM_GREYS] = "the limit of ever finer grids on the walls that the grey values give",
+      [WALLS_FROM_MASK] = "the limit of ever finer grids on the walls that the mask gives"}[sample->walls.source];
   const double error = k_m2 / e->limit_m2 - 1;
   if (isfinite(error)) {
     summary_row(summary, "Extrapolated", "%.4g m2 = %.4g mD, which puts the grid error at %+.1f %%",
@@ -65,52 +46,24 @@ static void describe_extrapolation(Summary *summary, const Sample *sample, int a
               (json_int_t)e->steps, KEY(stop_reason), stop_name(e->stop), KEY(time_s), e->seconds);
 }
 
-/* A true surface is voxelized afresh. What that has to remark on was said the first time. */
-static Status halve_voxels(Job *job, const Sample *sample, Sample *fine, Error *err) {
-  if (!shape_exists(&sample->medium.shape)) return extrapolation_split(sample, fine, err);
-  SampleOptions options = job->settings.sample;
-  options.refine *= 2;
-  options.depth_m = sample_length_m(sample, 2); /* as it was rounded for the first grid */
-  TRY(sample_load(job->settings.input, &options, fine, NULL, err));
-  for (int axis = 0; axis < sample_axes(sample); axis++) {
-    const double change = sample_length_m(fine, axis) / sample_length_m(sample, axis) - 1;
-    if (fabs(change) > NOTABLE_RESIZING)
-      messages_add(&job->messages, MESSAGE_BOX_CHANGED, "xyz"[axis], 100 * change);
-  }
-  return STATUS_OK;
+Status accuracy_refine(Job *job, const Setup *setup, const PermeabilityRequest *request, Permeability *result,
+                       FinerSolves *finer, Error *err) {
+  const Settings *settings = &job->settings;
+  const Refinement refinement = {setup->backend, settings->input, &settings->sample, &setup->sample,
+                                 request,        &job->monitor,   &job->messages};
+  *finer = (FinerSolves){{.stop = STOP_NO_FLOW_PATH, .order = 1}, .factor = 1};
+  if (settings->extrapolate && result->solve.stop == STOP_CONVERGED)
+    finer->status = finer_extrapolate(&refinement, result, &finer->extrapolation, &finer->error);
+  if (finer->status == STATUS_OK && finer->extrapolation.stop == STOP_INTERRUPTED) return STATUS_OK;
+  return finer_resolve(&refinement, result, &finer->factor, err);
 }
 
-static Status solve_finer(Job *job, const Setup *setup, const PermeabilityRequest *request,
-                          const Permeability *first, Extrapolation *result, Error *err) {
-  TRY(extrapolation_check(setup->backend, &setup->sample, first, err));
-  Monitor monitor = job->monitor;
-  monitor.task = (const char *const[]){"finer flow along x", "finer flow along y",
-                                       "finer flow along z"}[request->faces.axis];
-  Sample fine;
-  Status status = halve_voxels(job, &setup->sample, &fine, err);
-  if (status == STATUS_OK)
-    status =
-        extrapolation_measure(setup->backend, &fine, *request, first, &monitor, result, &job->messages, err);
-  sample_release(&fine);
-  return status;
-}
-
-static Status extrapolate(Job *job, const Setup *setup, const PermeabilityRequest *request,
-                          const Permeability *first, Error *err) {
+Status accuracy_describe(Job *job, const Sample *sample, const PermeabilityRequest *request,
+                         const Permeability *result, const FinerSolves *finer, Error *err) {
   const int axis = request->faces.axis;
-  Extrapolation result = {.stop = STOP_NO_FLOW_PATH, .order = 1};
-  if (first->solve.stop == STOP_CONVERGED) TRY(solve_finer(job, setup, request, first, &result, err));
-  describe_extrapolation(&job->summary, &setup->sample, axis, first->permeability_m2, &result);
-  return stop_check(result.stop, "the finer solve of --extrapolate", axis, err);
-}
-
-Status accuracy_axis(Job *job, const Setup *setup, const PermeabilityRequest *request,
-                     const Permeability *result, Error *err) {
-  const Sample *sample = &setup->sample;
-  const int axis = request->faces.axis;
-  if (!request->solver.skips_grid_error) describe_grid(job, sample, axis, result->solve.grid);
   if (request->diffuses) TRY(describe_diffusion(&job->summary, sample, axis, result, err));
-  if (job->settings.extrapolate && stop_is_answer(result->solve.stop))
-    TRY(extrapolate(job, setup, request, result, err));
-  return STATUS_OK;
+  if (finer->status != STATUS_OK) return error_set(err, finer->status, "%s", finer->error.message);
+  if (!job->settings.extrapolate || !stop_is_answer(result->solve.stop)) return STATUS_OK;
+  describe_extrapolation(&job->summary, sample, axis, result->grid_m2, &finer->extrapolation);
+  return stop_check(finer->extrapolation.stop, "the finer solve of --extrapolate", axis, err);
 }

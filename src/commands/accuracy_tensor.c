@@ -61,13 +61,19 @@ static Status save_tensor(const char *path, const PermeabilityTensor *t, Error *
   return sheet_finish(&sheet, err);
 }
 
+/* An entry takes the geometric mean of those of its two axes, which keeps the symmetry. */
+static double correction(const Permeability *result) {
+  return result->grid_m2 > 0 ? result->permeability_m2 / result->grid_m2 : 1;
+}
+
 Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *results, int count, Error *err) {
   const Settings *settings = &job->settings;
   VolumeAverages flows[3] = {0};
   for (int axis = 0; axis < count; axis++) {
     if (!stop_is_answer(results[axis].solve.stop)) return STATUS_OK;
     flows[axis] = results[axis].solve.averages;
-    for (int i = 0; i < 3; i++) flows[axis].velocity[i] *= sample->medium.voxel_m * sample->medium.voxel_m;
+    for (int i = 0; i < count; i++)
+      flows[axis].velocity[i] *= pow(sample->medium.voxel_m, 2) * sqrt(correction(&results[axis]) * correction(&results[i]));
   }
   const bool periodic = settings->sides == FACE_PERIODIC && settings->ends == FACE_PERIODIC;
   PermeabilityTensor tensor = tensor_assemble(flows, count, periodic);

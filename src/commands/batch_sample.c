@@ -10,7 +10,7 @@
 #include "src/job/run.h"
 
 /* The version of the stamp, the "batch" member of a sample's result.json. */
-enum { STAMP_FORMAT = 1 };
+enum { STAMP_FORMAT = 2 };
 
 static uLong add_file(uLong crc, const char *path) {
   struct stat file;

@@ -5,10 +5,18 @@
 #include "src/output/sample_files.h"
 #include "src/study/sample_load.h"
 
+/* A model scan is made from a mask that is four times as fine, or only twice past this many voxels. */
+#define FINE_SCAN_VOXELS 3e7
+
 static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateInfo *made, Error *err) {
+  const Settings *settings = &job->settings;
+  ScannerOptions scanner = settings->sample.scanner;
+  const double voxels = (double)recipe->size[0] * (double)recipe->size[1] * (double)recipe->size[2];
+  if (scanner_is_wanted(scanner)) scanner.coarsen = voxels <= FINE_SCAN_VOXELS ? 4 : 2;
   Medium medium;
-  TRY(generate_medium(recipe, 0, &medium, made, &job->messages, err));
-  const Status status = mask_write_tiff(medium.pore, medium.voxel_m, job->settings.output, err);
+  TRY(generate_medium(recipe, scanner.coarsen, &medium, made, &job->messages, err));
+  const Status status = scanner.coarsen ? scan_write_tiff(&medium, scanner, recipe->seed, settings->output, err)
+                                        : mask_write_tiff(medium.pore, medium.voxel_m, settings->output, err);
   medium_release(&medium);
   return status;
 }
@@ -23,6 +31,9 @@ static Status run(Job *job, Error *err) {
     return error_set(
         err, STATUS_INPUT,
         "generate needs the name of a file to write, such as --output sample.tif or --output sample.stl");
+  const bool scans = scanner_is_wanted(settings->sample.scanner);
+  if (stl && scans)
+    return error_set(err, STATUS_INPUT, "--scan-blur and --scan-noise write a grey image; give --output scan.tif");
   const double unit_m = settings->sample.mesh.unit_m > 0 ? settings->sample.mesh.unit_m : 1e-3;
   GenerateInfo made;
   TRY(stl ? generated_write_stl(&recipe, path, unit_m, &made, &job->messages, err)
@@ -44,7 +55,7 @@ static Status run(Job *job, Error *err) {
     summary_put(summary, summary->root, "{sI sf}", KEY(triangles), (json_int_t)made.triangles,
                 KEY(stl_unit_m), unit_m);
   }
-  describe_output(summary, path, content);
+  describe_output(summary, path, scans ? SCAN_CONTENT : content);
   return STATUS_OK;
 }
 
@@ -56,6 +67,6 @@ const Command GENERATE_COMMAND = {
     "rock.tif\n"
     "  permea generate foam --size 200,200,400 --voxel-size 0.1mm --ppi 10 --porosity 0.78 --output "
     "foam.stl\n",
-    IN(GROUP_SCALE) | IN(GROUP_GENERATE) | IN(GROUP_MESH_OUTPUT) | IN(GROUP_FILE) | IN(GROUP_GENERAL),
+    IN(GROUP_SCALE) | IN(GROUP_GENERATE) | IN(GROUP_MESH_OUTPUT) | IN(GROUP_SCANNER) | IN(GROUP_FILE) | IN(GROUP_GENERAL),
     false,
     run};

@@ -2,11 +2,14 @@
 
 #include "geometry/clusters.h"
 #include "geometry/surface_area.h"
+#include "geometry/wall_survey.h"
 #include "src/commands/pore_sizes.h"
 #include "src/job/prepare.h"
 #include "src/lattice/field.h"
 #include "src/output/slice_pictures.h"
 #include "src/study/capacity.h"
+
+#define SURFACE_FACES 5e5
 
 enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40 };
 
@@ -64,10 +67,10 @@ static Status describe_axis(Job *job, const Sample *sample, int axis, int64_t *m
   mask_destroy(fluid);
   char label[32];
   snprintf(label, sizeof label, "Connected along %s", axis_name(axis));
-  summary_row(summary, label, "%.2f %%, %" PRId64 " fluid voxels%s", 100 * sample_share(sample, nodes), nodes,
+  summary_row(summary, label, "%.2f %%, %" PRId64 " fluid voxels%s", 100 * sample_pore_share(sample, nodes), nodes,
               nodes > 0 ? "" : ": no flow path");
   summary_put(summary, summary_axis(summary, axis), "{sf sI}", KEY(connected_porosity),
-              sample_share(sample, nodes), KEY(fluid_nodes), (json_int_t)nodes);
+              sample_pore_share(sample, nodes), KEY(fluid_nodes), (json_int_t)nodes);
   if (nodes > *most_nodes) *most_nodes = nodes;
   return STATUS_OK;
 }
@@ -90,9 +93,10 @@ static void describe_needs(Summary *summary, const Sample *sample, double nodes)
 
 static Status describe_pores(Job *job, const Sample *sample, Error *err) {
   summary_heading(&job->summary, "Pore space");
-  double faces = 0;
-  TRY(surface_area(sample->medium.pore, &faces, err));
-  describe_surface(&job->summary, sample, faces);
+  WallSurvey walls;
+  TRY(shape_exists(&sample->medium.shape) ? wall_survey(&sample->medium, SURFACE_FACES, &walls, err)
+ : surface_area(sample->medium.pore, &walls.area, err));
+  describe_surface(&job->summary, sample, walls.area);
   int64_t most_nodes = 0;
   for (int axis = 0; axis < 3; axis++) TRY(describe_axis(job, sample, axis, &most_nodes, err));
   describe_needs(&job->summary, sample, (double)most_nodes);
@@ -126,7 +130,7 @@ const Command INSPECT_COMMAND = {
     "INPUT",
     "what a file holds and what a run would need; solves nothing",
     "  permea inspect scan.tif\n"
-    "  permea inspect slices/ --voxel-size 4um --threshold otsu --core auto --out look\n",
+    "  permea inspect slices/ --voxel-size 4um --core auto --out look\n",
     SAMPLE_GROUPS | IN(GROUP_BOX) | IN(GROUP_PORES) | IN(GROUP_FOLDER),
     false,
     run};

@@ -2,12 +2,14 @@
 
 #include "base/machine.h"
 #include "src/commands/accuracy.h"
+#include "src/commands/answer.h"
 #include "src/commands/pore_sizes.h"
 #include "src/commands/stops.h"
 #include "src/commands/studies.h"
 #include "src/job/paraview.h"
 #include "src/job/report_file.h"
 #include "src/job/resume.h"
+#include "src/job/saved_options.h"
 
 #define DEFAULT_PRESSURE_DROP_PA 1.0
 
@@ -19,16 +21,15 @@ static Status choose_drive(const Settings *settings, Drive *drive, Error *err) {
                      "flow scales linearly to any other");
   if (velocities->count > 0) *drive = (Drive){DRIVE_VELOCITY, velocities->values[0]};
   else if (rates->count > 0) *drive = (Drive){DRIVE_FLOW_RATE, rates->values[0]};
-  else
-    *drive = (Drive){DRIVE_PRESSURE_DROP,
-                     settings->pressure_drop_pa > 0 ? settings->pressure_drop_pa : DEFAULT_PRESSURE_DROP_PA};
+  else if (settings->pressure_drop_pa > 0) *drive = (Drive){DRIVE_PRESSURE_DROP, settings->pressure_drop_pa};
+  else *drive = (Drive){DRIVE_CREEPING, DEFAULT_PRESSURE_DROP_PA};
   return STATUS_OK;
 }
 
-static void describe_setup(Summary *summary, const PermeabilityRequest *request) {
+static void describe_setup(Summary *summary, const PermeabilityRequest *request, const char *why_sides) {
   static const char *const FACES[] = {"sealed", "periodic", "mirror", "pressure"};
   const char *sides = FACES[request->faces.sides], *ends = FACES[request->faces.ends];
-  summary_row(summary, "Boundaries", "%s sides, %s ends", sides, ends);
+  summary_row(summary, "Boundaries", "%s sides%s, %s ends", sides, why_sides, ends);
   summary_put(summary, summary->root, "{ss ss sf}", KEY(sides), sides, KEY(ends), ends, KEY(tolerance),
               request->solver.tolerance);
   describe_fluid(summary, &request->fluid);
@@ -48,15 +49,14 @@ static void describe_stop(Summary *summary, const CreepingResult *solve) {
 }
 
 static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequest *request,
-                          const Permeability *p, const FlowFiles *files, double write_s) {
+                          const Permeability *p, int finer, const FlowFiles *files, double write_s) {
   Summary *summary = &job->summary;
   const int axis = request->faces.axis;
   const double length_m = sample_length_m(sample, axis), area_m2 = sample_area_m2(sample, axis);
-  const bool by_default = request->drive.kind == DRIVE_PRESSURE_DROP && job->settings.pressure_drop_pa == 0;
+  const bool by_default = request->drive.kind == DRIVE_CREEPING;
   summary_heading(summary, "Flow along %s", axis_name(axis));
+  answer_describe(summary, sample, axis, p, finer, &job->messages);
   summary_row(summary, "Connected porosity", "%.2f %%", 100 * p->connected_porosity);
-  summary_row(summary, "Permeability", "%.4g m2 = %.4g mD%s", p->permeability_m2,
-              p->permeability_m2 / MILLIDARCY_M2, stop_is_answer(p->solve.stop) ? "" : " (NOT CONVERGED)");
   if (isfinite(p->pressure_drop_pa))
     summary_row(summary, "Pressure drop", "%s over %s%s", TEXT(p->pressure_drop_pa, PRESSURE),
                 TEXT(length_m, LENGTH),
@@ -71,8 +71,7 @@ static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequ
   paraview_describe_flow(job, files);
 
   json_t *object = summary_axis(summary, axis);
-  summary_put(summary, object, "{so so sf sI}", KEY(permeability_m2), json_figure(p->permeability_m2),
-              KEY(permeability_mD), json_figure(p->permeability_m2 / MILLIDARCY_M2), KEY(connected_porosity),
+  summary_put(summary, object, "{sf sI}", KEY(connected_porosity),
               p->connected_porosity, KEY(fluid_nodes), (json_int_t)p->nodes);
   summary_put(summary, object, "{sI ss so}", KEY(steps), (json_int_t)p->solve.steps, KEY(stop_reason),
               stop_name(p->solve.stop), KEY(iteration_error), json_figure(p->solve.error));
@@ -102,16 +101,19 @@ static Status measure_axis(Job *job, const Setup *setup, const PermeabilityReque
                            Permeability *result, Error *err) {
   TRY(permeability_measure(setup->backend, &setup->sample, request, &job->monitor, result, &job->messages,
                            err));
+  FinerSolves finer;
+  TRY(accuracy_refine(job, setup, request, result, &finer, err));
+  permeability_remark(&setup->sample, request->faces, result, &job->messages);
   double clock = machine_seconds();
   TRY(field_copies_add(job->copies, &result->field, -1, err));
   TRY(report_add_axis(job, &setup->sample, request->faces, result, err));
   FlowFiles files = {.field = {""}};
   const Status written =
       *job->settings.out && result->field.values ? write_outputs(job, result, &files, err) : STATUS_OK;
-  describe_axis(job, &setup->sample, request, result, &files, machine_lap(&clock));
+  describe_axis(job, &setup->sample, request, result, finer.factor, &files, machine_lap(&clock));
   job->has_partial_result |= written == STATUS_OK || job->is_in_batch; /* whose table then has this k */
   TRY(written);
-  return accuracy_axis(job, setup, request, result, err);
+  return accuracy_describe(job, &setup->sample, request, result, &finer, err);
 }
 
 /* Leaves the figures alone in *result. */
@@ -157,11 +159,11 @@ static Status measure_axes(Job *job, const Setup *setup, PermeabilityRequest req
 }
 
 static Status run(Job *job, Error *err) {
+  TRY(saved_options_adopt(job, err));
   const Settings *settings = &job->settings;
-  PermeabilityRequest request = {.faces = settings_faces(settings, settings->axis),
-                                 .solver = settings->solver,
+  PermeabilityRequest request = {.solver = settings->solver,
                                  .keeps_field = *settings->out || job->copies || settings->extrapolate};
-  request.solver.skips_grid_error = settings->grid_error == GRID_ERROR_OFF;
+  request.solver.skips_measures = settings->grid_error == GRID_ERROR_OFF;
   TRY(choose_drive(settings, &request.drive, err));
   TRY(fluid_resolve(&settings->fluid, &request.fluid, err));
   Setup setup;
@@ -169,11 +171,13 @@ static Status run(Job *job, Error *err) {
   if (status == STATUS_OK) status = field_check(&settings->paraview.field, setup.sample.size, err);
   if (status == STATUS_OK) status = size_study_check(&setup.sample, settings->size_study, err);
   if (status == STATUS_OK) {
-    describe_setup(&job->summary, &request);
+    request.faces = settings_faces(settings, settings->axis);
+    describe_setup(&job->summary, &request, setup.why_sides);
     Resumable work;
     if (resume_begin(job, &setup.sample, &work)) status = measure_axes(job, &setup, request, err);
     status = report_add_checksum(job, setup.summing, resume_end(&work, status, err), err);
   }
+  answer_lead(&job->summary);
   setup_release(&setup);
   return status;
 }
@@ -183,7 +187,7 @@ const Command PERMEABILITY_COMMAND = {
     "INPUT",
     "permeability and creeping flow",
     "  permea permeability berea.tif --voxel-size 5.345um --pore 0 --axis x --out berea\n"
-    "  permea permeability slices/ --voxel-size 4um --threshold otsu --median --core auto\n"
+    "  permea permeability slices/ --voxel-size 4um --core auto\n"
     "  permea permeability cell.stl --stl-unit mm --resolution 200 --sides periodic --ends periodic\n",
     PERMEABILITY_GROUPS,
     true,

@@ -3,6 +3,7 @@
 #include "src/job/prepare.h"
 #include "src/job/report_file.h"
 #include "src/job/resume.h"
+#include "src/job/saved_options.h"
 
 /* The one list of points that was given. Settles the inlet, and refuses options that contradict it. */
 static Status choose_points(const Settings *settings, SweepOptions *options, const List **list, Error *err) {
@@ -218,6 +219,7 @@ static Status study(Job *job, const Setup *setup, const List *list, const RigDat
 }
 
 static Status run(Job *job, Error *err) {
+  TRY(saved_options_adopt(job, err));
   const Settings *settings = &job->settings;
   SweepOptions options = settings->sweep;
   const List *list = NULL;

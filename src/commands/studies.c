@@ -25,7 +25,7 @@ static Status study_thresholds(Job *job, const Baseline *baseline, StopReason *w
   const Scan *scan = &baseline->sample->scan;
   const int axis = baseline->request->faces.axis;
   Trial trials[3];
-  TRY(trial_thresholds(baseline, &job->settings.sample, trials, err));
+  TRY(trial_thresholds(baseline, job->settings.input, &job->settings.sample, trials, err));
   json_t *object = summary_object(summary, summary_axis(summary, axis), KEY(threshold_study));
   summary_put(summary, object, "{so}", KEY(step), json_figure(scan->threshold_step));
   json_t *points = summary_array(summary, object, KEY(points));

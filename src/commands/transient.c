@@ -4,6 +4,7 @@
 #include "src/commands/transient_files.h"
 #include "src/job/prepare.h"
 #include "src/job/resume.h"
+#include "src/job/saved_options.h"
 #include "src/study/scaling.h"
 
 static void describe_setup(Job *job, const TransientRun *run) {
@@ -128,6 +129,7 @@ static Status solve_or_resume(Job *job, const Setup *setup, TransientRun *run, E
 }
 
 static Status run_command(Job *job, Error *err) {
+  TRY(saved_options_adopt(job, err));
   Settings *settings = &job->settings;
   const Problem *problem = NULL;
   TRY(problem_choose(settings->input, &settings->conditions, &problem, err));

@@ -17,8 +17,13 @@ static Status run(Job *job, Error *err) {
                      folder);
   Sample sample;
   Status status = prepare_sample(job, PURPOSE_MASK, &sample, err);
-  if (status == STATUS_OK) status = mask_write_tiff(sample.medium.pore, sample.medium.voxel_m, path, err);
-  if (status == STATUS_OK) describe_output(&job->summary, path, "pore is 0 and solid is 255");
+  ScannerOptions scanner = job->settings.sample.scanner;
+  const bool scans = scanner_is_wanted(scanner);
+  scanner.coarsen += scanner.coarsen == 0;
+  if (status == STATUS_OK)
+    status = scans ? scan_write_tiff(&sample.medium, scanner, job->settings.sample.generate.seed, path, err)
+                   : mask_write_tiff(sample.medium.pore, sample.medium.voxel_m, path, err);
+  if (status == STATUS_OK) describe_output(&job->summary, path, scans ? SCAN_CONTENT : "pore is 0 and solid is 255");
   sample_release(&sample);
   return status;
 }
@@ -26,9 +31,9 @@ static Status run(Job *job, Error *err) {
 const Command VOXELIZE_COMMAND = {
     "voxelize",
     "INPUT",
-    "the pore mask that a run would use, as a TIFF stack",
+    "the pore mask that a run would use, or a model scan of it, as a TIFF stack",
     "  permea voxelize lattice.stl --stl-unit mm --voxel-size 0.1mm --output mask.tif\n"
-    "  permea voxelize slices/ --voxel-size 4um --threshold otsu --median --output mask.tif\n",
-    SAMPLE_GROUPS | IN(GROUP_FILE),
+    "  permea voxelize slices/ --voxel-size 4um --output mask.tif\n",
+    SAMPLE_GROUPS | IN(GROUP_SCANNER) | IN(GROUP_COARSEN) | IN(GROUP_FILE),
     false,
     run};

@@ -3,16 +3,36 @@
 #include <inttypes.h>
 #include <omp.h>
 
-static void describe_scan(Summary *summary, const Scan *scan) {
+static void describe_threshold(Summary *summary, const Scan *scan, const ScanOptions *options) {
+  const Phases *phases = &scan->phases;
+  const char *origin = options->porosity > 0 ? "porosity"
+                       : scan->threshold_mode == THRESHOLD_AUTO ? "auto"
+                       : scan->threshold_mode == THRESHOLD_OTSU ? "otsu" : "given";
+  summary_row(summary, "Threshold", "%g (%s)", scan->threshold, options->porosity > 0 ? "to match the porosity" : origin);
+  summary_put(summary, summary->root, "{so ss sn}", KEY(threshold), json_figure(scan->threshold),
+              KEY(threshold_origin), origin, KEY(phases));
+  if (!phases_are_two(phases)) return;
+  summary_row(summary, "Grey values", "pore %g and solid %g, with a blur of %.2f voxels and noise of %.1f %% of the contrast",
+              phases->pore, phases->solid, phases->blur, 100 * phases->noise);
+  summary_put(summary, summary->root, "{s{sf sf sf sf}}", KEY(phases), KEY(pore_value), phases->pore,
+              KEY(solid_value), phases->solid, KEY(blur_voxels), phases->blur, KEY(noise), phases->noise);
+}
+
+static void describe_walls(Summary *summary, WallSource source) {
+  static const char *const NAMES[] = {"voxels", "surface", "grey values", "mask"};
+  summary_put(summary, summary->root, "{ss ss}", KEY(walls), source == WALLS_FROM_VOXELS ? "voxel" : "interpolated",
+              KEY(walls_from), NAMES[source]);
+  if (source != WALLS_FROM_VOXELS)
+    summary_row(summary, "Walls", "interpolated between the voxel centres, from the %s", NAMES[source]);
+}
+
+static void describe_scan(Summary *summary, const Scan *scan, const ScanOptions *options) {
   const VolumeInfo *file = &scan->file;
   summary_row(summary, "File", "%s; %" PRId64 " x %" PRId64 " x %" PRId64 " of %s", file->format,
               file->size[0], file->size[1], file->size[2], file->stored);
   summary_put(summary, summary->root, "{s{ss so ss}}", KEY(file), KEY(kind), file->format, KEY(shape),
               json_shape(file->size), KEY(type), file->stored);
-  if (scan->has_threshold) {
-    summary_row(summary, "Threshold", "%g", scan->threshold);
-    summary_put(summary, summary->root, "{so}", KEY(threshold), json_figure(scan->threshold));
-  }
+  if (scan->has_threshold) describe_threshold(summary, scan, options);
   if (scan->has_core) {
     summary_row(summary, "Core", "centre %.1f, %.1f and radius %.1f, in the file's voxels", scan->core.x,
                 scan->core.y, scan->core.radius);
@@ -59,7 +79,7 @@ void describe_sample(Job *job, const Sample *sample) {
               json_figure(sample->medium.voxel_m > 0 ? sample->medium.voxel_m : NAN), KEY(voxel_size_origin),
               *origin ? origin : NULL, KEY(refine), sample->refine, KEY(porosity),
               json_figure(sample->porosity));
-  if (sample->source == SOURCE_SCAN) describe_scan(summary, &sample->scan);
+  if (sample->source == SOURCE_SCAN) describe_scan(summary, &sample->scan, &job->settings.sample.scan);
   else if (sample->source == SOURCE_MESH) describe_mesh(summary, &sample->mesh);
   else describe_generated(summary, &sample->generated);
   summary_row(summary, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64, sample->size[0], sample->size[1],
@@ -67,10 +87,7 @@ void describe_sample(Job *job, const Sample *sample) {
   if (sample->medium.voxel_m > 0)
     summary_row(summary, "Voxel size", "%s (from %s%s)", TEXT(sample->medium.voxel_m, LENGTH), origin,
                 sample->refine > 1 ? ", refined" : "");
-  summary_put(summary, summary->root, "{ss}", KEY(walls),
-              shape_exists(&sample->medium.shape) ? "interpolated" : "voxel");
-  if (shape_exists(&sample->medium.shape))
-    summary_row(summary, "Walls", "interpolated between the voxel centres");
+  describe_walls(summary, sample->walls.source);
   if (sample->medium.pore) summary_row(summary, "Porosity", "%.2f %%", 100 * sample->porosity);
 }
 

@@ -1,14 +1,16 @@
 #include "src/job/fingerprint.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "geometry/levels.h"
+
 #define UNSET "not given"
 
-/* Where and how a run goes on, and what it writes, are free to change. */
-static bool changes_answer(const Option *option) {
+bool fingerprint_covers(const Option *option) {
   const unsigned free_groups = IN(GROUP_FOLDER) | IN(GROUP_CHECKPOINT) | IN(GROUP_PARAVIEW) |
                                IN(GROUP_FRAMES) | IN(GROUP_RIG) | IN(GROUP_GENERAL);
   return !(free_groups & IN(option->group)) && option->offset != offsetof(Settings, backend);
@@ -50,10 +52,19 @@ static json_t *option_text(const Option *option, const Settings *settings) {
   return numbers_text(&number, number > 0 || settings->stamps[option - OPTIONS]);
 }
 
+char *fingerprint_typed(const Option *option, const json_t *saved, const Settings *settings) {
+  json_t *now = option_text(option, settings);
+  const char *text = json_string_value(saved);
+  const bool differs = now && text && !json_equal(now, saved) && strcmp(text, UNSET) != 0;
+  json_decref(now);
+  if (!differs || strcmp(text, "finite") == 0) return NULL;
+  return g_strconcat(text, g_ascii_isdigit(*text) ? unit_si(option->dimension) : "", NULL);
+}
+
 static bool add_options(json_t *print, const Command *command, const Settings *settings) {
   bool whole = true;
   for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
-    if (!(command->groups & IN(option->group)) || !changes_answer(option)) continue;
+    if (!(command->groups & IN(option->group)) || !fingerprint_covers(option)) continue;
     char key[64];
     snprintf(key, sizeof key, "--%s", option->name);
     json_t *text = option_text(option, settings);
@@ -62,18 +73,29 @@ static bool add_options(json_t *print, const Command *command, const Settings *s
   return whole;
 }
 
-/* The CRC-32 of those of the slices, which is the same however the ranks share them. */
-static json_t *pores_text(const Mask *pore) {
-  int64_t *slices = calloc((size_t)pore->slab.slices, sizeof *slices);
-  if (!slices) return NULL;
-  const size_t bytes = (size_t)(pore->row_words * pore->size[1]) * sizeof *pore->words;
+/* The CRC-32 of those of the slices, which is the same however the ranks share them. -1 if memory runs out. */
+static int64_t checksum_slices(const void *first, size_t bytes, Range own, int64_t count, Comm *comm) {
+  int64_t *slices = calloc((size_t)count, sizeof *slices);
+  if (!slices) return -1;
 #pragma omp parallel for
-  for (int64_t z = 0; z < pore->size[2]; z++)
-    slices[pore->slab.first + z] = (int64_t)crc32_z(0, (const Bytef *)mask_row(pore, 0, z), bytes);
-  comm_totals(pore->slab.comm, slices, pore->slab.slices);
-  const uLong checksum = crc32_z(0, (const Bytef *)slices, (size_t)pore->slab.slices * sizeof *slices);
+  for (int64_t z = own.begin; z < own.end; z++)
+    slices[z] = (int64_t)crc32_z(0, (const Bytef *)first + (size_t)(z - own.begin) * bytes, bytes);
+  comm_totals(comm, slices, count);
+  const uLong checksum = crc32_z(0, (const Bytef *)slices, (size_t)count * sizeof *slices);
   free(slices);
-  return json_sprintf("%" PRId64 " voxels with checksum %08lx", mask_whole_count(pore), checksum);
+  return (int64_t)checksum;
+}
+
+static json_t *pores_text(const Mask *pore) {
+  const int64_t checksum = checksum_slices(pore->words, (size_t)(pore->row_words * pore->size[1]) * sizeof *pore->words,
+                                           mask_slices(pore), pore->slab.slices, pore->slab.comm);
+  return checksum < 0 ? NULL : json_sprintf("%" PRId64 " voxels with checksum %08" PRIx64, mask_whole_count(pore), checksum);
+}
+
+static json_t *levels_text(const ByteVolume *bytes) {
+  const int64_t checksum = checksum_slices(bytes->own.values, (size_t)(bytes->size[0] * bytes->size[1]),
+                                           bytes->own.slices, bytes->size[2], bytes->comm);
+  return checksum < 0 ? NULL : json_sprintf("%08" PRIx64, checksum);
 }
 
 static json_t *geometry_of(const Sample *sample) {
@@ -88,11 +110,9 @@ static json_t *geometry_of(const Sample *sample) {
 
 /* What the answer takes from the input beyond the pore space. */
 static bool add_details(json_t *print, const Sample *sample) {
-  static const char *const SIDES[] = {"the pore space at the lower threshold",
-                                      "the pore space at the higher threshold"};
   bool whole = true;
-  for (int side = 0; side < 2 && sample->scan.stepped[side].pore; side++)
-    whole &= json_object_set_new(print, SIDES[side], pores_text(sample->scan.stepped[side].pore)) == 0;
+  if (sample->walls.source == WALLS_FROM_GREYS)
+    whole &= json_object_set_new(print, "the walls' checksum", levels_text(&sample->medium.shape.levels->bytes)) == 0;
   if (sample->source == SOURCE_MESH && shape_exists(&sample->medium.shape))
     whole &= json_object_set_new(print, "the mesh's checksum",
                                  json_sprintf("%08" PRIx32, sample->mesh.checksum)) == 0;
@@ -100,7 +120,7 @@ static bool add_details(json_t *print, const Sample *sample) {
 }
 
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
-  json_t *print = json_pack("{ss}", "the command", job->command->name);
+  json_t *print = json_pack("{ss so}", FINGERPRINT_COMMAND, job->command->name, FINGERPRINT_FLAGS, json_text(job->settings.flags));
   if (add_options(print, job->command, &job->settings) &&
       json_object_update_new(print, sample ? geometry_of(sample)
                                            : json_pack("{so}", "the flow", json_text(job->settings.input))) ==
@@ -120,7 +140,7 @@ Status fingerprint_compare(const Command *command, const json_t *saved, json_t *
   json_object_foreach(now, key, value) {
     const json_t *then =
         json_object_get(saved, key) ? json_object_get(saved, key) : json_object_get(usual, key);
-    if (status == STATUS_OK && !json_equal(then, value))
+    if (status == STATUS_OK && !json_equal(then, value) && strcmp(key, FINGERPRINT_FLAGS) != 0)
       status = error_set(err, STATUS_INPUT, "it is of another run: %s was %.300s, and is now %.300s", key,
                          json_is_string(then) ? json_string_value(then) : UNSET, json_string_value(value));
   }

@@ -5,24 +5,30 @@
 #include "base/machine.h"
 #include "src/job/folder.h"
 #include "src/job/report_file.h"
+#include "src/job/sides.h"
 #include "src/study/sample_load.h"
 
 /* For a solve, a sample that cannot carry flow along the axis is refused; x speaks for --axis all. */
-static Status load(Job *job, Purpose purpose, Sample *sample, Error *err) {
-  const Settings *settings = &job->settings;
+static Status load(Job *job, Purpose purpose, Sample *sample, const char **why_sides, Error *err) {
+  Settings *settings = &job->settings;
   const int axis = settings->axis == AXIS_ALL ? 0 : settings_faces(settings, settings->axis).axis;
+  sides_plan_wraps(settings, purpose);
   SampleOptions options = settings->sample;
-  options.use = &(SampleUse){purpose, settings_faces(settings, axis), settings->backend,
-                             creeping_precision(&settings->solver)};
+  Faces faces = settings_faces(settings, axis);
+  if (faces.sides == FACE_AUTO) faces.sides = FACE_SEALED; /* which joins the same pores as a mirror does */
+  options.use = &(SampleUse){purpose, faces, settings->backend, creeping_precision(&settings->solver)};
   TRY(sample_load(settings->input, &options, sample, &job->messages, err));
   if (purpose >= PURPOSE_FLOW) TRY(sample_check_axis(sample, axis, err));
+  *why_sides = "";
+  if (sample->medium.pore && job->command->groups & IN(GROUP_BOX)) TRY(sides_settle(job, sample, why_sides, err));
   describe_sample(job, sample);
   /* Not sooner, so that bad input leaves nothing behind; not later, so that no solve is wasted. */
   return job_open_folder(job, err);
 }
 
 Status prepare_sample(Job *job, Purpose purpose, Sample *sample, Error *err) {
-  return load(job, purpose, sample, err);
+  const char *why_sides = NULL;
+  return load(job, purpose, sample, &why_sides, err);
 }
 
 typedef struct {
@@ -48,7 +54,7 @@ Status prepare_setup(Job *job, Purpose purpose, Setup *setup, Error *err) {
   pthread_t thread;
   const int code = start.comm ? 0 : pthread_create(&thread, NULL, open_backend, &start);
   if (code != 0) return error_set(err, STATUS_MACHINE, "cannot start a thread: %s", strerror(code));
-  Status status = load(job, purpose, &setup->sample, err);
+  Status status = load(job, purpose, &setup->sample, &setup->why_sides, err);
   if (status == STATUS_OK) status = report_begin(job, &setup->summing, err);
   setup->read_s = machine_lap(&clock);
   if (!start.comm) pthread_join(thread, NULL);

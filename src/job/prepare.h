@@ -11,8 +11,9 @@ Status prepare_sample(Job *job, Purpose purpose, Sample *sample, Error *err);
 
 typedef struct {
   Sample sample;
+  const char *why_sides; /* to follow their name; empty if the user chose them */
   Backend *backend;
-  Summing *summing; /* of the input, for slice_add_checksum; may be NULL */
+  Summing *summing; /* of the input, for report_add_checksum; may be NULL */
   double read_s;    /* for the sample */
   double backend_s; /* the further wait for the back end */
 } Setup;

@@ -13,7 +13,7 @@ bool resume_continues(const Settings *settings) {
 /* Replacing it may be a slip, which must not cost much. */
 Status resume_check_replacing(const Settings *settings, Error *err) {
   const OutPath path = out_path(settings, CHECKPOINT_NAME);
-  const double time_s = access(path.text, F_OK) == 0 ? checkpoint_unfinished_s(path.text) : 0;
+  const double time_s = checkpoint_unfinished_s(path.text);
   if (time_s < CHECKPOINT_USUAL_S) return STATUS_OK;
   return error_set(
       err, STATUS_INPUT,

@@ -1,5 +1,6 @@
 #include "src/job/summary.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -19,6 +20,25 @@ void summary_release(Summary *summary) {
 
 static void finish_line(Summary *summary, const char *format, va_list arguments) {
   summary->failed |= vfprintf(summary->rows, format, arguments) < 0 || fputc('\n', summary->rows) == EOF;
+}
+
+void summary_lead(Summary *summary, const char *format, ...) {
+  char line[sizeof summary->lead];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  g_strlcat(summary->lead, line, sizeof summary->lead);
+  g_strlcat(summary->lead, "\n", sizeof summary->lead);
+}
+
+static void put_lead_first(Summary *summary) {
+  summary->failed |= fclose(summary->rows) != 0;
+  char *rows = summary->text;
+  summary->text = NULL;
+  summary->rows = open_memstream(&summary->text, &summary->text_length);
+  summary->failed |= !summary->rows || !rows || fprintf(summary->rows, "%s\n%s", summary->lead, rows) < 0;
+  free(rows);
 }
 
 void summary_heading(Summary *summary, const char *format, ...) {
@@ -80,7 +100,8 @@ Status summary_finish(Summary *summary, const Messages *messages, Error *err) {
     summary->failed |= json_array_append_new(lists[message->level], text) != 0;
   }
   summary->failed |= messages->failed;
-  summary->failed |= fflush(summary->rows) != 0;
+  if (*summary->lead) put_lead_first(summary);
+  summary->failed |= !summary->rows || fflush(summary->rows) != 0;
   summary->json = json_print(summary->root, RESULT_STYLE);
   return summary->json && !summary->failed ? STATUS_OK : error_memory(err, "the result");
 }

@@ -14,7 +14,7 @@
 #include "io/result_keys.h"
 
 /* The version of result.json. Keys may be added without raising it. */
-enum { RESULT_FORMAT = 1 };
+enum { RESULT_FORMAT = 2 };
 
 #define RESULT_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(15))
 
@@ -22,6 +22,7 @@ enum { RESULT_FORMAT = 1 };
 typedef struct {
   json_t *root;
   FILE *rows;
+  char lead[1024]; /* the lines that go ahead of the rows */
   bool failed;
   char *text, *json; /* after summary_finish */
   size_t text_length;
@@ -31,6 +32,7 @@ typedef struct {
 Status summary_begin(Summary *summary, const char *command, Error *err);
 void summary_release(Summary *summary);
 
+void summary_lead(Summary *summary, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void summary_heading(Summary *summary, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void summary_row(Summary *summary, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

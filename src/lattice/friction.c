@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/clones.h"
 #include "src/lattice/wall_distance.h"
 
 enum { BATCH_NODES = 1 << 20 };
@@ -11,24 +12,33 @@ static int64_t nodes_before(const Lattice *lattice, int64_t word) {
 }
 
 /* `batch` begins at node `first`. */
-static void place_word(const Lattice *lattice, const Shape *shape, int64_t word, int64_t first,
-                       const Friction *batch) {
+CLONED static void place_word(const Lattice *lattice, const Shape *shape, int64_t word, int64_t first,
+                              const Friction *batch) {
   const Grid *grid = &lattice->host;
   const uint32_t links = lattice->stencil.links;
+  const uint64_t nodes = grid->bits[word];
+  const Voxel start = grid_word_start(grid, word);
+  const bool is_quick = levels_on_grid(shape);
+  const LevelRows around = is_quick ? level_rows(lattice, shape, start) : (LevelRows){.width = 0};
   uint64_t open[Q];
   links_of_word(grid, word, open);
-  int64_t node = grid->before[word] - first;
-  for (uint64_t bits = grid->bits[word]; bits; bits &= bits - 1, node++) {
-    const int bit = lowest_bit(bits);
-    Voxel v = grid_word_start(grid, word);
-    v.x[0] += bit;
-    float nearness[Q];
-    for (int i = 1; i < Q; i++) {
-      const bool cut = links >> i & 1 && !(open[i] >> bit & 1);
-      nearness[i] = cut ? 1 / fmaxf(wall_distance(lattice, shape, v, i), FRICTION_NEAREST) : 1;
+  const int count = count_bits(nodes);
+  float nearness[Q][64];
+  UNROLL
+  for (int i = 1; i < Q; i++) {
+    for (int n = 0; n < 64; n++) nearness[i][n] = 1;
+    for (uint64_t cut = links >> i & 1 ? nodes & ~open[i] : 0; cut; cut &= cut - 1) {
+      Voxel v = start;
+      v.x[0] += lowest_bit(cut);
+      const float distance = is_quick ? level_rows_distance(&around, v.x[0], i) : wall_distance(lattice, shape, v, i);
+      nearness[i][count_bits(nodes & ((cut & -cut) - 1))] = 1 / (distance > FRICTION_NEAREST ? distance : FRICTION_NEAREST);
     }
-    friction_store(batch, node, links, nearness);
   }
+  uint32_t words[FRICTION_WORDS][64];
+  const Friction own = {{words[0], words[1], words[2]}};
+  for (int n = 0; n < (count + 15) / 16 * 16; n++) friction_store(&own, n, links, &nearness[0][n], 64);
+  for (int k = 0; k < FRICTION_WORDS; k++)
+    memcpy(batch->words[k] + grid->before[word] - first, words[k], (size_t)count * sizeof(uint32_t));
 }
 
 Status friction_place(const Lattice *lattice, const Shape *shape, Error *err) {

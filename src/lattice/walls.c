@@ -4,6 +4,7 @@
 
 #include "base/grow.h"
 #include "geometry/clusters.h"
+#include "geometry/levels.h"
 #include "geometry/slabs.h"
 #include "src/lattice/friction.h"
 #include "src/lattice/wall_distance.h"
@@ -125,6 +126,8 @@ Status walls_find_fluid(const Medium *medium, Faces faces, Mask **out, Error *er
 
 Status walls_place(Lattice *lattice, const Shape *shape, Error *err) {
   if (!shape_exists(shape)) return STATUS_OK;
+  const Slab slab = lattice->slab;
+  TRY(levels_fetch(shape, (Range){slab.first, slab.first + lattice->host.size[2]}, slab.slices, err));
   if (lattice->storage == STORAGE_MOMENTS) {
     lattice->interpolates = true;
     return friction_place(lattice, shape, err);

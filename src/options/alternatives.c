@@ -5,8 +5,9 @@
 
 /* An option, and those that it replaces. */
 static const char *const ALTERNATIVES[][4] = {
-    {"pore", "threshold", "threshold-step"},
-    {"threshold", "pore"},
+    {"pore", "threshold", "threshold-step", "match-porosity"},
+    {"threshold", "pore", "match-porosity"},
+    {"match-porosity", "pore", "threshold"},
     {"voxel-size", "resolution"},
     {"resolution", "voxel-size"},
     {"cell-size", "ppi"},
@@ -53,4 +54,10 @@ static bool replaces(const Option *option, const Option *other) {
 void option_drop_alternatives(const Option *option, Settings *settings) {
   for (const Option *other = OPTIONS; other < OPTIONS + OPTION_COUNT; other++)
     if (settings->stamps[other - OPTIONS] && replaces(option, other)) take_back(other, settings);
+}
+
+bool option_is_replaced(const Option *option, const Settings *settings) {
+  for (const Option *other = OPTIONS; other < OPTIONS + OPTION_COUNT; other++)
+    if (settings->stamps[other - OPTIONS] && replaces(other, option)) return true;
+  return false;
 }

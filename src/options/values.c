@@ -220,11 +220,11 @@ PARSER(parse_labels) {
 PARSER(parse_threshold) {
   (void)option;
   ScanOptions *scan = target;
-  scan->threshold_mode = strcasecmp(text, "otsu") == 0 ? THRESHOLD_OTSU : THRESHOLD_VALUE;
-  if (scan->threshold_mode == THRESHOLD_OTSU ||
-      quantity_parse(text, DIMENSION_NONE, &scan->threshold, err) == STATUS_OK)
-    return STATUS_OK;
-  return error_set(err, STATUS_INPUT, "cannot read '%s'; give otsu, or a stored value such as 63 or 0.5",
+  const int word = find_word("otsu|auto", text);
+  scan->threshold_mode = word < 0 ? THRESHOLD_VALUE : (word == 0 ? THRESHOLD_OTSU : THRESHOLD_AUTO);
+  scan->threshold = NAN;
+  if (word >= 0 || quantity_parse(text, DIMENSION_NONE, &scan->threshold, err) == STATUS_OK) return STATUS_OK;
+  return error_set(err, STATUS_INPUT, "cannot read '%s'; give auto, otsu, or a stored value such as 63 or 0.5",
                    text);
 }
 

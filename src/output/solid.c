@@ -1,7 +1,7 @@
 #include "src/output/solid.h"
 
 #include "geometry/scan/core.h"
-#include "src/output/levels.h"
+#include "src/output/body.h"
 
 /* Bounds the memory for the levels, where a large sample has little surface. */
 enum { LEVELS_PER_TRIANGLE = 64 };
@@ -41,13 +41,13 @@ static Status find_solid(const Sample *sample, const Mask *duct, Mask **solid, E
 }
 
 /* The triangles fall about as the square of the bin, and a little faster as small features vanish. */
-static Status fit_levels(const Mask *solid, int64_t limit, Levels *levels, int *bin, Error *err) {
+static Status fit_levels(const Mask *solid, int64_t limit, Body *levels, int *bin, Error *err) {
   const double voxels = (double)mask_whole_voxels(solid);
   for (*bin = (int)ceil(cbrt(voxels / LEVELS_PER_TRIANGLE / (double)limit));;) {
-    TRY(levels_build(solid, *bin, levels, err));
-    const double excess = (double)comm_total(solid->slab.comm, levels_triangles(levels)) / (double)limit;
+    TRY(body_build(solid, *bin, levels, err));
+    const double excess = (double)comm_total(solid->slab.comm, body_triangles(levels)) / (double)limit;
     if (excess <= 1) return STATUS_OK;
-    levels_release(levels);
+    body_release(levels);
     *bin = (int)fmax(*bin + 1, floor(*bin * pow(excess, 0.4)));
   }
 }
@@ -56,7 +56,7 @@ Status solid_write(const Sample *sample, const Mask *duct, int64_t limit, const 
                    SolidSurface *surface, Progress progress, Error *err) {
   progress_report(progress, 0);
   Mask *solid = NULL;
-  Levels levels = {.values = NULL};
+  Body levels = {.values = NULL};
   Status status = find_solid(sample, duct, &solid, err);
   if (status == STATUS_OK) status = fit_levels(solid, limit, &levels, &surface->bin, err);
   mask_destroy(solid);
@@ -76,6 +76,6 @@ Status solid_write(const Sample *sample, const Mask *duct, int64_t limit, const 
     surface->triangles = isosurface.triangles.cells;
     isosurface_release(&isosurface);
   }
-  levels_release(&levels);
+  body_release(&levels);
   return status;
 }

@@ -2,7 +2,6 @@
 
 bool needs_telling(const json_t *message, MessageLevel level) {
   return text_is(message, KEY(level), message_level_name(level)) &&
-         !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_GRID_ERROR)) &&
          !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_NO_PATH)) &&
          !text_is(message, KEY(code), MESSAGE_CODE(MESSAGE_CPU_FALLBACK));
 }

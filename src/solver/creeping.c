@@ -172,12 +172,14 @@ void serialise_creeping_result(const Archive *archive, void *context) {
   ARCHIVE(archive, "viscosity", result->viscosity);
   ARCHIVE_INDEX(archive, "precision", result->precision, PRECISION_DOUBLE);
   ARCHIVE(archive, "retreats", result->retreats);
-  const Archive averages = archive_within(archive, "lean"), grid = archive_within(archive, "grid");
+  const Archive averages = archive_within(archive, "lean"), flow = archive_within(archive, "grid");
   ARCHIVE_ARRAY(&averages, "velocity", result->averages.velocity);
   ARCHIVE_ARRAY(&averages, "gradient", result->averages.gradient);
-  ARCHIVE(&grid, "error", result->grid.error);
-  ARCHIVE_INDEX(&grid, "order", result->grid.order, 2);
-  ARCHIVE(&grid, "throat", result->grid.throat);
+  ARCHIVE(&flow, "odd_at_edges", result->flow.odd_at_edges);
+  ARCHIVE(&flow, "odd_elsewhere", result->flow.odd_elsewhere);
+  ARCHIVE(&flow, "wall_faces", result->flow.wall_faces);
+  ARCHIVE(&flow, "throat", result->flow.throat);
+  ARCHIVE(&flow, "pressure_spread", result->flow.pressure_spread);
 }
 
 static void serialise_solve(const Archive *archive, void *context) {
@@ -238,7 +240,7 @@ static Status iterate(Solve *s, Messages *messages, Error *err) {
 static Status conclude(Solve *s, float *field, Error *err) {
   CreepingResult *result = s->result;
   const bool converged = result->stop == STOP_CONVERGED;
-  if (converged && !s->settings->skips_grid_error) result->grid = diagnose_grid(&s->stokes);
+  if (converged && !s->settings->skips_measures) TRY(diagnose_flow(&s->stokes, &result->flow, err));
   const void *carried = stokes_measure(&s->stokes, SWEEP_FIELD);
   if (converged) result->averages = diagnose_averages(s->stokes.layout, carried, result->permeability);
   if (!field) return backend_status(s->lattice->pool.backend, err);
@@ -281,7 +283,7 @@ static Status solve(Solve *s, float *field, Messages *messages, Error *err) {
 
 Status creeping_solve(const Lattice *lattice, const CreepingSettings *settings, const Monitor *monitor,
                       CreepingResult *result, float *field, Messages *messages, Error *err) {
-  *result = (CreepingResult){.error = INFINITY, .grid = NO_GRID_ESTIMATE};
+  *result = (CreepingResult){.error = INFINITY, .flow = NO_FLOW_MEASURES};
   if (lattice->walls == 0)
     return error_set(
         err, STATUS_INPUT,

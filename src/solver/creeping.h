@@ -13,7 +13,7 @@ typedef struct {
   int64_t max_steps;   /* at least 3 */
   double viscosity;    /* in lattice units; 0 chooses the one that converges fastest */
   bool plain;          /* plain time stepping, with no acceleration */
-  bool skips_grid_error;
+  bool skips_measures; /* leaves the result's FlowMeasures unknown */
   const Guess *guess; /* to start from, or NULL to start from rest */
 } CreepingSettings;
 
@@ -29,7 +29,7 @@ typedef struct {
   int retreats; /* how often the accelerator had to back off */
   /* These two are filled in only if the solve has converged: */
   VolumeAverages averages;
-  GridEstimate grid;
+  FlowMeasures flow;
 } CreepingResult;
 
 /* The precision that a solve starts in. */

@@ -1,16 +1,9 @@
 #include "src/solver/diagnostics.h"
 
-/* With e the share of the power that is the odd loss at edges, and s that at the other nodes, the edges'
- * error is EDGE_ERROR sqrt(e) (e / (e + s))^EDGE_POWER: fitted to refinements of rocks, bone, an electrode,
- * foams and packs. */
-#define EDGE_ERROR 2.8
-#define EDGE_POWER 0.6
-/* Where throats are a single voxel wide, that share goes on rising but the error does not. */
-#define MOST_EDGE_ERROR 0.8
-/* For each share s. Slits give 1 to 1.6, and ducts 0.3 to 0.7. */
-#define SMOOTH_ERROR 1.1
-/* Interpolated walls have no edges. Refining generated samples gives -0.6 to -0.4, and foams either sign. */
-#define INTERPOLATED_ERROR (-0.4)
+#include <stdlib.h>
+
+#include "base/clones.h"
+#include "src/solver/throat.h"
 
 /* The mean pressure on a face of the box, less the linear fall; NaN if no node lies on it. */
 static double face_pressure(Layout layout, const void *moments, int axis, bool high) {
@@ -40,20 +33,54 @@ VolumeAverages diagnose_averages(Layout layout, const void *moments, double perm
   return averages;
 }
 
+CLONED static void count_slice(const Grid *grid, int axis, int z, int64_t *counts) {
+  for (int y = 0; y < grid->size[1]; y++)
+    for (int word = 0; word < grid->row_words; word++) {
+      const uint64_t bits = grid->bits[grid_word(grid, (Voxel){{64 * word, y, z}})];
+      if (axis != 0) counts[axis == 1 ? y : z] += count_bits(bits);
+      for (int bit = 0; axis == 0 && bit < 64; bit++) counts[64 * word + bit] += (int64_t)(bits >> bit & 1);
+    }
+}
+
+/* `counts` is zeroed, and has 64 more than there are planes. */
+static void count_planes(const Lattice *lattice, int64_t *counts) {
+  const int axis = lattice->faces.axis, planes = lattice_planes(lattice), room = planes + 64;
+#pragma omp parallel for reduction(+ : counts[:room])
+  for (int z = 0; z < lattice->host.size[2]; z++)
+    count_slice(&lattice->host, axis, z, counts + (axis == 2 ? lattice->slab.first : 0));
+  comm_totals(lattice->slab.comm, counts, planes);
+}
+
+static Status measure_spread(Layout layout, void *moments, double *spread, Error *err) {
+  const Lattice *lattice = layout.lattice;
+  const size_t planes = (size_t)lattice_planes(lattice);
+  double *sums = calloc(planes, sizeof *sums);
+  int64_t *counts = calloc(planes + 64, sizeof *counts);
+  const bool fits = sums && counts;
+  if (fits) {
+    count_planes(lattice, counts);
+    moments_plane_sums(layout, moments, 0, sums);
+    double squares = moments_square(layout, moments, 0);
+    for (size_t i = 0; i < planes; i++) squares -= counts[i] > 0 ? sums[i] * sums[i] / (double)counts[i] : 0;
+    *spread = sqrt(fmax(squares, 0) / (double)lattice->whole_nodes) / 3;
+  }
+  free(sums);
+  free(counts);
+  return fits ? STATUS_OK : error_memory(err, "the flow's planes");
+}
+
 /* The steady scheme is self-adjoint, so d ln k / d ln theta is exactly the share of the power that is lost by
  * mass which a pressure difference moves directly: the odd loss. The true flow has none. */
-GridEstimate diagnose_grid(Stokes *stokes) {
-  const Lattice *lattice = stokes->layout.lattice;
-  double losses[MOMENT_COUNT];
-  moments_total(stokes->layout, stokes_measure(stokes, SWEEP_LOSS), losses);
-  const double at_edges = losses[LOSS_ODD_AT_EDGES] / losses[LOSS_TOTAL],
-               elsewhere = losses[LOSS_ODD_ELSEWHERE] / losses[LOSS_TOTAL], odd = at_edges + elsewhere;
-  const double edges = EDGE_ERROR * sqrt(at_edges) * pow(at_edges / odd, EDGE_POWER),
-               smooth = SMOOTH_ERROR * elsewhere;
-  const bool flat = edges < smooth / 2;
-  /* In a tube D wide, a layer of unit thickness on the wall would take 8 / D of the power. The offsets are
-   * those of square ducts and of round tubes of voxels. */
-  const double throat = fmax(8 * losses[LOSS_TOTAL] / losses[LOSS_TIMES_WALLS] - (flat ? 3.8 : 1), 1);
-  if (lattice->interpolates) return (GridEstimate){INTERPOLATED_ERROR * odd, 2, throat};
-  return (GridEstimate){fmin(edges, MOST_EDGE_ERROR) + smooth, flat ? 2 : 1, throat};
+Status diagnose_flow(Stokes *stokes, FlowMeasures *flow, Error *err) {
+  const Layout layout = stokes->layout;
+  const void *loss = stokes_measure(stokes, SWEEP_LOSS);
+  double sums[MOMENT_COUNT];
+  moments_total(layout, loss, sums);
+  const double total = sums[LOSS_TOTAL];
+  *flow = (FlowMeasures){sums[LOSS_ODD_AT_EDGES] / total, sums[LOSS_ODD_ELSEWHERE] / total,
+                         .wall_faces = sums[LOSS_TIMES_WALLS] / total};
+  TRY(measure_spread(layout, stokes->now, &flow->pressure_spread, err));
+  /* In a tube D wide, a layer of unit thickness on the wall takes 8 / D of the power. */
+  const int reach = (int)fmin(3 * 8 / flow->wall_faces, 1000) + 1;
+  return throat_measure(layout, moments_array(layout, loss, LOSS_TIMES_WALLS), reach, &flow->throat, err);
 }

@@ -12,12 +12,17 @@ typedef struct {
 /* From a sweep of SWEEP_FIELD. The velocity along the axis is made exactly `permeability`. */
 VolumeAverages diagnose_averages(Layout layout, const void *moments, double permeability);
 
+/* What says how well the grid resolves a flow, and how much the box's faces disturb it. */
 typedef struct {
-  double error;  /* an estimate of k / limit - 1, where the limit is that of ever smaller voxels */
-  int order;     /* the power of the voxel size with which it falls */
-  double throat; /* the width in voxels of the pores that resist the flow */
-} GridEstimate;
+  /* The shares of the power that are lost by mass which a pressure difference moves directly: beside edges of the
+   * mask's solid, and at the other nodes. */
+  double odd_at_edges, odd_elsewhere;
+  double wall_faces;      /* how many of a node's faces are walls, as a mean weighted by the loss of power */
+  double throat;          /* the width in voxels of the pores that resist the flow */
+  double pressure_spread; /* its standard deviation within the planes across the flow, over the mean gradient */
+} FlowMeasures;
 
-#define NO_GRID_ESTIMATE ((GridEstimate){NAN, 1, NAN})
+#define NO_FLOW_MEASURES ((FlowMeasures){NAN, NAN, NAN, NAN, NAN})
 
-GridEstimate diagnose_grid(Stokes *stokes);
+/* Collective. */
+Status diagnose_flow(Stokes *stokes, FlowMeasures *flow, Error *err);

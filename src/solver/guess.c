@@ -70,7 +70,7 @@ Status guess_apply(const Guess *guess, Layout layout, void *moments, Error *err)
   GuessArgs args = {.fine = fine->grid,
                     .lead = (int)(fine->slab.first - 2 * slices.begin),
                     .density_scale = 2 * 3,
-                    .momentum_scale = 4 * guess->ratio / STOKES_VISCOSITY,
+                    .momentum_scale = 4 / STOKES_VISCOSITY,
                     .moments = moments,
                     .stride = fine->stride};
   Pool pool = {layout_backend(layout), NULL};

@@ -7,7 +7,6 @@
 typedef struct {
   const Mask *fluid;
   const float *field; /* as creeping_solve gives it for those nodes */
-  double ratio;       /* the expected k on the fine grid, over that on this one */
 } Guess;
 
 /* Overwrites the moments of a creeping flow wherever the guess reaches. Collective. */

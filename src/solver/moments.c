@@ -21,6 +21,14 @@ double moments_distance(Layout layout, void *from, const void *to) {
   return sqrt(sums[0] / sums[1]);
 }
 
+/* With no stride, the one array serves as all three parts of a momentum. */
+double moments_square(Layout layout, void *moments, int k) {
+  double sums[2];
+  const BlendArgs args = {.sum = moments_array(layout, moments, k), .values = moments_array(layout, moments, k)};
+  layout_kernels(layout)->measure_distance(layout_backend(layout), &args, layout.lattice->nodes, sums);
+  return sums[1] / 3;
+}
+
 void moments_total(Layout layout, const void *moments, double totals[MOMENT_COUNT]) {
   layout_kernels(layout)->measure_totals(
       layout_backend(layout), &(TotalsArgs){moments, layout.lattice->stride}, layout.lattice->nodes, totals);

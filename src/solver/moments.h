@@ -29,8 +29,11 @@ void *moments_take(Layout layout, Pool *pool);
 void moments_blend(Layout layout, void *sum, double keep, const void *moments, double weight);
 
 /* The norm of the difference between the momenta of two sets, relative to that of `from`. Collective, as are
- * the next two. */
+ * the next three. */
 double moments_distance(Layout layout, void *from, const void *to);
+
+/* The sum of the squares of array k. */
+double moments_square(Layout layout, void *moments, int k);
 
 /* Sums each array over the nodes. */
 void moments_total(Layout layout, const void *moments, double totals[MOMENT_COUNT]);

@@ -10,26 +10,32 @@
 #include "src/solver/serialise.h"
 #include "src/study/capacity.h"
 
+/* Below this pore Reynolds number, inertia changes the flow by far less than a per cent. */
+#define CREEPING_REYNOLDS 0.1
+
 /* Darcy's law, from whichever quantity is held fixed. */
 static void apply_drive(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
   const int axis = request->faces.axis;
-  const Drive drive = request->drive;
   const Fluid *fluid = &request->fluid;
-  const double k = result->permeability_m2,
+  const double k = result->permeability_m2, porosity = result->connected_porosity,
                resistance = fluid->viscosity_pa_s * sample_length_m(sample, axis) / k;
+  const double reynolds_s_m =
+      k > 0 ? fluid->density_kg_m3 / porosity * sqrt(32 * k / porosity) / fluid->viscosity_pa_s : 0;
+  Drive drive = request->drive;
+  if (drive.kind == DRIVE_CREEPING) {
+    const double most_pa = CREEPING_REYNOLDS / reynolds_s_m * resistance;
+    drive = (Drive){DRIVE_PRESSURE_DROP, fmin(drive.value, pow(10, floor(log10(most_pa))))};
+  }
   if (drive.kind == DRIVE_PRESSURE_DROP) result->velocity_m_s = drive.value / resistance;
   else
     result->velocity_m_s =
         drive.kind == DRIVE_VELOCITY ? drive.value : drive.value / sample_area_m2(sample, axis);
   result->pressure_drop_pa =
       drive.kind == DRIVE_PRESSURE_DROP ? drive.value : result->velocity_m_s * resistance;
-  const double porosity = result->connected_porosity;
-  if (k > 0)
-    result->reynolds = fluid->density_kg_m3 * result->velocity_m_s / porosity * sqrt(32 * k / porosity) /
-                       fluid->viscosity_pa_s;
+  result->reynolds = k > 0 ? reynolds_s_m * result->velocity_m_s : 0;
 }
 
-static void remark(const Sample *sample, Faces faces, const Permeability *result, Messages *messages) {
+void permeability_remark(const Sample *sample, Faces faces, const Permeability *result, Messages *messages) {
   const char axis = "xyz"[faces.axis];
   if (sample->porosity == 0) messages_add(messages, MESSAGE_ALL_SOLID);
   else if (result->nodes == 0)
@@ -47,6 +53,9 @@ void serialise_permeability(const Archive *archive, void *context) {
   ARCHIVE(archive, "nodes", result->nodes);
   ARCHIVE(archive, "connected_porosity", result->connected_porosity);
   ARCHIVE(archive, "permeability_m2", result->permeability_m2);
+  if (archive->loading) result->grid_m2 = result->one_grid_m2 = result->permeability_m2; /* as in format 1 */
+  ARCHIVE(archive, "grid_m2", result->grid_m2);
+  ARCHIVE(archive, "one_grid_m2", result->one_grid_m2);
   ARCHIVE(archive, "velocity_m_s", result->velocity_m_s);
   ARCHIVE(archive, "pressure_drop_pa", result->pressure_drop_pa);
   ARCHIVE(archive, "reynolds", result->reynolds);
@@ -58,7 +67,7 @@ static void serialise_permeability_field(const Archive *archive, void *context) 
   serialise_field(archive, "values", (float *)field->values, field->nodes);
 }
 
-static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Monitor monitor,
+static Status diffuse(const Lattice *lattice, const Shape *shape, const CreepingSettings *solver, Monitor monitor,
                       Permeability *result, Error *err) {
   result->diffusion = (DiffusionResult){.stop = STOP_INTERRUPTED, .conductivity = NAN};
   if (result->solve.stop == STOP_INTERRUPTED) return STATUS_OK;
@@ -68,7 +77,7 @@ static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Mo
   Status status = STATUS_OK;
   if (stage_begin(monitor.checkpointer, &stage))
     status =
-        diffusion_solve(lattice, solver->tolerance, solver->max_steps, &monitor, &result->diffusion, err);
+        diffusion_solve(lattice, shape, solver->tolerance, solver->max_steps, &monitor, &result->diffusion, err);
   return stage_end(&stage, status, err);
 }
 
@@ -84,7 +93,7 @@ static Status solve(Backend *backend, Medium fluid, const PermeabilityRequest *r
   result->state = (SavedState){"field", serialise_permeability_field, .context = result};
   if (status == STATUS_OK && values) status = saved_state_begin(monitor->checkpointer, &result->state, err);
   if (status == STATUS_OK && request->diffuses)
-    status = diffuse(lattice, &request->solver, *monitor, result, err);
+    status = diffuse(lattice, &fluid.shape, &request->solver, *monitor, result, err);
   result->diffusion_s = machine_lap(&clock);
   lattice_destroy(lattice);
   return status;
@@ -99,15 +108,40 @@ static void scale_field(const Sample *sample, const PermeabilityRequest *request
   field->voxel_m = h;
   for (int d = 0; d < 3; d++) field->corner_m[d] = sample->medium.corner_m[d];
   field->pressure_pa = gradient * h;
-  field->velocity_m_s = gradient * h * h / request->fluid.viscosity_pa_s;
+  field->velocity_m_s = gradient * h * h / request->fluid.viscosity_pa_s * exp(result->estimate.correction);
   field->gradient_pa_m = gradient;
+}
+
+void permeability_settle(const Sample *sample, const PermeabilityRequest *request, Estimate estimate,
+                         Permeability *result) {
+  result->estimate = estimate;
+  result->permeability_m2 = result->grid_m2 * exp(estimate.correction);
+  apply_drive(sample, request, result);
+  scale_field(sample, request, result);
+}
+
+void permeability_correct(const Sample *sample, const PermeabilityRequest *request, GridLimit limit,
+                          Permeability *result) {
+  limit.width += result->solve.error;
+  permeability_settle(sample, request, estimate_permeability(sample, request->faces, &result->solve.flow, limit),
+                      result);
+}
+
+static void conclude(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
+  const bool is_wanted = sample->walls.source != WALLS_FROM_VOXELS && !request->solver.skips_measures;
+  const FlowMeasures *flow = &result->solve.flow;
+  result->grid_m2 = result->solve.permeability * sample->medium.voxel_m * sample->medium.voxel_m / sample->inside;
+  result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
+  if (is_wanted && isfinite(flow->wall_faces)) permeability_correct(sample, request, estimate_limit(flow), result);
+  else permeability_settle(sample, request, is_wanted && result->nodes == 0 ? NO_UPPER_BOUND : NO_ESTIMATE, result);
+  result->one_grid_m2 = result->permeability_m2;
 }
 
 Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
                             const Monitor *monitor, Permeability *result, Messages *messages, Error *err) {
   const Precision precision = creeping_precision(&request->solver);
   *result =
-      (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision, .grid = NO_GRID_ESTIMATE},
+      (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision, .flow = NO_FLOW_MEASURES}, .estimate = NO_ESTIMATE,
                      .diffusion = {.stop = STOP_NO_FLOW_PATH}};
   TRY(sample_check_axis(sample, request->faces.axis, err));
   double clock = machine_seconds();
@@ -115,7 +149,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
   TRY(walls_find_fluid(&sample->medium, request->faces, &fluid, err));
   result->nodes = mask_whole_count(fluid);
   result->field.nodes = mask_count(fluid);
-  result->connected_porosity = sample_share(sample, result->nodes);
+  result->connected_porosity = sample_pore_share(sample, result->nodes);
   result->clusters_s = machine_lap(&clock);
 
   const double nodes = (double)result->field.nodes, voxels = (double)mask_voxels(fluid),
@@ -134,14 +168,7 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
   if (status == STATUS_OK && result->nodes > 0)
     status =
         solve(backend, medium_with(&sample->medium, fluid), request, monitor, values, result, messages, err);
-  if (status == STATUS_OK) {
-    result->permeability_m2 =
-        result->solve.permeability * sample->medium.voxel_m * sample->medium.voxel_m / sample->inside;
-    result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
-    apply_drive(sample, request, result);
-    remark(sample, request->faces, result, messages);
-    scale_field(sample, request, result);
-  }
+  if (status == STATUS_OK) conclude(sample, request, result);
   result->field.fluid = fluid;
   if (!values || result->solve.stop == STOP_DIVERGED || result->solve.stop == STOP_INTERRUPTED)
     permeability_release(result);

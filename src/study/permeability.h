@@ -4,11 +4,17 @@
 #include "src/lattice/field.h"
 #include "src/solver/creeping.h"
 #include "src/solver/diffusion.h"
+#include "src/study/estimate.h"
 #include "src/study/fluid.h"
 #include "src/study/sample.h"
 
 /* What is held fixed. Creeping flow is linear, so it changes the reported flow and fields, but not k. */
-typedef enum { DRIVE_PRESSURE_DROP, DRIVE_VELOCITY, DRIVE_FLOW_RATE } DriveKind;
+typedef enum {
+  DRIVE_PRESSURE_DROP,
+  DRIVE_VELOCITY,
+  DRIVE_FLOW_RATE,
+  DRIVE_CREEPING, /* a pressure drop, lowered by powers of ten until the flow creeps */
+} DriveKind;
 
 typedef struct {
   DriveKind kind;
@@ -28,7 +34,10 @@ typedef struct {
   CreepingResult solve;
   int64_t nodes;
   double connected_porosity;
-  double permeability_m2;
+  double permeability_m2; /* the best value, which the flow's figures and its field agree with */
+  double grid_m2;         /* before any correction */
+  double one_grid_m2;     /* the best value before any finer solve, which studies compare theirs with */
+  Estimate estimate;
   double velocity_m_s;     /* superficial */
   double pressure_drop_pa; /* infinite if a flow was asked of a sample with no path */
   double reynolds; /* on the mean pore velocity and the diameter of tubes with the same k and porosity */
@@ -45,6 +54,19 @@ typedef struct {
 Status permeability_measure(Backend *backend, const Sample *sample, const PermeabilityRequest *request,
                             const Monitor *monitor, Permeability *result, Messages *messages, Error *err);
 void permeability_release(Permeability *result);
+
+static inline bool permeability_has_interval(const Permeability *result) {
+  return !isnan(result->estimate.below);
+}
+
+/* Both set the best value, and all that follows from it. */
+void permeability_correct(const Sample *sample, const PermeabilityRequest *request, GridLimit limit,
+                          Permeability *result);
+void permeability_settle(const Sample *sample, const PermeabilityRequest *request, Estimate estimate,
+                         Permeability *result);
+
+/* Once it is settled. */
+void permeability_remark(const Sample *sample, Faces faces, const Permeability *result, Messages *messages);
 
 /* Of a Permeability: its figures. */
 Serialiser serialise_permeability;

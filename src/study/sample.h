@@ -3,6 +3,7 @@
 
 #include "base/faces.h"
 #include "geometry/generate/generate.h"
+#include "geometry/generate/scanner.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/scan/scan.h"
 
@@ -15,10 +16,26 @@ Source source_of(const char *input);
 
 typedef enum { WALLS_VOXEL, WALLS_INTERPOLATED } WallKind;
 
+enum { REFINE_LIMIT = 64 };
+
+/* What the walls were placed from. The first leaves them on the voxel faces. */
+typedef enum { WALLS_FROM_VOXELS, WALLS_FROM_SURFACE, WALLS_FROM_GREYS, WALLS_FROM_MASK } WallSource;
+
+typedef struct {
+  WallSource source;
+  /* Of a scan: */
+  double coarseness;  /* its voxels, in those of the medium */
+  double blur, noise; /* as Phases has them; 0 for a mask */
+  double shift;       /* as Scan has it */
+  /* The share by which whole voxels have changed the lengths of the box, summed over the axes. */
+  double rounding;
+} WallQuality;
+
 typedef struct {
   ScanOptions scan; /* its voxel size, crop and communicator serve the other sources too */
   MeshOptions mesh;
   GenerateOptions generate;
+  ScannerOptions scanner; /* for the commands that write a model scan */
   bool fill_cavities;
   WallKind walls;
   int refine;  /* splits each voxel or, with interpolated walls, voxelizes afresh */
@@ -34,6 +51,8 @@ typedef struct {
   int64_t size[3]; /* of the whole */
   double inside;   /* the share of the box that is sample: below 1 under a core mask */
   double porosity; /* within that share */
+  double wall_gain; /* the pores' volume up to the walls, over that of the voxels whose centres they hold */
+  WallQuality walls;
   int refine;
   Depth depth;
   bool flat; /* the file has one slice and no depth was given, so it is no volume */
@@ -70,7 +89,11 @@ static inline double sample_area_m2(const Sample *sample, int axis) {
   return sample->inside * sample_length_m(sample, (axis + 1) % 3) * sample_length_m(sample, (axis + 2) % 3);
 }
 
-/* A number of voxels as a share of the sample. */
+/* A number of voxels as a share of the sample; and the same for pore voxels, which reach to the walls. */
 static inline double sample_share(const Sample *sample, int64_t voxels) {
   return (double)voxels / (double)mask_whole_voxels(sample->medium.pore) / sample->inside;
+}
+
+static inline double sample_pore_share(const Sample *sample, int64_t voxels) {
+  return sample->wall_gain * sample_share(sample, voxels);
 }

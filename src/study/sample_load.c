@@ -8,13 +8,18 @@
 #include "geometry/generate/estimate.h"
 #include "geometry/scan/load.h"
 #include "geometry/slabs.h"
+#include "geometry/wall_survey.h"
 #include "src/study/memory_forecast.h"
+
+/* So many walls give the porosity to about 0.0001. */
+#define POROSITY_FACES 5e4
 
 SampleOptions sample_defaults(void) {
   return (SampleOptions){.scan = scan_defaults(),
                          .mesh = mesh_defaults(),
                          .generate = generate_defaults(SAMPLE_ROCK),
-                         .refine = 1};
+                         .walls = WALLS_INTERPOLATED, .scanner = {NAN, NAN, 0},
+ .refine = 1};
 }
 
 /* The one edge given by --voxel-size, or `absent`. */
@@ -37,15 +42,26 @@ Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOpt
       kind);
 }
 
+static WallQuality quality_of_scan(const Scan *scan, const SampleOptions *options) {
+  WallQuality quality = {scan->has_grey_walls ? WALLS_FROM_GREYS : WALLS_FROM_MASK, .shift = scan->wall_shift};
+  if (scan->phases.kind == PHASES_BLURRED) quality.blur = scan->phases.blur, quality.noise = scan->phases.noise;
+  const double *edges = scan->edges_m, voxel_m = scan->medium.voxel_m;
+  quality.coarseness = options->scan.bin * cbrt(edges[0] * edges[1] * edges[2]) / voxel_m;
+  for (int axis = 0; axis < 3; axis++) {
+    const double length_m = (double)(scan->crop.end[axis] - scan->crop.begin[axis]) * edges[axis];
+    if (scan->size[axis] > 1)
+      quality.rounding += fabs((double)(scan->size[axis] * options->refine) * voxel_m / length_m - 1);
+  }
+  return quality;
+}
+
 static Status load_scan(const char *path, const SampleOptions *options, Sample *sample, Messages *messages,
                         Error *err) {
-  if (options->walls == WALLS_INTERPOLATED)
-    return error_set(
-        err, STATUS_INPUT,
-        "--walls interpolated needs the true surface of an STL file or a generated sample, and a scan has "
-        "only voxels; leave it out, and use --refine or --extrapolate for the grid error");
   Scan *scan = &sample->scan;
-  TRY(scan_load(path, &options->scan, scan, messages, err));
+  ScanOptions given = options->scan;
+  given.shaped_refine = options->walls == WALLS_INTERPOLATED ? options->refine : 0;
+  TRY(scan_load(path, &given, scan, messages, err));
+  sample->walls = quality_of_scan(scan, options);
   sample->medium = scan->medium;
   scan->medium = (Medium){0};
   const bool one_slice = scan->crop.end[2] - scan->crop.begin[2] == 1;
@@ -67,6 +83,7 @@ static Status load_mesh(const char *path, const SampleOptions *options, Sample *
   TRY(mesh_load(path, &mesh, &sample->mesh, messages, err));
   sample->medium = sample->mesh.medium;
   sample->mesh.medium = (Medium){0};
+  sample->walls.rounding = sample->mesh.rounding;
   return STATUS_OK;
 }
 
@@ -142,7 +159,14 @@ static Status measure_mask(Sample *sample, Comm *comm, Messages *messages, Error
                  most < sample->medium.pore->slab.slices ? "four pages" : "a page", most, comm->size);
   TRY(slabs_spread(&sample->medium.pore, comm, most, err));
   for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->medium.pore, axis);
-  sample->porosity = sample_share(sample, mask_whole_count(sample->medium.pore));
+  const int64_t pores = mask_whole_count(sample->medium.pore);
+  /* A mask says no more of the volume than its count does. */
+  if (pores > 0 && (sample->walls.source == WALLS_FROM_SURFACE || sample->walls.source == WALLS_FROM_GREYS)) {
+    WallSurvey survey;
+    TRY(wall_survey(&sample->medium, POROSITY_FACES, &survey, err));
+    sample->wall_gain = fmin(1 + survey.extra_pore / (double)pores, 1 / sample_share(sample, pores));
+  }
+  sample->porosity = sample_pore_share(sample, pores);
   return STATUS_OK;
 }
 
@@ -157,17 +181,30 @@ static Status finish_medium(const SampleOptions *options, Sample *sample, Messag
 
 Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err) {
-  *sample = (Sample){.source = source_of(input), .inside = 1, .refine = options->refine, .porosity = NAN};
+  *sample = (Sample){.source = source_of(input), .inside = 1, .porosity = NAN, .wall_gain = 1,
+ .walls = {WALLS_FROM_SURFACE, .coarseness = 1}, .refine = options->refine};
   if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, messages, err));
   else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, messages, err));
   else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, messages, err));
+  if (!shape_exists(&sample->medium.shape)) sample->walls.source = WALLS_FROM_VOXELS;
   return sample->medium.pore ? finish_medium(options, sample, messages, err) : STATUS_OK;
 }
 
-Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
-                      Error *err) {
-  *stepped = (Sample){SOURCE_SCAN, .inside = sample->inside, .refine = sample->refine,
-                      .flat = sample->flat || sample->depth != DEPTH_NONE};
-  TRY(medium_refine(&sample->scan.stepped[side], 1, &stepped->medium, err));
-  return finish_medium(options, stepped, NULL, err);
+SampleOptions sample_options_again(const Sample *sample, const SampleOptions *options) {
+  SampleOptions again = *options;
+  again.depth_m = sample_length_m(sample, 2); /* as it was rounded */
+  again.scan.threshold_step = 0;
+  if (sample->scan.has_core) again.scan.core_mode = CORE_GIVEN, again.scan.core = sample->scan.core;
+  return again;
+}
+
+Status sample_load_at(const char *input, const Sample *sample, const SampleOptions *options, double threshold,
+                      Sample *other, Error *err) {
+  SampleOptions again = sample_options_again(sample, options);
+  const bool is_ours = sample->scan.threshold_mode == THRESHOLD_AUTO;
+  again.scan.threshold_mode = is_ours ? THRESHOLD_AUTO : THRESHOLD_VALUE;
+  again.scan.threshold = threshold;
+  again.scan.porosity = 0;
+  again.scan.stored_values = true;
+  return sample_load(input, &again, other, NULL, err);
 }

@@ -12,6 +12,9 @@ Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOpt
 Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err);
 
-/* The same for a loaded scan at the lower (side 0) or higher (1) threshold of the options' step. */
-Status sample_stepped(const Sample *sample, const SampleOptions *options, int side, Sample *stepped,
-                      Error *err);
+/* The same for a scan that is loaded already, at another threshold. */
+Status sample_load_at(const char *input, const Sample *sample, const SampleOptions *options, double threshold,
+                      Sample *other, Error *err);
+
+/* The options that load a sample again, with what was settled the first time. */
+SampleOptions sample_options_again(const Sample *sample, const SampleOptions *options);

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/order.h"
 #include "geometry/scan/core.h"
 
 #define DEFAULT_TOLERANCE 0.1
@@ -25,15 +24,8 @@ static int64_t side_of(Box box, int axis) {
 /* Under a core, the region is the square within it. */
 static Plan plan_region(const Sample *sample) {
   Plan plan = {sample, {{0, 0, 0}, {sample->size[0], sample->size[1], sample->size[2]}}, .first_judged = 0};
-  if (sample->scan.has_core) {
-    const Ellipse core = core_on_grid(&sample->scan, sample->scan.core, sample->size);
-    const double centre[2] = {core.x, core.y}, radius[2] = {core.radius_x, core.radius_y};
-    for (int axis = 0; axis < 2; axis++) {
-      const double half = M_SQRT1_2 * radius[axis], end = (double)sample->size[axis];
-      plan.region.begin[axis] = (int64_t)clamp(round(centre[axis] - half), 0, end);
-      plan.region.end[axis] = (int64_t)clamp(round(centre[axis] + half), 0, end);
-    }
-  }
+  if (sample->scan.has_core)
+    plan.region = ellipse_box(core_on_grid(&sample->scan, sample->scan.core, sample->size), sample->size);
   for (int axis = 0; axis < sample_axes(sample); axis++)
     plan.dimensions += plan.cut[axis] = side_of(plan.region, axis) / 2 >= SUBVOLUME_LEAST_SIDE;
   if (side_of(plan.region, 0) == 0 || side_of(plan.region, 1) == 0) plan.dimensions = 0;

@@ -5,7 +5,7 @@
 #include "src/study/sample_load.h"
 
 Trial trial_of(const Sample *sample, const Permeability *result) {
-  return (Trial){sample->porosity, result->connected_porosity, result->permeability_m2, result->solve.stop};
+  return (Trial){sample->porosity, result->connected_porosity, result->one_grid_m2, result->solve.stop};
 }
 
 Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Trial *trial, Error *err) {
@@ -23,11 +23,13 @@ Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Tr
   return status;
 }
 
-Status trial_thresholds(const Baseline *baseline, const SampleOptions *options, Trial trials[3], Error *err) {
+Status trial_thresholds(const Baseline *baseline, const char *input, const SampleOptions *options, Trial trials[3], Error *err) {
   trials[1] = trial_of(baseline->sample, baseline->result);
   for (int side = 0; side < 2; side++) {
     Sample stepped;
-    Status status = sample_stepped(baseline->sample, options, side, &stepped, err);
+    const Scan *scan = &baseline->sample->scan;
+    const double threshold = scan->threshold + (side ? 1 : -1) * scan->threshold_step;
+    Status status = sample_load_at(input, baseline->sample, options, threshold, &stepped, err);
     if (status == STATUS_OK)
       status = trial_run(baseline, &stepped, baseline->request->faces, &trials[side ? 2 : 0], err);
     sample_release(&stepped);

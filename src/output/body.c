@@ -1,4 +1,4 @@
-#include "src/output/levels.h"
+#include "src/output/body.h"
 
 #include <stdlib.h>
 
@@ -16,10 +16,10 @@ typedef struct {
 } Shares;
 
 /* For each of a word's 64 places along x, the voxels that are set in these rows and slices. */
-static void count_columns(const Mask *body, int64_t word, Range rows, Range slices, uint32_t counts[64]) {
+static void count_columns(const Mask *solid, int64_t word, Range rows, Range slices, uint32_t counts[64]) {
   for (int64_t z = slices.begin; z < slices.end; z++)
     for (int64_t y = rows.begin; y < rows.end; y++) {
-      const uint64_t bits = mask_row(body, y, z)[word];
+      const uint64_t bits = mask_row(solid, y, z)[word];
       for (int i = 0; i < 32; i++) {
         counts[i] += (uint32_t)bits >> i & 1;
         counts[32 + i] += (uint32_t)(bits >> 32) >> i & 1;
@@ -28,15 +28,15 @@ static void count_columns(const Mask *body, int64_t word, Range rows, Range slic
 }
 
 /* The cubes whose first row is row y of slice z. */
-CLONED static void share_row(const Mask *body, int bin, int64_t y, int64_t z, uint8_t *out) {
-  const Range rows = {y, clamp_whole(y + bin, 0, body->size[1])},
-              slices = {z, clamp_whole(z + bin, 0, body->size[2])};
+CLONED static void share_row(const Mask *solid, int bin, int64_t y, int64_t z, uint8_t *out) {
+  const Range rows = {y, clamp_whole(y + bin, 0, solid->size[1])},
+              slices = {z, clamp_whole(z + bin, 0, solid->size[2])};
   const int64_t column = range_length(rows) * range_length(slices);
   int64_t set = 0, width = 0;
-  for (int64_t word = 0; word < body->row_words; word++) {
+  for (int64_t word = 0; word < solid->row_words; word++) {
     uint32_t counts[64] = {0};
-    count_columns(body, word, rows, slices, counts);
-    const int64_t left = body->size[0] - 64 * word;
+    count_columns(solid, word, rows, slices, counts);
+    const int64_t left = solid->size[0] - 64 * word;
     for (int64_t i = 0; i < clamp_whole(left, 0, 64); i++) {
       set += counts[i];
       if (++width < bin && i + 1 < left) continue;
@@ -102,13 +102,13 @@ static void level_row(const Shares *shares, int bin, int64_t y, int64_t z, uint8
 }
 
 /* Each rank takes some slices of cubes, and sends them to the leader. */
-static Status gather_shares(const Mask *body, int bin, Shares *shares, Error *err) {
-  Comm *comm = body->slab.comm;
-  const int64_t *size = shares->size, slice = size[0] * size[1], slices = body->slab.slices;
+static Status gather_shares(const Mask *solid, int bin, Shares *shares, Error *err) {
+  Comm *comm = solid->slab.comm;
+  const int64_t *size = shares->size, slice = size[0] * size[1], slices = solid->slab.slices;
   const Range own = comm_share(comm, size[2]), wanted = {0, comm_is_leader(comm) ? size[2] : 0};
   const int64_t first = clamp_whole(own.begin * bin, 0, slices - 1);
   Slices part;
-  TRY(slabs_view(body, (Range){first, clamp_whole(own.end * bin, first + 1, slices)}, &part, err));
+  TRY(slabs_view(solid, (Range){first, clamp_whole(own.end * bin, first + 1, slices)}, &part, err));
   const bool alone = comm_size(comm) == 1;
   shares->values = huge_calloc((size_t)(slice * wanted.end + 1), 1);
   uint8_t *values = alone ? shares->values : malloc((size_t)(slice * range_length(own) + 1));
@@ -125,7 +125,7 @@ static Status gather_shares(const Mask *body, int bin, Shares *shares, Error *er
   return fits ? STATUS_OK : error_memory(err, "the solid's surface");
 }
 
-static Status smooth_shares(const Shares *shares, int bin, Levels *levels, Error *err) {
+static Status smooth_shares(const Shares *shares, int bin, Body *levels, Error *err) {
   const int64_t *size = levels->size;
   for (int d = 0; d < 3; d++) levels->size[d] = shares->size[d] + 2;
   levels->values = huge_calloc((size_t)(size[0] * size[1] * size[2]), 1);
@@ -136,25 +136,25 @@ static Status smooth_shares(const Shares *shares, int bin, Levels *levels, Error
   return STATUS_OK;
 }
 
-Status levels_build(const Mask *body, int bin, Levels *levels, Error *err) {
-  *levels = (Levels){.values = NULL};
+Status body_build(const Mask *solid, int bin, Body *levels, Error *err) {
+  *levels = (Body){.values = NULL};
   Shares shares = {.values = NULL};
-  for (int d = 0; d < 3; d++) shares.size[d] = (mask_whole_side(body, d) + bin - 1) / bin;
-  Status status = gather_shares(body, bin, &shares, err);
-  if (status == STATUS_OK && comm_is_leader(body->slab.comm))
+  for (int d = 0; d < 3; d++) shares.size[d] = (mask_whole_side(solid, d) + bin - 1) / bin;
+  Status status = gather_shares(solid, bin, &shares, err);
+  if (status == STATUS_OK && comm_is_leader(solid->slab.comm))
     status = smooth_shares(&shares, bin, levels, err);
   free(shares.values);
   return status;
 }
 
-void levels_release(Levels *levels) {
+void body_release(Body *levels) {
   free(levels->values);
   levels->values = NULL;
 }
 
 /* The surface has a point on each edge that it cuts, and a closed one has about two triangles a point. All of
  * the outer layer is outside, so no edge from one row or slice to the next counts. */
-int64_t levels_triangles(const Levels *levels) {
+int64_t body_triangles(const Body *levels) {
   const int64_t row = levels->size[0], slice = row * levels->size[1];
   const uint8_t *values = levels->values;
   int64_t points = 0;

@@ -1,0 +1,75 @@
+/* The links along each axis meet the wall once for each voxel face of its projection. With n the wall's normal,
+ * the three axes share the wall as the squares of n's parts do. */
+#include "geometry/wall_survey.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "geometry/levels.h"
+#include "geometry/slabs.h"
+
+/* By so much a link is turned to either side, to find how the wall leans. */
+#define TURN 0.1
+/* In most samples, there are about so many walls for each voxel. */
+#define USUAL_WALLS 0.1
+
+/* `way` is along one axis. */
+static void add_link(const Shape *shape, Vector from, Vector way, WallSurvey *sums) {
+  const double met = shape_meet(shape, from, vector_add(from, way)), share = isnan(met) ? 0.5 : met;
+  double square = 1; /* of the normal, whose part along the link is 1 */
+  for (int axis = 0; axis < 3 && met > 1e-3; axis++) {
+    double lean = 0, hits = 0;
+    for (int side = -1; side <= 1 && way.at[axis] == 0; side += 2) {
+      Vector to = vector_add(from, way);
+      to.at[axis] += side * TURN;
+      const double turned = shape_meet(shape, from, to);
+      if (turned > 0) lean += side * (share / turned - 1) / TURN, hits++;
+    }
+    if (hits > 0) square += pow(lean / hits, 2);
+  }
+  sums->extra_pore += (share - 0.5) / square;
+  sums->area += 1 / sqrt(square);
+}
+
+static void survey_row(const Shape *shape, Slices view, int64_t slices, int64_t y, int64_t z, WallSurvey *sums) {
+  const Mask *pore = view.mask;
+  const int64_t size[3] = {pore->size[0], pore->size[1], slices};
+  for (Range run = {0, 0}; mask_next_run(pore, mask_row(pore, y, z - view.first), true, &run);)
+    for (int64_t x = run.begin; x < run.end; x++)
+      for (int link = 0; link < 6; link++) {
+        int64_t at[3] = {x, y, z};
+        Vector way = {{0, 0, 0}};
+        const int axis = link / 2, step = link % 2 ? 1 : -1;
+        at[axis] += step, way.at[axis] = step;
+        if (at[axis] >= 0 && at[axis] < size[axis] && !mask_get(pore, at[0], at[1], at[2] - view.first))
+          add_link(shape, (Vector){{(double)x + 0.5, (double)y + 0.5, (double)z + 0.5}}, way, sums);
+      }
+}
+
+/* Each row of a slice is taken once in every `step` slices, so that flat walls get their due. */
+Status wall_survey(const Medium *medium, double faces, WallSurvey *survey, Error *err) {
+  const Mask *pore = medium->pore;
+  const int64_t slices = pore->slab.slices, rows = pore->size[1];
+  const int64_t step = (int64_t)fmin(ceil(USUAL_WALLS * (double)mask_whole_voxels(pore) / faces),
+                                     ceil(fmin((double)slices, (double)rows) / 4));
+  TRY(levels_fetch(&medium->shape, mask_slices(pore), slices, err));
+  Slices view;
+  TRY(slabs_widen(pore, 1, false, &view, err));
+  WallSurvey *sums = calloc((size_t)slices, sizeof *sums);
+  *survey = (WallSurvey){0, 0};
+  if (sums) {
+#pragma omp parallel for schedule(dynamic)
+    for (int64_t z = pore->slab.first; z < mask_slices(pore).end; z++)
+      for (int64_t y = (z + random_between(&(Random){(uint64_t)(z / step)}, 0, step)) % step; y < rows; y += step)
+        survey_row(&medium->shape, view, slices, y, z, &sums[z]);
+    comm_reduce(pore->slab.comm, REDUCE_SUM, &sums->extra_pore, 2 * slices);
+    for (int64_t z = 0; z < slices; z++) {
+      survey->extra_pore += (double)step * sums[z].extra_pore;
+      survey->area += (double)step * sums[z].area;
+    }
+  }
+  mask_destroy(view.copy);
+  const Status status = sums ? STATUS_OK : error_memory(err, "measuring the walls");
+  free(sums);
+  return status;
+}

@@ -1,0 +1,34 @@
+/* From the permeability on a grid to that of the material, with an interval that holds nine times in ten. See
+ * docs/method/accuracy.md. */
+#pragma once
+
+#include "src/solver/diagnostics.h"
+#include "src/study/sample.h"
+
+/* What makes the interval wide. */
+typedef enum { CAUSE_GRID, CAUSE_WALLS, CAUSE_THRESHOLD, CAUSE_BOX, CAUSE_COUNT } Cause;
+
+/* All of these are natural logarithms of ratios of k. */
+typedef struct {
+  double correction;          /* from the grid's k to the best one */
+  double below, above;        /* from that to the ends of the interval; NaN if there is none */
+  double widths[CAUSE_COUNT]; /* what each adds, on its wider side */
+} Estimate;
+
+#define NO_ESTIMATE ((Estimate){0, NAN, NAN, {0}})
+#define NO_UPPER_BOUND ((Estimate){0, 0, INFINITY, {0}}) /* for a k of 0 */
+
+/* What is known of the limit of ever finer grids on the same walls. */
+typedef struct {
+  double correction, width;
+} GridLimit;
+
+/* That, as far as one solve tells. */
+GridLimit estimate_limit(const FlowMeasures *flow);
+
+Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeasures *flow, GridLimit limit);
+
+Cause estimate_main_cause(const Estimate *estimate);
+
+/* Below this many voxels of a scan or of the grid, a throat is not resolved. */
+#define RESOLVED_THROAT 3.0
