@@ -8,7 +8,7 @@ typedef enum {
   FACE_PRESSURE, /* open to the flow, at a uniform pressure; exact, but for creeping flow only */
   FACE_OPEN,     /* a real inlet and outlet, both of fixed pressure */
   FACE_FED,      /* the same with an inlet of fixed velocity */
-  FACE_AUTO, /* sides that are yet to be chosen from the sample */
+  FACE_AUTO,     /* sides that are yet to be chosen from the sample */
 } Face;
 
 /* A one-slice image has faces across z of its own, whatever the other sides are. */

@@ -13,3 +13,9 @@ static inline void *huge_calloc(size_t count, size_t size) {
   if (memory && bytes >= 4 * page) (void)madvise(memory + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
   return memory;
 }
+
+/* The system hands out fresh pages far sooner to all threads than to one copy. It overwrites some bytes. */
+static inline void huge_touch(void *memory, size_t bytes) {
+#pragma omp parallel for
+  for (size_t i = 0; i < bytes; i += 4096) ((char *)memory)[i] = 0;
+}

@@ -6,8 +6,8 @@
 /* Whether the solid meets both faces across an axis. */
 Status box_faces_have_solid(const Mask *pore, int axis, bool *found, Error *err);
 
-/* Whether the pores that touch the four faces along an axis are those of a round tube or core that just fits the
- * box. False if none touch them. */
+/* Whether the pores that touch the four faces along an axis are those of a round tube or core that just fits
+ * the box. False if none touch them. */
 Status box_faces_touch_round(const Mask *pore, int axis, bool *found, Error *err);
 
 /* Whether the two faces across an axis are about as alike as neighbouring planes are. */

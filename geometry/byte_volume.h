@@ -26,7 +26,8 @@ void byte_volume_release(ByteVolume *volume);
 /* Those of the slices `wanted` that exist or wrap round, each once. */
 Range byte_volume_reach(const ByteVolume *volume, Range wanted);
 
-/* Replaces *out, which starts zeroed and whose values the caller frees, with those slices. A rank that holds the whole needs none, and gets none. Collective, as is the next. */
+/* Replaces *out, which starts zeroed and whose values the caller frees, with those slices. A rank that holds
+ * the whole needs none, and gets none. Collective, as is the next. */
 Status byte_volume_fetch(const ByteVolume *volume, Range wanted, ByteSlices *out, Error *err);
 /* Gives every rank the whole. */
 Status byte_volume_gather(ByteVolume *volume, Error *err);
@@ -40,8 +41,8 @@ static inline int64_t fold_index(int64_t index, int64_t count, bool wraps) {
 
 /* Row y of slice z, or their images. The slice is this rank's own, or is in one of the `count` that were
  * fetched. */
-static inline int8_t *byte_volume_row(const ByteVolume *volume, const ByteSlices *fetched, int count, int64_t y,
-                                      int64_t z) {
+static inline int8_t *byte_volume_row(const ByteVolume *volume, const ByteSlices *fetched, int count,
+                                      int64_t y, int64_t z) {
   const int64_t *size = volume->size;
   y = fold_index(y, size[1], volume->wraps[1]), z = fold_index(z, size[2], volume->wraps[2]);
   for (int i = -1; i < count; i++) {

@@ -9,6 +9,10 @@
 /* The byte of a voxel that is held on the pore's side against its level. */
 enum { HELD = 12 };
 
+/* The Gaussian of levels_openness, in the levels' voxels. */
+#define BALL_WIDTH 1.1
+enum { BALL_REACH = 3, BALL_SIDE = 2 * BALL_REACH };
+
 static double level_at(const void *context, Vector point) {
   const Levels *levels = context;
   const ByteVolume *bytes = &levels->bytes;
@@ -63,7 +67,8 @@ Status levels_take(ByteVolume *bytes, const int64_t size[3], int64_t least_slice
   }
   levels->bytes = *bytes;
   bytes->own.values = NULL;
-  for (int axis = 0; axis < 3; axis++) levels->scale.at[axis] = (double)bytes->size[axis] / (double)size[axis];
+  for (int axis = 0; axis < 3; axis++)
+    levels->scale.at[axis] = (double)bytes->size[axis] / (double)size[axis];
   *shape = (Shape){meet_levels, levels, release_levels, .levels = levels};
   return bytes->size[2] < least_slices * comm_size(bytes->comm) ? byte_volume_gather(&levels->bytes, err)
                                                                 : STATUS_OK;
@@ -77,11 +82,41 @@ Status levels_fetch(const Shape *shape, Range slices, int64_t count, Error *err)
   for (int i = 0; levels && i < LEVEL_WINDOWS; i++) {
     const double origin = shape->origin.at[2], scale = levels->scale.at[2];
     const int64_t all = levels->bytes.size[2];
-    const Range around = {clamp_whole((int64_t)floor(((double)wanted[i].begin + origin) * scale) - 1, -2, all - 1),
-                          clamp_whole((int64_t)ceil(((double)wanted[i].end + origin) * scale) + 1, 1, all + 2)};
+    const Range around = {
+        clamp_whole((int64_t)floor(((double)wanted[i].begin + origin) * scale), -1, all) - BALL_REACH,
+        clamp_whole((int64_t)ceil(((double)wanted[i].end + origin) * scale), 0, all + 1) + BALL_REACH};
     TRY(byte_volume_fetch(&levels->bytes, needed[i] ? around : (Range){0, 0}, &levels->windows[i], err));
   }
   return STATUS_OK;
+}
+
+/* A byte counts as pore by a ramp about a voxel wide. */
+double levels_openness(const Shape *shape, Vector point) {
+  const Levels *levels = shape->levels;
+  float weights[3][BALL_SIDE], total = 1, sum = 0;
+  int64_t low[3], columns[BALL_SIDE];
+  for (int axis = 0; axis < 3; axis++) {
+    const double at = (point.at[axis] + shape->origin.at[axis]) * levels->scale.at[axis] - 0.5;
+    low[axis] = (int64_t)floor(at) + 1 - BALL_REACH;
+    float line = 0;
+    for (int i = 0; i < BALL_SIDE; i++) {
+      const float off = (float)(((double)(low[axis] + i) - at) / BALL_WIDTH);
+      line += weights[axis][i] = expf(-off * off / 2);
+    }
+    total *= line;
+  }
+  for (int x = 0; x < BALL_SIDE; x++)
+    columns[x] = fold_index(low[0] + x, levels->bytes.size[0], levels->bytes.wraps[0]);
+  for (int z = 0; z < BALL_SIDE; z++)
+    for (int y = 0; y < BALL_SIDE; y++) {
+      const int8_t *row = levels_row(levels, low[1] + y, low[2] + z);
+      float line = 0;
+      for (int x = 0; x < BALL_SIDE; x++)
+        line +=
+            weights[0][x] * ((float)clamp_whole(row[columns[x]], -LEVEL_UNIT / 4, LEVEL_UNIT / 4 - 1) + 0.5F);
+      sum += weights[1][y] * weights[2][z] * line;
+    }
+  return sum / total / (LEVEL_UNIT / 2.0);
 }
 
 const Levels *levels_on_grid(const Shape *shape) {

@@ -19,14 +19,19 @@ static inline float levels_crossing(int pore, int solid) {
   return ((float)pore + 0.5F) / (float)(pore - solid);
 }
 
-/* Collective, as are all that take an Error. Makes *shape from the bytes, which it takes over even on failure.
- * They span the same box as a mask of `size`. With fewer than `least_slices` a rank, every rank gets them all.
+/* Collective, as are all that take an Error. Makes *shape from the bytes, which it takes over even on
+ * failure. They span the same box as a mask of `size`. With fewer than `least_slices` a rank, every rank gets
+ * them all.
  */
 Status levels_take(ByteVolume *bytes, const int64_t size[3], int64_t least_slices, Shape *shape, Error *err);
 
-/* Lets this rank ask a shape about the `slices` of a box of `count`, and a voxel beyond them. It does nothing
- * to a shape with no levels. */
+/* Lets this rank ask a shape about the `slices` of a box of `count`, and two voxels beyond them. It does
+ * nothing to a shape with no levels. */
 Status levels_fetch(const Shape *shape, Range slices, int64_t count, Error *err);
+
+/* The share of pore about a point on the wall, less a half. It is 0 on a flat wall, above 0 where the solid
+ * is convex or thin, and below 0 where the pore is. The shape has levels. */
+double levels_openness(const Shape *shape, Vector point);
 
 /* The shape's levels, if they are all that it is and their voxels are the mask's; otherwise NULL. */
 const Levels *levels_on_grid(const Shape *shape);
@@ -45,6 +50,6 @@ void levels_sign(const ByteVolume *bytes, Mask *pore);
  * surface or, with `reflects`, as far past it as it was before it. */
 void levels_hold(ByteVolume *bytes, const Mask *pore, bool reflects);
 
-/* Moves the surface until the pores have this many voxels, or as nearly as can be. Only the voxels of `inside`
- * count, which is one slice and may be NULL. Returns what was taken off each level. */
+/* Moves the surface until the pores have this many voxels, or as nearly as can be. Only the voxels of
+ * `inside` count, which is one slice and may be NULL. Returns what was taken off each level. */
 double levels_match(ByteVolume *bytes, const Mask *inside, double pores);

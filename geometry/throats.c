@@ -18,7 +18,8 @@ static bool is_pore(const Space *space, const int64_t voxel[3]) {
     at[axis] = fold_index(voxel[axis], space->size[axis], space->faces[axis] == FACE_PERIODIC);
     if (at[axis] != voxel[axis] && space->faces[axis] == FACE_SEALED) return false;
   }
-  return mask_get(space->view.mask, at[0], at[1], fold_index(at[2] - space->view.first, space->size[2], true));
+  return mask_get(space->view.mask, at[0], at[1],
+                  fold_index(at[2] - space->view.first, space->size[2], true));
 }
 
 /* The mask interpolated, less a half: its zero cuts through the steps of a staircase. */
@@ -80,8 +81,8 @@ static double width_at(const Space *space, Vector point) {
   return width;
 }
 
-Status throats_measure(const Mask *pore, Faces faces, const Vector *points, int count, int reach, double *widths,
-                       Error *err) {
+Status throats_measure(const Mask *pore, Faces faces, const Vector *points, int count, int reach,
+                       double *widths, Error *err) {
   Space space = {.reach = reach};
   for (int axis = 0; axis < 3; axis++)
     space.size[axis] = mask_whole_side(pore, axis), space.faces[axis] = faces_across(faces, axis);

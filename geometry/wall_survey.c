@@ -1,5 +1,5 @@
-/* The links along each axis meet the wall once for each voxel face of its projection. With n the wall's normal,
- * the three axes share the wall as the squares of n's parts do. */
+/* The links along each axis meet the wall once for each voxel face of its projection. With n the wall's
+ * normal, the three axes share the wall as the squares of n's parts do. */
 #include "geometry/wall_survey.h"
 
 #include <stdlib.h>
@@ -31,7 +31,8 @@ static void add_link(const Shape *shape, Vector from, Vector way, WallSurvey *su
   sums->area += 1 / sqrt(square);
 }
 
-static void survey_row(const Shape *shape, Slices view, int64_t slices, int64_t y, int64_t z, WallSurvey *sums) {
+static void survey_row(const Shape *shape, Slices view, int64_t slices, int64_t y, int64_t z,
+                       WallSurvey *sums) {
   const Mask *pore = view.mask;
   const int64_t size[3] = {pore->size[0], pore->size[1], slices};
   for (Range run = {0, 0}; mask_next_run(pore, mask_row(pore, y, z - view.first), true, &run);)
@@ -60,7 +61,8 @@ Status wall_survey(const Medium *medium, double faces, WallSurvey *survey, Error
   if (sums) {
 #pragma omp parallel for schedule(dynamic)
     for (int64_t z = pore->slab.first; z < mask_slices(pore).end; z++)
-      for (int64_t y = (z + random_between(&(Random){(uint64_t)(z / step)}, 0, step)) % step; y < rows; y += step)
+      for (int64_t y = (z + random_between(&(Random){(uint64_t)(z / step)}, 0, step)) % step; y < rows;
+           y += step)
         survey_row(&medium->shape, view, slices, y, z, &sums[z]);
     comm_reduce(pore->slab.comm, REDUCE_SUM, &sums->extra_pore, 2 * slices);
     for (int64_t z = 0; z < slices; z++) {

@@ -8,5 +8,6 @@ typedef struct {
   double area;       /* in voxel faces, without the faces of the box */
 } WallSurvey;
 
-/* The medium has a shape. A large one is judged from rows that hold about `faces` of its walls. Collective. */
+/* The medium has a shape. A large one is judged from rows that hold about `faces` of its walls. Collective.
+ */
 Status wall_survey(const Medium *medium, double faces, WallSurvey *survey, Error *err);

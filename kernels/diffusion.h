@@ -7,8 +7,8 @@
 
 #include "kernels/stencil.h"
 
-/* Byte i of a node's word is the cross-section of its axial link i, in voxel faces times APERTURE_UNIT. With no
- * words, each is a whole face. */
+/* Byte i of a node's word is the cross-section of its axial link i, in voxel faces times APERTURE_UNIT. With
+ * no words, each is a whole face. */
 enum { APERTURE_UNIT = 64 };
 
 PORTABLE double diffusion_aperture(const uint64_t *apertures, int64_t node, int i) {
@@ -27,7 +27,7 @@ typedef struct {
 PORTABLE void diffusion_drive(const DriveArgs *a, int64_t node, double sum[1]) {
   const uint32_t open = a->stencil.flags[node] >> 2 * a->axis;
   const double in = open >> 1 & 1 ? diffusion_aperture(a->apertures, node, 2 * a->axis + 1) : 0,
- out = open >> 2 & 1 ? diffusion_aperture(a->apertures, node, 2 * a->axis + 2) : 0;
+               out = open >> 2 & 1 ? diffusion_aperture(a->apertures, node, 2 * a->axis + 2) : 0;
   a->residual[node] = in - out;
   sum[0] += (in + out) / 2;
 }
@@ -53,7 +53,8 @@ PORTABLE void diffusion_step_at(const HeatArgs *a, int64_t index, bool listed) {
   double outflow = 0;
   UNROLL
   for (int i = 1; i <= AXIAL_DIRECTIONS; i++)
-    outflow += diffusion_aperture(a->apertures, node, i) * (own - (listed ? (double)stencil_sign(&a->stencil, n.flags, i, 0) : 1) * a->change[n.node[i]]);
+    outflow += diffusion_aperture(a->apertures, node, i) *
+               (own - (listed ? (double)stencil_sign(&a->stencil, n.flags, i, 0) : 1) * a->change[n.node[i]]);
   a->concentration[node] += a->scale * own;
   a->next[node] = a->residual[node] - a->scale * outflow;
 }

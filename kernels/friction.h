@@ -21,8 +21,8 @@ PORTABLE int link_weight(uint32_t links, int i) {
 }
 
 /* From 1 / d of each link, which lie `pitch` apart. */
-PORTABLE void friction_store(const Friction *friction, int64_t node, uint32_t links,
-                             const float *nearness, int64_t pitch) {
+PORTABLE void friction_store(const Friction *friction, int64_t node, uint32_t links, const float *nearness,
+                             int64_t pitch) {
   UNROLL
   for (int a = 0; a < 3; a++) {
     float diagonal = 0, off = 0;

@@ -20,9 +20,9 @@ struct Scanner {
   Random random;
   int64_t *next; /* the first slice of the mask that the ring lacks */
   float *taps;
-  float *ring;   /* the last tap_count slices of the mask, each scanned within itself */
-  float *rows;   /* one of them, scanned along x */
-  float *white;  /* three slices of noise */
+  float *ring;  /* the last tap_count slices of the mask, each scanned within itself */
+  float *rows;  /* one of them, scanned along x */
+  float *white; /* three slices of noise */
 };
 
 /* The integral of the normal distribution's cumulative function. */
@@ -42,11 +42,15 @@ static void set_taps(const Scanner *s, double sigma) {
   for (int i = 0; i < s->tap_count; i++) s->taps[i] /= (float)sum;
 }
 
-Status scanner_create(const Mask *pore, const bool wraps[3], ScannerOptions options, uint64_t seed, Scanner **out,
-                      Error *err) {
+Status scanner_create(const Mask *pore, const bool wraps[3], ScannerOptions options, uint64_t seed,
+                      Scanner **out, Error *err) {
   const double sigma = fmax(options.blur * options.coarsen, 1e-3);
-  Scanner plan = {pore, {wraps[0], wraps[1], wraps[2]}, .coarsen = options.coarsen, .reach = (int)(3.5 * sigma + 0.5),
-                  .noise = fmax(options.noise, 0), .random = {random_bits(&(Random){seed})}};
+  Scanner plan = {pore,
+                  {wraps[0], wraps[1], wraps[2]},
+                  .coarsen = options.coarsen,
+                  .reach = (int)(3.5 * sigma + 0.5),
+                  .noise = fmax(options.noise, 0),
+                  .random = {random_bits(&(Random){seed})}};
   plan.tap_count = plan.coarsen + 2 * plan.reach;
   for (int axis = 0; axis < 3; axis++) {
     plan.size[axis] = pore->size[axis] == 1 ? 1 : pore->size[axis] / plan.coarsen;

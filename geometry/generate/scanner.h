@@ -20,9 +20,10 @@ static inline bool scanner_is_wanted(ScannerOptions options) {
 
 typedef struct Scanner Scanner;
 
-/* The mask is borrowed, and stands alone. Along an axis that does not wrap, its mirror image lies beyond it. */
-Status scanner_create(const Mask *pore, const bool wraps[3], ScannerOptions options, uint64_t seed, Scanner **out,
-                      Error *err);
+/* The mask is borrowed, and stands alone. Along an axis that does not wrap, its mirror image lies beyond it.
+ */
+Status scanner_create(const Mask *pore, const bool wraps[3], ScannerOptions options, uint64_t seed,
+                      Scanner **out, Error *err);
 void scanner_destroy(Scanner *scanner);
 
 const int64_t *scanner_size(const Scanner *scanner);

@@ -185,7 +185,8 @@ static Status voxelize(Surface *surface, const char *path, const MeshOptions *op
   result->vanished = thinness.vanished;
   for (int axis = 0; axis < 3; axis++)
     if (layout.kept.end[axis] == layout.size[axis])
-      result->rounding += fabs((double)layout.size[axis] - surface_extent(surface).at[axis] / layout.voxel) / (double)size[axis];
+      result->rounding += fabs((double)layout.size[axis] - surface_extent(surface).at[axis] / layout.voxel) /
+                          (double)size[axis];
   if (options->inside == INSIDE_SOLID) mask_invert(medium->pore);
 
   medium->voxel_m =

@@ -32,8 +32,8 @@ typedef struct {
   uint32_t checksum;           /* the CRC-32 of their corners, if the shape was asked for */
   double mesh_volume_m3;       /* of the whole mesh as repaired; 0 if cuts at the box leave it unknown */
   bool mesh_volume_meaningful; /* false if the mesh is open or its bodies overlap */
-  double vanished; /* the share of its surface that no voxel shows */
-  double rounding; /* the share by which whole voxels change its box, summed over the axes */
+  double vanished;             /* the share of its surface that no voxel shows */
+  double rounding;             /* the share by which whole voxels change its box, summed over the axes */
   double voxel_volume_m3;      /* of the voxels inside the mesh, within the crop */
 } MeshResult;
 

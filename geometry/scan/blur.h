@@ -14,8 +14,8 @@ typedef struct {
 /* It has just this variance, in voxels squared, however few its taps are. */
 Gaussian gaussian_of(double variance);
 
-/* The voxels within a blur's radius of a face come out wrong, though between the least and the greatest value.
- * So a block has a margin, except along an axis on which it has one voxel. */
+/* The voxels within a blur's radius of a face come out wrong, though between the least and the greatest
+ * value. So a block has a margin, except along an axis on which it has one voxel. */
 typedef struct {
   int size[3];
   float *values; /* x is fastest */

@@ -20,10 +20,11 @@ typedef struct {
   int64_t scratch_floats;
 } Reading;
 
-CLONED static void widen(ScalarType type, const void *restrict samples, int64_t count, float *restrict values) {
+CLONED static void widen(ScalarType type, const void *restrict samples, int64_t count,
+                         float *restrict values) {
   switch (type) {
-#define X(enumerator, name, type)                                                  \
-  case enumerator:                                                                 \
+#define X(enumerator, name, type)                                                      \
+  case enumerator:                                                                     \
     for (int64_t i = 0; i < count; i++) values[i] = (float)((const type *)samples)[i]; \
     break;
     SCALAR_TYPES(X)
@@ -57,7 +58,11 @@ static Status read_rows(const GreySource *source, Range slices, Comm *comm, RowV
                 group = (box.end[2] - box.begin[2]) / source->size[2];
   box.end[2] = box.begin[2] + slices.end * group;
   box.begin[2] += slices.begin * group;
-  Reading r = {pass_plan(source->volume, box, group, comm), bin, source->size[0], source->size[1], visit,
+  Reading r = {pass_plan(source->volume, box, group, comm),
+               bin,
+               source->size[0],
+               source->size[1],
+               visit,
                .context = context};
   r.scratch_floats = r.pass.size[0] + (bin > 1 ? r.width * r.height : 16);
   r.scratch = calloc((size_t)(r.pass.threads * r.scratch_floats), sizeof *r.scratch);
@@ -74,7 +79,7 @@ typedef struct {
 
 /* Returns how many are not numbers. */
 CLONED static int scale_values(const float *restrict row, int64_t count, float middle, float gain,
-                                int8_t *restrict bytes) {
+                               int8_t *restrict bytes) {
   int nans = 0;
   for (int64_t x = 0; x < count; x++) {
     const float grey = (row[x] - middle) * gain, known = isnan(grey) ? -GREY_UNIT / 2.0F : grey;
@@ -88,11 +93,13 @@ CLONED static int scale_values(const float *restrict row, int64_t count, float m
 static void scale_row(void *context, int64_t y, int64_t z, const float *row) {
   Scaling *s = context;
   const int64_t *size = s->greys->size;
-  const int nans = scale_values(row, size[0], s->middle, s->gain, s->greys->own.values + (z * size[1] + y) * size[0]);
+  const int nans =
+      scale_values(row, size[0], s->middle, s->gain, s->greys->own.values + (z * size[1] + y) * size[0]);
   if (nans > 0) s->nans += nans;
 }
 
-Status greys_read_scaled(const GreySource *source, double pore, double solid, ByteVolume *greys, int64_t *nans, Error *err) {
+Status greys_read_scaled(const GreySource *source, double pore, double solid, ByteVolume *greys,
+                         int64_t *nans, Error *err) {
   Scaling scaling = {greys, (float)((pore + solid) / 2), (float)(GREY_UNIT / (pore - solid)), 0};
   TRY(read_rows(source, (Range){0, source->size[2]}, source->comm, scale_row, &scaling, err));
   *nans = comm_total(greys->comm, scaling.nans);
@@ -107,7 +114,8 @@ typedef struct {
   int64_t low[WINDOW_LIMIT][3], first_slice;
 } Layer;
 
-/* The places along an axis of a block at which a voxel or its mirror images lie: from `place` on, the next. */
+/* The places along an axis of a block at which a voxel or its mirror images lie: from `place` on, the next.
+ */
 static int next_image(const Layer *layer, int window, int axis, int64_t voxel, int place) {
   while (place < layer->blocks->size[axis] &&
          fold_index(layer->low[window][axis] + place, layer->size[axis], false) != voxel)
@@ -124,7 +132,8 @@ static void copy_row(void *context, int64_t y, int64_t z, const float *row) {
     for (int j = 0; (j = next_image(layer, w, 1, y, j)) < size[1]; j++)
       for (int k = 0; (k = next_image(layer, w, 2, z, k)) < size[2]; k++) {
         float *values = layer->blocks[w].values + ((int64_t)k * size[1] + j) * size[0];
-        for (int i = 0; i < size[0]; i++) values[i] = row[fold_index(layer->low[w][0] + i, layer->size[0], false)];
+        for (int i = 0; i < size[0]; i++)
+          values[i] = row[fold_index(layer->low[w][0] + i, layer->size[0], false)];
       }
   }
 }

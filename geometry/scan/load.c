@@ -25,7 +25,7 @@ typedef struct {
   Scan *scan;
   Messages *messages;
   Pass pass;
-  GreySource greys; /* its size is that of the binned grid */
+  GreySource greys;    /* its size is that of the binned grid */
   const char *subject; /* what messages call the part that is read */
   ValuesSeen seen;
 } Load;
@@ -50,7 +50,8 @@ static Status check_options(const ScanOptions *options, Error *err) {
     return error_set(err, STATUS_INPUT, "--threshold takes a finite number, auto or otsu");
   if (options->threshold_step != 0 && options->label_count > 0)
     return error_set(err, STATUS_INPUT, "--threshold-step needs a grey scan, and --pore is for labels");
-  const bool has_level = options->threshold_mode == THRESHOLD_VALUE || options->threshold_mode == THRESHOLD_OTSU;
+  const bool has_level =
+      options->threshold_mode == THRESHOLD_VALUE || options->threshold_mode == THRESHOLD_OTSU;
   if (options->porosity > 0 && (has_level || options->label_count > 0))
     return error_set(err, STATUS_INPUT, "--match-porosity sets the threshold of a grey scan; leave out %s",
                      has_level ? "--threshold" : "it or --pore");
@@ -81,11 +82,12 @@ static Status refuse_without_rule(const Load *load, const Error *scale, Error *e
 
 static Status refuse_one_phase(const Load *load, Error *err) {
   TRY(measure(load, err));
-  return error_set(err, STATUS_INPUT,
-                   "%s shows no two phases: its %s form one peak, or differ by no more than noise and drift do. "
-                   "See the histogram and the slices from permea inspect --out; if you can tell the pores there, "
-                   "give --threshold VALUE, or --bin 2 to lower the noise",
-                   load->subject, histogram_text(&load->scan->histogram).text);
+  return error_set(
+      err, STATUS_INPUT,
+      "%s shows no two phases: its %s form one peak, or differ by no more than noise and drift do. "
+      "See the histogram and the slices from permea inspect --out; if you can tell the pores there, "
+      "give --threshold VALUE, or --bin 2 to lower the noise",
+      load->subject, histogram_text(&load->scan->histogram).text);
 }
 
 /* Replaces the scan's mask with one on the binned grid, with no core applied. */
@@ -206,8 +208,8 @@ static Status choose_threshold(Load *load, Error *err) {
   if (phases_are_two(&scan->phases)) return STATUS_OK;
   if (scan->phases.kind == PHASES_ONE) return refuse_one_phase(load, err);
   if (options->porosity > 0)
-    return error_set(err, STATUS_INPUT, "--match-porosity needs a grey scan, and %s holds labels; give --pore",
-                     load->subject);
+    return error_set(err, STATUS_INPUT,
+                     "--match-porosity needs a grey scan, and %s holds labels; give --pore", load->subject);
   TRY(measure(load, err));
   return take_otsu(load, err);
 }
@@ -229,8 +231,8 @@ static Status segment(Load *load, Error *err) {
   scan->has_threshold = options->label_count == 0;
   if (scan->has_threshold) TRY(choose_threshold(load, err));
   scan->threshold_step = choose_step(load);
-  const bool is_cleaned =
-      scan->threshold_mode == THRESHOLD_AUTO && (scan->phases.kind == PHASES_BLURRED || options->porosity > 0);
+  const bool is_cleaned = scan->threshold_mode == THRESHOLD_AUTO &&
+                          (scan->phases.kind == PHASES_BLURRED || options->porosity > 0);
   if (!is_cleaned) TRY(read_mask(load, user_rule(load), err));
   if (options->label_count > 0) TRY(check_labels(load, err));
   TRY(scan_place_walls(&load->greys, options, scan, err));

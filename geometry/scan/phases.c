@@ -8,7 +8,6 @@
 #include "base/order.h"
 #include "geometry/scan/clean.h"
 #include "geometry/scan/probes.h"
-static double knob(const char *n, double d) { const char *s = getenv(n); return s ? atof(s) : d; }
 
 enum { FEW_VALUES = 8, GUESSES = 2, FITS = 4 };
 
@@ -16,14 +15,17 @@ enum { FEW_VALUES = 8, GUESSES = 2, FITS = 4 };
 #define MOST_NOISE 0.36
 #define MOST_VARIANCE 16.0
 
+/* Edges that ask for less blur than this are sharper than the mean over a voxel allows. */
+#define SHARP_VARIANCE (-0.1)
+
 /* Arrays with a value for each probe. */
-enum { GREY, SMOOTH, SLOPE, RIDGE, DEPTH, MODEL, BEND, MISS, ARRAY_COUNT };
+enum { GREY, SMOOTH, SLOPE, RIDGE, DEPTH, MODEL, BEND, MISS, GRAIN, ARRAY_COUNT };
 
 typedef struct {
   Probes probes;
   float *at[ARRAY_COUNT];
   float *stored[WINDOW_LIMIT]; /* each window as it was read, with the pores dark */
-  double pore, solid, variance, threshold;
+  double pore, solid, variance, grain, threshold;
 } Survey;
 
 static double quantile(const Survey *s, int array, double share, int key, double low, double high) {
@@ -46,7 +48,8 @@ static void keep_stored(Survey *s, float sign) {
     for (int64_t i = 0; i < block_voxels(block); i++)
       if (fabsf(block->values[i]) < 1e18F) sum += block->values[i], count++;
     for (int64_t i = 0; i < block_voxels(block); i++)
-      s->stored[w][i] = sign * (fabsf(block->values[i]) < 1e18F ? block->values[i] : (float)(sum / fmax(count, 1)));
+      s->stored[w][i] =
+          sign * (fabsf(block->values[i]) < 1e18F ? block->values[i] : (float)(sum / fmax(count, 1)));
     probes_sample(&s->probes, w, s->stored[w], s->at[GREY]);
   }
 }
@@ -96,7 +99,8 @@ static void find_edges(const Survey *s, int window, Block *block) {
 static double edge_threshold(const Survey *s) {
   const double quiet = quantile(s, SLOPE, 0.25, SLOPE, 0, INFINITY),
                steep = quantile(s, SLOPE, 0.998, SLOPE, 0, INFINITY);
-  return quantile(s, SMOOTH, 0.5, RIDGE, clamp(4 * quiet, 0.1 * steep + 1e-30, 0.6 * steep + 1e-30), INFINITY);
+  return quantile(s, SMOOTH, 0.5, RIDGE, clamp(4 * quiet, 0.1 * steep + 1e-30, 0.6 * steep + 1e-30),
+                  INFINITY);
 }
 
 /* DEPTH is the share of pore about a voxel. The values are still those of find_edges. */
@@ -132,7 +136,7 @@ static void fill_voxels(const Probes *probes, Block *block) {
     for (int axis = 0; axis < 3; axis++)
       square += (levels[i + strides[axis]] - levels[i - strides[axis]]) *
                 (levels[i + strides[axis]] - levels[i - strides[axis]]);
-    const float share = 0.5F + (float)2 * levels[i] / sqrtf(square);
+    const float share = 0.5F + 2 * levels[i] / sqrtf(square);
     shares[i] = share < 0 ? 0 : (share > 1 ? 1 : share);
   }
   block->spare = block->values;
@@ -147,22 +151,41 @@ static void model_window(const Survey *s, int window, Block *block) {
     const float grey = (s->stored[window][i] - solid) * gain;
     block->values[i] = grey < -0.5F ? -0.5F : (grey > 1.5F ? 1.5F : grey);
   }
-  clean_grey(block, sqrt(fmax(s->variance, 0)));
+  clean_grey(block, (Imaging){sqrt(fmax(s->variance, 0)), s->grain});
   fill_voxels(probes, block);
+  block_blur(block, gaussian_of(2), block->spare);
+  probes_sample(probes, window, block->spare, s->at[DEPTH]);
   block_blur(block, gaussian_of(s->variance), block->values);
   probes_sample(probes, window, block->values, s->at[MODEL]);
   for (int64_t i = 0, probe = window * probes->each; i < probes->each; i++, probe++) {
     const float *at = block->values + probes->places[i];
     float bend = 0;
-    for (int axis = 0; axis < 3; axis++) bend += at[probes->strides[axis]] + at[-probes->strides[axis]] - 2 * *at;
+    for (int axis = 0; axis < 3; axis++)
+      bend += at[probes->strides[axis]] + at[-probes->strides[axis]] - 2 * *at;
     s->at[BEND][probe] = bend / 2;
     s->at[MISS][probe] = fabsf((s->at[GREY][probe] - solid) * gain - *at);
   }
+  for (int64_t i = 0; i < block_voxels(block); i++) block->values[i] -= (s->stored[window][i] - solid) * gain;
+  block_blur(block, gaussian_of(1), block->values);
+  for (int64_t i = 0; i < probes->each; i++)
+    s->at[GRAIN][window * probes->each + i] = fabsf(block->values[probes->places[i]]);
 }
 
 /* Of the misses, as a share of the contrast. For Gaussian noise it is the standard deviation. */
 static double scatter(const Survey *s) {
   return quantile(s, MISS, 0.6827, MISS, 0, INFINITY);
+}
+
+/* The same after a blur of one voxel. */
+static double grain(const Survey *s) {
+  return quantile(s, GRAIN, 0.6827, GRAIN, 0, INFINITY);
+}
+
+/* How much of the other phase lies about even the deepest of the solid's voxels, and about the pores' too
+ * where the solid is thin. */
+static double thinness(const Survey *s) {
+  const double solid = quantile(s, DEPTH, 0.05, MODEL, -INFINITY, 0.5);
+  return solid + fmin(1 - quantile(s, DEPTH, 0.95, MODEL, 0.5, INFINITY), 2 * solid);
 }
 
 /* Least squares for grey = solid + contrast (MODEL + more variance x BEND), without the wild voxels. */
@@ -185,7 +208,7 @@ static void fit_model(Survey *s) {
                bend = (products[2][1] * products[0][0] - products[2][0] * products[0][1]) / determinant;
   s->solid += (sums[2] - contrast * sums[0] - bend * sums[1]) / n;
   s->pore = s->solid + contrast;
-  s->variance = fmax(s->variance, 0) + knob("OVER", 1) * bend / contrast;
+  s->variance = fmax(s->variance, 0) + bend / contrast;
 }
 
 /* Two phases make a histogram skewed or flat. One phase with noise of any grain makes it Gaussian. */
@@ -197,10 +220,11 @@ static bool is_gaussian(const Survey *s) {
     const double off = s->at[SMOOTH][i] - mean;
     moments[0] += off * off / n, moments[1] += off * off * off / n, moments[2] += off * off * off * off / n;
   }
-  return fabs(moments[1]) < 0.3 * pow(moments[0], 1.5) && moments[2] > 2.5 * moments[0] * moments[0];
+  return fabs(moments[1]) < 0.15 * pow(moments[0], 1.5) && moments[2] > 2.7 * moments[0] * moments[0];
 }
 
-/* To a step that is a power of ten, and at most `most`. It also hides the last digits, in which machines differ.
+/* To a step that is a power of ten, and at most `most`. It also hides the last digits, in which machines
+ * differ.
  */
 static double round_to(double value, double most) {
   const double step = pow(10, floor(log10(most)));
@@ -208,22 +232,27 @@ static double round_to(double value, double most) {
 }
 
 static void measure(Survey *s, float sign, Phases *phases) {
-  *phases = (Phases){PHASES_LABELS, NAN, NAN, NAN, NAN};
+  *phases = (Phases){PHASES_LABELS, NAN, NAN, NAN, NAN, NAN, NAN};
   keep_stored(s, sign);
   if (shows_labels(s)) return;
   phases->kind = PHASES_ONE;
   guess_phases(s);
   if (is_gaussian(s)) return;
-  s->variance = 0.5;
-  for (int fit = 0; fit < knob("FITS", FITS) && s->solid > s->pore && s->variance < MOST_VARIANCE; fit++) {
+  s->variance = 0.5, s->grain = 0.03;
+  for (int fit = 0; fit < FITS && s->solid > s->pore && s->variance < MOST_VARIANCE; fit++) {
     for_windows(s, model_window);
+    s->grain = grain(s);
     fit_model(s);
   }
   const double contrast = s->solid - s->pore;
   if (!(contrast > 0 && s->variance < MOST_VARIANCE && scatter(s) < MOST_NOISE)) return;
-  *phases = (Phases){s->variance < knob("SHARP", -0.1) ? PHASES_SHARP : PHASES_BLURRED, sign * round_to(s->pore, contrast / 500),
-                     sign * round_to(s->solid, contrast / 500), round_to(sqrt(fmax(s->variance, 0)), 0.05),
-                     round_to(scatter(s), 0.005)};
+  *phases = (Phases){s->variance < SHARP_VARIANCE ? PHASES_SHARP : PHASES_BLURRED,
+                     sign * round_to(s->pore, contrast / 500),
+                     sign * round_to(s->solid, contrast / 500),
+                     round_to(sqrt(fmax(s->variance, 0)), 0.05),
+                     round_to(scatter(s), 0.005),
+                     round_to(s->grain, 0.005),
+                     round_to(thinness(s), 0.05)};
 }
 
 Status phases_measure(Windows *windows, bool invert, Phases *phases, Error *err) {

@@ -23,7 +23,8 @@ bool probes_create(const Windows *windows, Probes *probes) {
   probes->sorted = calloc((size_t)probes->count, sizeof *probes->sorted);
   for (int64_t i = 0; probes->places && i < probes->each; i++) {
     const int64_t x = i * step % side[0], y = i * step / side[0] % side[1], z = i * step / side[0] / side[1];
-    probes->places[i] = (int32_t)(((z + margin[2]) * block->size[1] + y + margin[1]) * block->size[0] + x + margin[0]);
+    probes->places[i] =
+        (int32_t)(((z + margin[2]) * block->size[1] + y + margin[1]) * block->size[0] + x + margin[0]);
   }
   return probes->places && probes->sorted;
 }

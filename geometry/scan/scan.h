@@ -22,7 +22,7 @@ typedef struct {
   int voxel_count;            /* 0, 1 or 3 */
   int label_count;
   double threshold;      /* --threshold: pore is <= it. With THRESHOLD_AUTO it is NaN, or replaces ours. */
-  double porosity; /* --match-porosity, or 0 */
+  double porosity;       /* --match-porosity, or 0 */
   double threshold_step; /* --threshold-step: 0 for none, or THRESHOLD_STEP_AUTO */
   ThresholdMode threshold_mode;
   CoreMode core_mode; /* --core */
@@ -37,8 +37,8 @@ typedef struct {
   /* Above 0, the medium gets a Shape, and its voxels are this many times finer than the scan's. */
   int shaped_refine;
   bool wraps[3]; /* along each axis, whether the flow will be periodic */
-  bool inspect;       /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
-  Comm *comm;         /* whose ranks each read a slab; NULL when inspecting */
+  bool inspect;  /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
+  Comm *comm;    /* whose ranks each read a slab; NULL when inspecting */
   const VolumeArray *array; /* if not NULL, it is read in place of the path */
 } ScanOptions;
 
@@ -77,6 +77,9 @@ typedef struct {
   double pore, solid; /* stored values */
   double blur;        /* the standard deviation of a Gaussian, in voxels, beyond the mean over each voxel */
   double noise;       /* its standard deviation, as a share of the contrast */
+  double grain;       /* what a blur of one voxel leaves of it, which is more if the noise is correlated */
+  double thinness;    /* 0 if the solid has a core that the blur does not reach; from 0.2 on, its value is in
+                         doubt */
 } Phases;
 
 static inline bool phases_are_two(const Phases *phases) {
@@ -99,13 +102,13 @@ typedef struct {
 
   bool has_threshold, has_core;
   ThresholdMode threshold_mode; /* THRESHOLD_AUTO also where that is the default */
-  double threshold; /* the one used */
-  Core core;        /* the one used, given or fitted */
+  double threshold;             /* the one used */
+  Core core;                    /* the one used, given or fitted */
 
   double threshold_step; /* the one used; 0 if none was asked for */
 
   Phases phases;       /* of a scan with a threshold */
-  int64_t nans; /* the bins that cleaning found not to be numbers */
+  int64_t nans;        /* the bins that cleaning found not to be numbers */
   bool has_grey_walls; /* they come from its grey values, and not from its mask */
   double wall_shift;   /* how many voxels further into the solid they lie than with our own threshold */
 

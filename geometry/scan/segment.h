@@ -18,7 +18,7 @@ typedef struct {
   double low, high; /* values that are no label: low < high if there are several, and low > high if none */
 } ValuesSeen;
 
-/* The mask's size must divide the crop's by the same factor along x and y, and by pass->group along z. A bin is
- * judged by its mean against a threshold, or by the majority of its labels; its first voxel breaks a tie, which
- * favours neither phase. */
+/* The mask's size must divide the crop's by the same factor along x and y, and by pass->group along z. A bin
+ * is judged by its mean against a threshold, or by the majority of its labels; its first voxel breaks a tie,
+ * which favours neither phase. */
 Status segment_slices(const Pass *pass, PoreRule rule, Mask *pore, ValuesSeen *seen, Error *err);

@@ -5,7 +5,6 @@
 #include "base/clones.h"
 #include "base/order.h"
 #include "geometry/levels.h"
-#include "geometry/scan/clean.h"
 #include "geometry/slabs.h"
 
 /* The most voxels of a block along each axis, within its margins. */
@@ -15,7 +14,8 @@ typedef struct {
   const ByteVolume *greys; /* NULL for a mask */
   ByteSlices grey_slices;
   Slices mask;
-  double blur, shift;
+  Imaging imaging;
+  double shift;
   ByteVolume *levels;
   int64_t side[3], margin[3], counts[3];
   Range layers; /* of the blocks that meet this rank's slab */
@@ -84,15 +84,17 @@ static void clean_tile(const Tiling *tiling, const int64_t low[3], Block *block)
   ByteVolume *levels = tiling->levels;
   for (int64_t line = 0; line < (int64_t)block->size[1] * block->size[2]; line++)
     load_row(tiling, low[0] - margin[0], low[1] - margin[1] + line % block->size[1],
-             low[2] - margin[2] + line / block->size[1], block->size[0], block->values + line * block->size[0]);
-  if (tiling->greys) clean_grey(block, tiling->blur);
+             low[2] - margin[2] + line / block->size[1], block->size[0],
+             block->values + line * block->size[0]);
+  if (tiling->greys) clean_grey(block, tiling->imaging);
   else clean_mask(block);
   for (int64_t z = 0; z < side[2]; z++) {
     if (low[2] + z < levels->own.slices.begin || low[2] + z >= levels->own.slices.end) continue;
     for (int64_t y = 0; y < side[1] && low[1] + y < levels->size[1]; y++)
-      narrow_levels(block->values + ((z + margin[2]) * block->size[1] + y + margin[1]) * block->size[0] + margin[0],
-                    clamp_whole(levels->size[0] - low[0], 0, side[0]), (float)tiling->shift,
-                    byte_volume_row(levels, NULL, 0, low[1] + y, low[2] + z) + low[0]);
+      narrow_levels(
+          block->values + ((z + margin[2]) * block->size[1] + y + margin[1]) * block->size[0] + margin[0],
+          clamp_whole(levels->size[0] - low[0], 0, side[0]), (float)tiling->shift,
+          byte_volume_row(levels, NULL, 0, low[1] + y, low[2] + z) + low[0]);
   }
 }
 
@@ -116,9 +118,11 @@ static Status clean_tiles(const Tiling *tiling, Error *err) {
   return fits ? STATUS_OK : error_memory(err, "placing the walls");
 }
 
-Status tiles_clean_greys(const ByteVolume *greys, double blur, double shift, ByteVolume *levels, Error *err) {
-  Tiling tiling = {greys, .blur = blur, .shift = shift, .levels = levels};
-  Status status = byte_volume_fetch(greys, lay_out(&tiling, clean_grey_margin(blur)), &tiling.grey_slices, err);
+Status tiles_clean_greys(const ByteVolume *greys, Imaging imaging, double shift, ByteVolume *levels,
+                         Error *err) {
+  Tiling tiling = {greys, .imaging = imaging, .shift = shift, .levels = levels};
+  Status status =
+      byte_volume_fetch(greys, lay_out(&tiling, clean_grey_margin(imaging)), &tiling.grey_slices, err);
   if (status == STATUS_OK) status = clean_tiles(&tiling, err);
   free(tiling.grey_slices.values);
   return status;

@@ -11,7 +11,8 @@
 #include "geometry/scan/tiles.h"
 #include "kernels/pieces.h"
 
-/* A threshold further than this share of the contrast from the middle is not on the ramp between the phases. */
+/* A threshold further than this share of the contrast from the middle is not on the ramp between the phases.
+ */
 #define RAMP_REACH 0.3
 
 /* Beyond so many voxels a side, the windows keep clear of the corners, which scanners pad. */
@@ -46,13 +47,18 @@ static double ramp_width(const Phases *phases) {
   return sqrt(2 * M_PI * (phases->blur * phases->blur + 1.0 / 12));
 }
 
+static Imaging imaging_of(const Phases *phases) {
+  return (Imaging){phases->blur, phases->grain};
+}
+
 static Status clean_greys(const GreySource *source, Scan *scan, ByteVolume *levels, Error *err) {
   const Phases *phases = &scan->phases;
   ByteVolume greys;
   Status status = byte_volume_create(levels->size, levels->wraps, source->comm, &greys, err);
-  if (status == STATUS_OK) status = greys_read_scaled(source, phases->pore, phases->solid, &greys, &scan->nans, err);
-  const double shift = -clean_slope() * ramp_width(phases) * scan_threshold_share(scan);
-  if (status == STATUS_OK) status = tiles_clean_greys(&greys, phases->blur, shift, levels, err);
+  if (status == STATUS_OK)
+    status = greys_read_scaled(source, phases->pore, phases->solid, &greys, &scan->nans, err);
+  const double shift = -clean_slope(imaging_of(phases)) * ramp_width(phases) * scan_threshold_share(scan);
+  if (status == STATUS_OK) status = tiles_clean_greys(&greys, imaging_of(phases), shift, levels, err);
   byte_volume_release(&greys);
   return status;
 }
@@ -65,7 +71,8 @@ static Status match_porosity(double porosity, Scan *scan, ByteVolume *levels, Er
   if (scan->has_core) core_apply(inside, core_on_grid(scan, scan->core, size));
   const double shift = levels_match(levels, inside, porosity * (double)(mask_count(inside) * size[2]));
   mask_destroy(inside);
-  scan->threshold -= shift / clean_slope() / ramp_width(&scan->phases) * (scan->phases.solid - scan->phases.pore);
+  scan->threshold -= shift / clean_slope(imaging_of(&scan->phases)) / ramp_width(&scan->phases) *
+                     (scan->phases.solid - scan->phases.pore);
   return STATUS_OK;
 }
 
@@ -107,7 +114,8 @@ static Status take_levels(const ScanOptions *options, Scan *scan, ByteVolume *le
 
 /* For walls on the voxel faces. */
 static Status resample_mask(Scan *scan, const int64_t size[3], Error *err) {
-  if (memcmp(size, scan->size, sizeof scan->size) != 0) TRY(filter_resample(&scan->medium.pore, scan->size, err));
+  if (memcmp(size, scan->size, sizeof scan->size) != 0)
+    TRY(filter_resample(&scan->medium.pore, scan->size, err));
   apply_core(scan);
   return STATUS_OK;
 }

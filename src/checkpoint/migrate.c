@@ -60,8 +60,8 @@ static bool add_intervals(json_t *place) {
     if (json_object_get(inner, KEY(grid_permeability_m2))) continue;
     changed = true;
     whole &= json_object_update_new(inner, json_pack("{sO? sn sn}", KEY(grid_permeability_m2),
-                                                     json_object_get(inner, KEY(permeability_m2)), KEY(interval),
-                                                     KEY(grid_error))) == 0;
+                                                     json_object_get(inner, KEY(permeability_m2)),
+                                                     KEY(interval), KEY(grid_error))) == 0;
   }
   char *text = changed ? json_print(result, JSON_COMPACT) : NULL;
   if (changed) whole &= json_object_set_new(place, "json", json_string(text)) == 0;
@@ -72,7 +72,8 @@ static bool add_intervals(json_t *place) {
 }
 
 Status migrate_values(json_t *tree, Error *err) {
-  if (!mark_population_solves(tree_get(tree, CHECKPOINTER_UNDER_WAY)) || !add_intervals(tree_get(tree, CHECKPOINTER_FINISHED)))
+  if (!mark_population_solves(tree_get(tree, CHECKPOINTER_UNDER_WAY)) ||
+      !add_intervals(tree_get(tree, CHECKPOINTER_FINISHED)))
     return error_memory(err, "the checkpoint");
   const char *key = NULL;
   json_t *message = NULL;

@@ -24,10 +24,13 @@ static Status describe_diffusion(Summary *summary, const Sample *sample, int axi
 static void describe_extrapolation(Summary *summary, const Sample *sample, int axis, double k_m2,
                                    const Extrapolation *e) {
   const char *limit_of = (const char *const[]){
-      [WALLS_FROM_VOXELS] = "the limit of ever finer grids on this staircase of voxels, not on the real surface",
-      [WALLS_FROM_SURFACE] = "the limit of ever finer grids on the true surface of the mesh or generated sample",
+      [WALLS_FROM_VOXELS] =
+          "the limit of ever finer grids on this staircase of voxels, not on the real surface",
+      [WALLS_FROM_SURFACE] =
+          "the limit of ever finer grids on the true surface of the mesh or generated sample",
       [WALLS_FROM_GREYS] = "the limit of ever finer grids on the walls that the grey values give",
-      [WALLS_FROM_MASK] = "the limit of ever finer grids on the walls that the mask gives"}[sample->walls.source];
+      [WALLS_FROM_MASK] =
+          "the limit of ever finer grids on the walls that the mask gives"}[sample->walls.source];
   const double error = k_m2 / e->limit_m2 - 1;
   if (isfinite(error)) {
     summary_row(summary, "Extrapolated", "%.4g m2 = %.4g mD, which puts the grid error at %+.1f %%",

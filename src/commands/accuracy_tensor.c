@@ -73,7 +73,8 @@ Status accuracy_tensor(Job *job, const Sample *sample, const Permeability *resul
     if (!stop_is_answer(results[axis].solve.stop)) return STATUS_OK;
     flows[axis] = results[axis].solve.averages;
     for (int i = 0; i < count; i++)
-      flows[axis].velocity[i] *= pow(sample->medium.voxel_m, 2) * sqrt(correction(&results[axis]) * correction(&results[i]));
+      flows[axis].velocity[i] *=
+          pow(sample->medium.voxel_m, 2) * sqrt(correction(&results[axis]) * correction(&results[i]));
   }
   const bool periodic = settings->sides == FACE_PERIODIC && settings->ends == FACE_PERIODIC;
   PermeabilityTensor tensor = tensor_assemble(flows, count, periodic);

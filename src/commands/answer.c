@@ -10,7 +10,8 @@ static const char *const CAUSE_NAMES[] = {KEY(grid), KEY(walls), KEY(threshold),
 
 /* To one digit, and at most 0.7 of the present one. */
 static double advised_voxel_m(double voxel_m, double throat_m) {
-  const double exact = fmin(throat_m / AMPLE_THROAT, 0.7 * voxel_m), unit = pow(10, floor(log10(exact) + 1e-9));
+  const double exact = fmin(throat_m / AMPLE_THROAT, 0.7 * voxel_m),
+               unit = pow(10, floor(log10(exact) + 1e-9));
   return floor(exact / unit + 1e-6) * unit;
 }
 
@@ -19,23 +20,29 @@ static AnswerText advise(const Sample *sample, const Permeability *p, double vox
   const Cause cause = estimate_main_cause(&p->estimate);
   const WallSource source = sample->walls.source;
   const char *cure = source == WALLS_FROM_SURFACE ? "use voxels of" : "scan at";
-  const char *more = source == WALLS_FROM_MASK && cause == CAUSE_WALLS
-                         ? ", or give the grey scan"
-                         : (source == WALLS_FROM_GREYS && sample->walls.noise > 0.1 ? ", or with less noise" : "");
+  const char *more =
+      source == WALLS_FROM_MASK && cause == CAUSE_WALLS
+          ? ", or give the grey scan"
+          : (source == WALLS_FROM_GREYS && sample->walls.grain > 0.03 ? ", or with less noise" : "");
   if (p->nodes == 0 && sample->porosity == 0)
-    snprintf(advice.text, sizeof advice.text, "No pore shows at this voxel size; check which value is the pore.");
+    snprintf(advice.text, sizeof advice.text,
+             "No pore shows at this voxel size; check which value is the pore.");
   else if (p->nodes == 0)
-    snprintf(advice.text, sizeof advice.text, "No path shows at this voxel size; to look for finer throats, %s %s.",
-             cure, TEXT(advised_voxel_m(voxel_m, 2 * voxel_m), LENGTH));
+    snprintf(advice.text, sizeof advice.text,
+             "No path shows at this voxel size; to look for finer throats, %s %s.", cure,
+             TEXT(advised_voxel_m(voxel_m, 2 * voxel_m), LENGTH));
   else if (cause == CAUSE_THRESHOLD)
     snprintf(advice.text, sizeof advice.text,
-             "The threshold limits the answer, since the scan itself suggests another; try --threshold auto alone.");
+             "The threshold limits the answer, since the scan itself suggests another; try --threshold auto "
+             "alone.");
   else if (cause == CAUSE_BOX)
     snprintf(advice.text, sizeof advice.text,
-             "The faces of the box limit the answer; use a sample twice as large, and about as long as it is wide.");
+             "The faces of the box limit the answer; use a sample twice as large, and about as long as it is "
+             "wide.");
   else
-    snprintf(advice.text, sizeof advice.text, "The voxel size limits the answer, with throats %.1f voxels wide; %s %s%s.",
-             throat_m / voxel_m, cure, TEXT(advised_voxel_m(voxel_m, throat_m), LENGTH), more);
+    snprintf(advice.text, sizeof advice.text,
+             "The voxel size limits the answer, with throats %.1f voxels wide; %s %s%s.", throat_m / voxel_m,
+             cure, TEXT(advised_voxel_m(voxel_m, throat_m), LENGTH), more);
   return advice;
 }
 
@@ -44,21 +51,22 @@ static json_t *put_interval(Summary *summary, json_t *axis, const Permeability *
   const double k = p->permeability_m2, low = k * exp(-estimate->below),
                high = isinf(estimate->above) ? INFINITY : k * exp(estimate->above);
   json_t *interval = summary_object(summary, axis, KEY(interval));
-  summary_put(summary, interval, "{so so so so ss}", KEY(low_m2), json_figure(low), KEY(high_m2), json_figure(high),
-              KEY(low_mD), json_figure(low / MILLIDARCY_M2), KEY(high_mD), json_figure(high / MILLIDARCY_M2),
-              KEY(limited_by), CAUSE_NAMES[estimate_main_cause(estimate)]);
+  summary_put(summary, interval, "{so so so so ss}", KEY(low_m2), json_figure(low), KEY(high_m2),
+              json_figure(high), KEY(low_mD), json_figure(low / MILLIDARCY_M2), KEY(high_mD),
+              json_figure(high / MILLIDARCY_M2), KEY(limited_by), CAUSE_NAMES[estimate_main_cause(estimate)]);
   for (Cause cause = CAUSE_GRID; cause < CAUSE_COUNT; cause++)
     summary_put(summary, summary_object(summary, interval, KEY(widths)), "{so}", CAUSE_NAMES[cause],
                 json_figure(estimate->widths[cause]));
   return interval;
 }
 
-static void describe_interval(Summary *summary, const Sample *sample, int axis, const Permeability *p, int finer,
-                              Messages *messages) {
+static void describe_interval(Summary *summary, const Sample *sample, int axis, const Permeability *p,
+                              int finer, Messages *messages) {
   /* A scan knows no more for being refined. */
   const double voxel_m =
-      sample->medium.voxel_m * (sample->walls.source == WALLS_FROM_SURFACE ? 1.0 / finer : sample->walls.coarseness);
-  const double throat_m = p->solve.flow.throat * sample->medium.voxel_m;
+      sample->medium.voxel_m *
+      (sample->walls.source == WALLS_FROM_SURFACE ? 1.0 / finer : sample->walls.coarseness);
+  const double throat_m = p->solve.flow.walls.throat * sample->medium.voxel_m;
   summary_put(summary, put_interval(summary, summary_axis(summary, axis), p), "{ss}", KEY(advice),
               advise(sample, p, voxel_m, throat_m).text);
   if (p->nodes == 0 && sample->porosity > 0) messages_add(messages, MESSAGE_PATH_UNRESOLVED, "xyz"[axis]);
@@ -78,21 +86,21 @@ void answer_describe(Summary *summary, const Sample *sample, int axis, const Per
               json_figure(k / MILLIDARCY_M2));
   if (has_interval) describe_interval(summary, sample, axis, p, finer, messages);
   else summary_put(summary, object, "{sn}", KEY(interval));
-  summary_put(summary, object, "{so so so so}", KEY(grid_permeability_m2), json_figure(p->grid_m2), KEY(grid_error),
-              json_figure(grid_error), KEY(throat_voxels), json_figure(flow->throat), KEY(throat_m),
-              json_figure(flow->throat * sample->medium.voxel_m));
-  summary_put(summary, object, "{s{so so so so}}", KEY(flow_measures), KEY(odd_at_edges),
+  summary_put(summary, object, "{so so so so}", KEY(grid_permeability_m2), json_figure(p->grid_m2),
+              KEY(grid_error), json_figure(grid_error), KEY(throat_voxels), json_figure(flow->walls.throat),
+              KEY(throat_m), json_figure(flow->walls.throat * sample->medium.voxel_m));
+  summary_put(summary, object, "{s{so so so so so}}", KEY(flow_measures), KEY(odd_at_edges),
               json_figure(flow->odd_at_edges), KEY(odd_elsewhere), json_figure(flow->odd_elsewhere),
               KEY(wall_faces), json_figure(flow->wall_faces), KEY(pressure_spread_voxels),
-              json_figure(flow->pressure_spread));
+              json_figure(flow->pressure_spread), KEY(openness), json_figure(flow->walls.openness));
   summary_row(summary, "Permeability", "%s%s", answer_text(object).text,
               stop_is_answer(p->solve.stop) ? "" : " (NOT CONVERGED)");
   if (isfinite(grid_error))
-    summary_row(summary, "On the grid", "%.4g mD before any correction, or %+.1f %%", p->grid_m2 / MILLIDARCY_M2,
-                100 * grid_error);
-  if (isfinite(flow->throat))
-    summary_row(summary, "Controlling throats", "%.1f voxels (%s) wide", flow->throat,
-                TEXT(flow->throat * sample->medium.voxel_m, LENGTH));
+    summary_row(summary, "On the grid", "%.4g mD before any correction, or %+.1f %%",
+                p->grid_m2 / MILLIDARCY_M2, 100 * grid_error);
+  if (isfinite(flow->walls.throat))
+    summary_row(summary, "Controlling throats", "%.1f voxels (%s) wide", flow->walls.throat,
+                TEXT(flow->walls.throat * sample->medium.voxel_m, LENGTH));
 }
 
 AnswerText answer_text(const json_t *axis) {
@@ -100,11 +108,14 @@ AnswerText answer_text(const json_t *axis) {
   const double k = number_at(axis, KEY(permeability_m2)), low = number_at(axis, KEY(interval.low_m2)),
                high = number_at(axis, KEY(interval.high_m2));
   const Interval si = interval_round((Interval){k, low, high}),
-                 md = interval_round((Interval){k / MILLIDARCY_M2, low / MILLIDARCY_M2, high / MILLIDARCY_M2});
+                 md =
+                     interval_round((Interval){k / MILLIDARCY_M2, low / MILLIDARCY_M2, high / MILLIDARCY_M2});
   if (isnan(low)) snprintf(answer.text, sizeof answer.text, "%.4g m2 = %.4g mD", k, k / MILLIDARCY_M2);
   else if (isnan(high))
     snprintf(answer.text, sizeof answer.text, "%g m2 = %g mD, with no upper bound", si.best, md.best);
-  else snprintf(answer.text, sizeof answer.text, "%g m2 = %g mD, from %g to %g mD", si.best, md.best, md.low, md.high);
+  else
+    snprintf(answer.text, sizeof answer.text, "%g m2 = %g mD, from %g to %g mD", si.best, md.best, md.low,
+             md.high);
   return answer;
 }
 
@@ -117,7 +128,8 @@ void answer_lead(Summary *summary) {
         text_is(axis, KEY(stop_reason), "converged") || text_is(axis, KEY(stop_reason), "no_flow_path");
     summary_lead(summary, "Permeability along %s: %s%s", name, answer_text(axis).text,
                  is_answer ? "" : " (NOT CONVERGED)");
-    const double width = fmin(number_at(axis, KEY(interval.high_m2)) / number_at(axis, KEY(interval.low_m2)), 1e9);
+    const double width =
+        fmin(number_at(axis, KEY(interval.high_m2)) / number_at(axis, KEY(interval.low_m2)), 1e9);
     if (json_is_object(member_at(axis, KEY(interval))) && width > widest)
       widest = width, advice = text_at(axis, KEY(interval.advice));
   }

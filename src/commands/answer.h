@@ -4,7 +4,8 @@
 #include "src/job/summary.h"
 #include "src/study/permeability.h"
 
-/* Adds the axis's k, its interval and its throats. `finer` is how much finer the grid was that they come from. */
+/* Adds the axis's k, its interval and its throats. `finer` is how much finer the grid was that they come
+ * from. */
 void answer_describe(Summary *summary, const Sample *sample, int axis, const Permeability *result, int finer,
                      Messages *messages);
 

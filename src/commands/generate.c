@@ -15,8 +15,9 @@ static Status write_tiff(Job *job, const GenerateOptions *recipe, GenerateInfo *
   if (scanner_is_wanted(scanner)) scanner.coarsen = voxels <= FINE_SCAN_VOXELS ? 4 : 2;
   Medium medium;
   TRY(generate_medium(recipe, scanner.coarsen, &medium, made, &job->messages, err));
-  const Status status = scanner.coarsen ? scan_write_tiff(&medium, scanner, recipe->seed, settings->output, err)
-                                        : mask_write_tiff(medium.pore, medium.voxel_m, settings->output, err);
+  const Status status = scanner.coarsen
+                            ? scan_write_tiff(&medium, scanner, recipe->seed, settings->output, err)
+                            : mask_write_tiff(medium.pore, medium.voxel_m, settings->output, err);
   medium_release(&medium);
   return status;
 }
@@ -33,7 +34,8 @@ static Status run(Job *job, Error *err) {
         "generate needs the name of a file to write, such as --output sample.tif or --output sample.stl");
   const bool scans = scanner_is_wanted(settings->sample.scanner);
   if (stl && scans)
-    return error_set(err, STATUS_INPUT, "--scan-blur and --scan-noise write a grey image; give --output scan.tif");
+    return error_set(err, STATUS_INPUT,
+                     "--scan-blur and --scan-noise write a grey image; give --output scan.tif");
   const double unit_m = settings->sample.mesh.unit_m > 0 ? settings->sample.mesh.unit_m : 1e-3;
   GenerateInfo made;
   TRY(stl ? generated_write_stl(&recipe, path, unit_m, &made, &job->messages, err)
@@ -67,6 +69,7 @@ const Command GENERATE_COMMAND = {
     "rock.tif\n"
     "  permea generate foam --size 200,200,400 --voxel-size 0.1mm --ppi 10 --porosity 0.78 --output "
     "foam.stl\n",
-    IN(GROUP_SCALE) | IN(GROUP_GENERATE) | IN(GROUP_MESH_OUTPUT) | IN(GROUP_SCANNER) | IN(GROUP_FILE) | IN(GROUP_GENERAL),
+    IN(GROUP_SCALE) | IN(GROUP_GENERATE) | IN(GROUP_MESH_OUTPUT) | IN(GROUP_SCANNER) | IN(GROUP_FILE) |
+        IN(GROUP_GENERAL),
     false,
     run};

@@ -67,8 +67,8 @@ static Status describe_axis(Job *job, const Sample *sample, int axis, int64_t *m
   mask_destroy(fluid);
   char label[32];
   snprintf(label, sizeof label, "Connected along %s", axis_name(axis));
-  summary_row(summary, label, "%.2f %%, %" PRId64 " fluid voxels%s", 100 * sample_pore_share(sample, nodes), nodes,
-              nodes > 0 ? "" : ": no flow path");
+  summary_row(summary, label, "%.2f %%, %" PRId64 " fluid voxels%s", 100 * sample_pore_share(sample, nodes),
+              nodes, nodes > 0 ? "" : ": no flow path");
   summary_put(summary, summary_axis(summary, axis), "{sf sI}", KEY(connected_porosity),
               sample_pore_share(sample, nodes), KEY(fluid_nodes), (json_int_t)nodes);
   if (nodes > *most_nodes) *most_nodes = nodes;
@@ -95,7 +95,7 @@ static Status describe_pores(Job *job, const Sample *sample, Error *err) {
   summary_heading(&job->summary, "Pore space");
   WallSurvey walls;
   TRY(shape_exists(&sample->medium.shape) ? wall_survey(&sample->medium, SURFACE_FACES, &walls, err)
- : surface_area(sample->medium.pore, &walls.area, err));
+                                          : surface_area(sample->medium.pore, &walls.area, err));
   describe_surface(&job->summary, sample, walls.area);
   int64_t most_nodes = 0;
   for (int axis = 0; axis < 3; axis++) TRY(describe_axis(job, sample, axis, &most_nodes, err));
@@ -125,12 +125,11 @@ static Status run(Job *job, Error *err) {
   return status;
 }
 
-const Command INSPECT_COMMAND = {
-    "inspect",
-    "INPUT",
-    "what a file holds and what a run would need; solves nothing",
-    "  permea inspect scan.tif\n"
-    "  permea inspect slices/ --voxel-size 4um --core auto --out look\n",
-    SAMPLE_GROUPS | IN(GROUP_BOX) | IN(GROUP_PORES) | IN(GROUP_FOLDER),
-    false,
-    run};
+const Command INSPECT_COMMAND = {"inspect",
+                                 "INPUT",
+                                 "what a file holds and what a run would need; solves nothing",
+                                 "  permea inspect scan.tif\n"
+                                 "  permea inspect slices/ --voxel-size 4um --core auto --out look\n",
+                                 SAMPLE_GROUPS | IN(GROUP_BOX) | IN(GROUP_PORES) | IN(GROUP_FOLDER),
+                                 false,
+                                 run};

@@ -71,8 +71,8 @@ static void describe_axis(Job *job, const Sample *sample, const PermeabilityRequ
   paraview_describe_flow(job, files);
 
   json_t *object = summary_axis(summary, axis);
-  summary_put(summary, object, "{sf sI}", KEY(connected_porosity),
-              p->connected_porosity, KEY(fluid_nodes), (json_int_t)p->nodes);
+  summary_put(summary, object, "{sf sI}", KEY(connected_porosity), p->connected_porosity, KEY(fluid_nodes),
+              (json_int_t)p->nodes);
   summary_put(summary, object, "{sI ss so}", KEY(steps), (json_int_t)p->solve.steps, KEY(stop_reason),
               stop_name(p->solve.stop), KEY(iteration_error), json_figure(p->solve.error));
   summary_put(summary, object, "{sf sf so so}", KEY(length_m), length_m, KEY(area_m2), area_m2,

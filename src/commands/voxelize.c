@@ -23,7 +23,8 @@ static Status run(Job *job, Error *err) {
   if (status == STATUS_OK)
     status = scans ? scan_write_tiff(&sample.medium, scanner, job->settings.sample.generate.seed, path, err)
                    : mask_write_tiff(sample.medium.pore, sample.medium.voxel_m, path, err);
-  if (status == STATUS_OK) describe_output(&job->summary, path, scans ? SCAN_CONTENT : "pore is 0 and solid is 255");
+  if (status == STATUS_OK)
+    describe_output(&job->summary, path, scans ? SCAN_CONTENT : "pore is 0 and solid is 255");
   sample_release(&sample);
   return status;
 }

@@ -5,23 +5,27 @@
 
 static void describe_threshold(Summary *summary, const Scan *scan, const ScanOptions *options) {
   const Phases *phases = &scan->phases;
-  const char *origin = options->porosity > 0 ? "porosity"
+  const char *origin = options->porosity > 0                    ? "porosity"
                        : scan->threshold_mode == THRESHOLD_AUTO ? "auto"
-                       : scan->threshold_mode == THRESHOLD_OTSU ? "otsu" : "given";
-  summary_row(summary, "Threshold", "%g (%s)", scan->threshold, options->porosity > 0 ? "to match the porosity" : origin);
+                       : scan->threshold_mode == THRESHOLD_OTSU ? "otsu"
+                                                                : "given";
+  summary_row(summary, "Threshold", "%g (%s)", scan->threshold,
+              options->porosity > 0 ? "to match the porosity" : origin);
   summary_put(summary, summary->root, "{so ss sn}", KEY(threshold), json_figure(scan->threshold),
               KEY(threshold_origin), origin, KEY(phases));
   if (!phases_are_two(phases)) return;
-  summary_row(summary, "Grey values", "pore %g and solid %g, with a blur of %.2f voxels and noise of %.1f %% of the contrast",
+  summary_row(summary, "Grey values",
+              "pore %g and solid %g, with a blur of %.2f voxels and noise of %.1f %% of the contrast",
               phases->pore, phases->solid, phases->blur, 100 * phases->noise);
-  summary_put(summary, summary->root, "{s{sf sf sf sf}}", KEY(phases), KEY(pore_value), phases->pore,
-              KEY(solid_value), phases->solid, KEY(blur_voxels), phases->blur, KEY(noise), phases->noise);
+  summary_put(summary, summary->root, "{s{sf sf sf sf sf so}}", KEY(phases), KEY(pore_value), phases->pore,
+              KEY(solid_value), phases->solid, KEY(blur_voxels), phases->blur, KEY(noise), phases->noise,
+              KEY(grain), phases->grain, KEY(thinness), json_figure(phases->thinness));
 }
 
 static void describe_walls(Summary *summary, WallSource source) {
   static const char *const NAMES[] = {"voxels", "surface", "grey values", "mask"};
-  summary_put(summary, summary->root, "{ss ss}", KEY(walls), source == WALLS_FROM_VOXELS ? "voxel" : "interpolated",
-              KEY(walls_from), NAMES[source]);
+  summary_put(summary, summary->root, "{ss ss}", KEY(walls),
+              source == WALLS_FROM_VOXELS ? "voxel" : "interpolated", KEY(walls_from), NAMES[source]);
   if (source != WALLS_FROM_VOXELS)
     summary_row(summary, "Walls", "interpolated between the voxel centres, from the %s", NAMES[source]);
 }

@@ -73,7 +73,8 @@ static bool add_options(json_t *print, const Command *command, const Settings *s
   return whole;
 }
 
-/* The CRC-32 of those of the slices, which is the same however the ranks share them. -1 if memory runs out. */
+/* The CRC-32 of those of the slices, which is the same however the ranks share them. -1 if memory runs out.
+ */
 static int64_t checksum_slices(const void *first, size_t bytes, Range own, int64_t count, Comm *comm) {
   int64_t *slices = calloc((size_t)count, sizeof *slices);
   if (!slices) return -1;
@@ -87,9 +88,12 @@ static int64_t checksum_slices(const void *first, size_t bytes, Range own, int64
 }
 
 static json_t *pores_text(const Mask *pore) {
-  const int64_t checksum = checksum_slices(pore->words, (size_t)(pore->row_words * pore->size[1]) * sizeof *pore->words,
-                                           mask_slices(pore), pore->slab.slices, pore->slab.comm);
-  return checksum < 0 ? NULL : json_sprintf("%" PRId64 " voxels with checksum %08" PRIx64, mask_whole_count(pore), checksum);
+  const int64_t checksum =
+      checksum_slices(pore->words, (size_t)(pore->row_words * pore->size[1]) * sizeof *pore->words,
+                      mask_slices(pore), pore->slab.slices, pore->slab.comm);
+  return checksum < 0
+             ? NULL
+             : json_sprintf("%" PRId64 " voxels with checksum %08" PRIx64, mask_whole_count(pore), checksum);
 }
 
 static json_t *levels_text(const ByteVolume *bytes) {
@@ -112,7 +116,8 @@ static json_t *geometry_of(const Sample *sample) {
 static bool add_details(json_t *print, const Sample *sample) {
   bool whole = true;
   if (sample->walls.source == WALLS_FROM_GREYS)
-    whole &= json_object_set_new(print, "the walls' checksum", levels_text(&sample->medium.shape.levels->bytes)) == 0;
+    whole &= json_object_set_new(print, "the walls' checksum",
+                                 levels_text(&sample->medium.shape.levels->bytes)) == 0;
   if (sample->source == SOURCE_MESH && shape_exists(&sample->medium.shape))
     whole &= json_object_set_new(print, "the mesh's checksum",
                                  json_sprintf("%08" PRIx32, sample->mesh.checksum)) == 0;
@@ -120,7 +125,8 @@ static bool add_details(json_t *print, const Sample *sample) {
 }
 
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
-  json_t *print = json_pack("{ss so}", FINGERPRINT_COMMAND, job->command->name, FINGERPRINT_FLAGS, json_text(job->settings.flags));
+  json_t *print = json_pack("{ss so}", FINGERPRINT_COMMAND, job->command->name, FINGERPRINT_FLAGS,
+                            json_text(job->settings.flags));
   if (add_options(print, job->command, &job->settings) &&
       json_object_update_new(print, sample ? geometry_of(sample)
                                            : json_pack("{so}", "the flow", json_text(job->settings.input))) ==

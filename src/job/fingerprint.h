@@ -17,6 +17,6 @@ Status fingerprint_compare(const Command *command, const json_t *saved, json_t *
 /* Where and how a run goes on, and what it writes, are free to change. */
 bool fingerprint_covers(const Option *option);
 
-/* An option's saved value as a user would type it, for the caller to g_free. NULL if the settings have that value,
- * or if it is not known. */
+/* An option's saved value as a user would type it, for the caller to g_free. NULL if the settings have that
+ * value, or if it is not known. */
 char *fingerprint_typed(const Option *option, const json_t *saved, const Settings *settings);

@@ -20,7 +20,8 @@ static Status load(Job *job, Purpose purpose, Sample *sample, const char **why_s
   TRY(sample_load(settings->input, &options, sample, &job->messages, err));
   if (purpose >= PURPOSE_FLOW) TRY(sample_check_axis(sample, axis, err));
   *why_sides = "";
-  if (sample->medium.pore && job->command->groups & IN(GROUP_BOX)) TRY(sides_settle(job, sample, why_sides, err));
+  if (sample->medium.pore && job->command->groups & IN(GROUP_BOX))
+    TRY(sides_settle(job, sample, why_sides, err));
   describe_sample(job, sample);
   /* Not sooner, so that bad input leaves nothing behind; not later, so that no solve is wasted. */
   return job_open_folder(job, err);

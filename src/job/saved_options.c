@@ -19,7 +19,8 @@ static Status adopt_flags(Job *job, const Settings *given, const char *flags, Er
   for (char **word = words; *word; word++) {
     const Option *option = option_find(option_key(*word).text, job->command->groups);
     const char *text = option && option->value && word[1] ? *++word : NULL;
-    if (is_open(option, given) && (text || !option->value)) TRY(option_apply(option, text, &job->settings, err));
+    if (is_open(option, given) && (text || !option->value))
+      TRY(option_apply(option, text, &job->settings, err));
   }
   return STATUS_OK;
 }
@@ -39,7 +40,8 @@ static Status adopt_values(Job *job, const Settings *given, json_t *saved, Error
 
 Status saved_options_adopt(Job *job, Error *err) {
   const Settings *settings = &job->settings;
-  if (!settings->resume || !*settings->out || !(job->command->groups & IN(GROUP_CHECKPOINT))) return STATUS_OK;
+  if (!settings->resume || !*settings->out || !(job->command->groups & IN(GROUP_CHECKPOINT)))
+    return STATUS_OK;
   json_t *tree = NULL;
   TRY(checkpoint_peek(out_path(settings, CHECKPOINT_NAME).text, job->comm, &tree, err));
   json_t *saved = json_object_get(tree, "fingerprint");

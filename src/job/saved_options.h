@@ -3,5 +3,6 @@
 
 #include "src/job/job.h"
 
-/* Before the sample is loaded. A checkpoint that cannot be read is left for resume_begin to refuse. Collective. */
+/* Before the sample is loaded. A checkpoint that cannot be read is left for resume_begin to refuse.
+ * Collective. */
 Status saved_options_adopt(Job *job, Error *err);

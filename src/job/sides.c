@@ -28,7 +28,8 @@ static Status is_material(const Settings *settings, const Sample *sample, bool *
     if (has_sides_across(settings, axis)) TRY(box_faces_have_solid(sample->medium.pore, axis, found, err));
   bool is_round = false;
   if (*found && settings->axis != AXIS_ALL && sample->depth == DEPTH_NONE)
-    TRY(box_faces_touch_round(sample->medium.pore, settings_faces(settings, settings->axis).axis, &is_round, err));
+    TRY(box_faces_touch_round(sample->medium.pore, settings_faces(settings, settings->axis).axis, &is_round,
+                              err));
   *found &= !is_round;
   return STATUS_OK;
 }

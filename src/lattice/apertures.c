@@ -1,5 +1,6 @@
-/* The links that cross a plane share out its pore area. One that has no link beside it takes the strip from its
- * own face to the wall, which may also be less than nothing. A uniform gradient along a flat wall is then exact. */
+/* The links that cross a plane share out its pore area. One that has no link beside it takes the strip from
+ * its own face to the wall, which may also be less than nothing. A uniform gradient along a flat wall is then
+ * exact. */
 #include "src/lattice/apertures.h"
 
 #include <stdlib.h>
@@ -11,11 +12,11 @@ enum { REACH = 2 /* of the search for a wall, in voxels */ };
 
 typedef struct {
   const Lattice *lattice;
-  const Shape *shape;
   double size[3]; /* of the whole box */
 } Search;
 
-/* Infinite if there is none within reach. The box's own faces end the search, and are walls if they are sealed.
+/* Infinite if there is none within reach. The box's own faces end the search, and are walls if they are
+ * sealed.
  */
 static double wall_along(const Search *search, Vector from, int axis, int step, double *reached) {
   const double room = step > 0 ? search->size[axis] - from.at[axis] : from.at[axis];
@@ -23,7 +24,7 @@ static double wall_along(const Search *search, Vector from, int axis, int step, 
     const double length = fmin(room - *reached, 1);
     Vector to = from;
     to.at[axis] += step * length;
-    const double share = shape_meet(search->shape, from, to);
+    const double share = shape_meet(&search->lattice->shape, from, to);
     *reached += isnan(share) ? length : share * length;
     if (!isnan(share)) return *reached;
     from = to;
@@ -70,7 +71,8 @@ static double place_word(const Search *search, int64_t word, uint64_t *apertures
     int64_t sum = 0;
     for (int i = 1; i <= AXIAL_DIRECTIONS; i++) {
       if (!(open[i] & bits & -bits) || !lattice_carries(search->lattice, i)) continue;
-      const int64_t byte = clamp_whole(llround(APERTURE_UNIT * aperture(search, v, i)), APERTURE_UNIT / 16, 255);
+      const int64_t byte =
+          clamp_whole(llround(APERTURE_UNIT * aperture(search, v, i)), APERTURE_UNIT / 16, 255);
       apertures[node] |= (uint64_t)byte << 8 * i;
       sum += byte;
     }
@@ -79,16 +81,14 @@ static double place_word(const Search *search, int64_t word, uint64_t *apertures
   return (double)most / APERTURE_UNIT;
 }
 
-Status apertures_place(const Lattice *lattice, const Shape *shape, Pool *pool, const uint64_t **apertures,
-                       double *most, Error *err) {
+Status apertures_place(const Lattice *lattice, Pool *pool, const uint64_t **apertures, double *most,
+                       Error *err) {
   const Grid *grid = &lattice->host;
   const Slab slab = lattice->slab;
-  const Range slices = {clamp_whole(slab.first - REACH, 0, slab.slices),
-                        clamp_whole(slab.first + grid->size[2] + REACH, 0, slab.slices)};
-  TRY(levels_fetch(shape, slices, slab.slices, err));
+  TRY(levels_fetch(&lattice->shape, (Range){slab.first, slab.first + grid->size[2]}, slab.slices, err));
   uint64_t *words = calloc((size_t)lattice->nodes + 1, sizeof *words);
   if (!words) return error_memory(err, "the walls");
-  const Search search = {lattice, shape, {grid->size[0], grid->size[1], (double)slab.slices}};
+  const Search search = {lattice, {grid->size[0], grid->size[1], (double)slab.slices}};
   double largest = 0;
 #pragma omp parallel for schedule(dynamic, 16) reduction(max : largest)
   for (int64_t word = 0; word < grid_words(grid); word++)

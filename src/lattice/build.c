@@ -58,7 +58,8 @@ Status lattice_create(Backend *backend, Medium medium, Faces faces, Storage stor
   const Mask *fluid = medium.pore;
   Lattice *lattice = calloc(1, sizeof *lattice);
   if (!lattice) return error_memory(err, "the node list");
-  *lattice = (Lattice){{backend, NULL}, storage, faces, fluid->slab, .voxels = mask_whole_voxels(fluid)};
+  *lattice = (Lattice){{backend, NULL},      storage, faces, fluid->slab, .voxels = mask_whole_voxels(fluid),
+                       .shape = medium.shape};
   Status status = number_nodes(lattice, fluid, err);
   if (status == STATUS_OK) {
     upload_grid(lattice);

@@ -37,7 +37,8 @@ static double meet_duct(const void *context, Vector from, Vector to) {
 Status duct_create_lattice(Backend *backend, const Duct *duct, const Mask *fluid, Faces faces,
                            Storage storage, Lattice **out, Error *err) {
   Medium medium = medium_with(&duct->sample, fluid);
-  if (shape_exists(&medium.shape)) medium.shape = (Shape){.meet = meet_duct, .context = (void *)duct, .levels = medium.shape.levels};
+  if (shape_exists(&medium.shape))
+    medium.shape = (Shape){.meet = meet_duct, .context = (void *)duct, .levels = medium.shape.levels};
   medium.shape.origin.at[faces.axis] = fluid == duct->open ? 0 : -(double)duct->plan.run_in;
   return lattice_create(backend, medium, faces, storage, out, err);
 }

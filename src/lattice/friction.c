@@ -30,8 +30,10 @@ CLONED static void place_word(const Lattice *lattice, const Shape *shape, int64_
     for (uint64_t cut = links >> i & 1 ? nodes & ~open[i] : 0; cut; cut &= cut - 1) {
       Voxel v = start;
       v.x[0] += lowest_bit(cut);
-      const float distance = is_quick ? level_rows_distance(&around, v.x[0], i) : wall_distance(lattice, shape, v, i);
-      nearness[i][count_bits(nodes & ((cut & -cut) - 1))] = 1 / (distance > FRICTION_NEAREST ? distance : FRICTION_NEAREST);
+      const float distance =
+          is_quick ? level_rows_distance(&around, v.x[0], i) : wall_distance(lattice, shape, v, i);
+      nearness[i][count_bits(nodes & ((cut & -cut) - 1))] =
+          1 / (distance > FRICTION_NEAREST ? distance : FRICTION_NEAREST);
     }
   }
   uint32_t words[FRICTION_WORDS][64];

@@ -1,7 +1,7 @@
 /* The fluid-only list of nodes and its links, on a back end. */
 #pragma once
 
-#include "geometry/mask.h"
+#include "geometry/medium.h"
 #include "kernels/exchange.h"
 
 /* Places within a pair of population arrays are 32-bit. So many nodes would take 450 GB. */
@@ -21,6 +21,7 @@ typedef struct {
   int64_t voxels;             /* of the whole box */
   double walls;               /* the number of voxel faces that are no-slip walls */
   bool interpolates;          /* whether any rank has walls that are not half-way; see src/lattice/walls.h */
+  Shape shape;                /* borrowed */
   Grid host;                  /* for the host to look nodes up in */
   Grid grid;                  /* the same on the back end */
   double *plane_scratch;      /* for PlaneArgs */

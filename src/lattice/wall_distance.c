@@ -30,11 +30,13 @@ LevelRows level_rows(const Lattice *lattice, const Shape *shape, Voxel start) {
   LevelRows around = {.width = grid->size[0], .wraps = grid->faces[0] == FACE_PERIODIC};
   for (int z = 0; z < 3; z++)
     for (int y = 0; y < 3; y++)
-      around.rows[z][y] = levels_row(shape->levels, fold_along(lattice, 1, start.x[1] + y - 1) + (int64_t)origin[1],
-                                     fold_along(lattice, 2, slice + z - 1) + (int64_t)origin[2]) +
-                          (int64_t)origin[0];
+      around.rows[z][y] =
+          levels_row(shape->levels, fold_along(lattice, 1, start.x[1] + y - 1) + (int64_t)origin[1],
+                     fold_along(lattice, 2, slice + z - 1) + (int64_t)origin[2]) +
+          (int64_t)origin[0];
   for (int axis = 0; axis < 3; axis++) {
-    const int64_t at = axis == 2 ? slice : start.x[axis], count = axis == 2 ? lattice->slab.slices : grid->size[axis];
+    const int64_t at = axis == 2 ? slice : start.x[axis],
+                  count = axis == 2 ? lattice->slab.slices : grid->size[axis];
     for (int i = 1; i < Q && grid->faces[axis] == FACE_SEALED; i++) {
       const int c = lattice_c(i, axis);
       if (axis == 0) around.sealed_ends[c < 0] |= (uint32_t)(c != 0) << i;

@@ -224,8 +224,8 @@ PARSER(parse_threshold) {
   scan->threshold_mode = word < 0 ? THRESHOLD_VALUE : (word == 0 ? THRESHOLD_OTSU : THRESHOLD_AUTO);
   scan->threshold = NAN;
   if (word >= 0 || quantity_parse(text, DIMENSION_NONE, &scan->threshold, err) == STATUS_OK) return STATUS_OK;
-  return error_set(err, STATUS_INPUT, "cannot read '%s'; give auto, otsu, or a stored value such as 63 or 0.5",
-                   text);
+  return error_set(err, STATUS_INPUT,
+                   "cannot read '%s'; give auto, otsu, or a stored value such as 63 or 0.5", text);
 }
 
 PARSER(parse_threshold_step) {

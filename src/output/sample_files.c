@@ -40,13 +40,14 @@ Status generated_write_stl(const GenerateOptions *options, const char *path, dou
   return stl_write_finish(&writer, status, err);
 }
 
-Status scan_write_tiff(const Medium *fine, ScannerOptions options, uint64_t seed, const char *path, Error *err) {
+Status scan_write_tiff(const Medium *fine, ScannerOptions options, uint64_t seed, const char *path,
+                       Error *err) {
   bool wraps[3];
   for (int axis = 0; axis < 3; axis++) TRY(box_faces_match(fine->pore, axis, &wraps[axis], err));
   Scanner *scanner = NULL;
   TRY(scanner_create(fine->pore, wraps, options, seed, &scanner, err));
-  const Status status =
-      tiff_write_stack(path, scanner_size(scanner), fine->voxel_m * options.coarsen, scanner_fill_slice, scanner, err);
+  const Status status = tiff_write_stack(path, scanner_size(scanner), fine->voxel_m * options.coarsen,
+                                         scanner_fill_slice, scanner, err);
   scanner_destroy(scanner);
   return status;
 }

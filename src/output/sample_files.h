@@ -13,5 +13,6 @@ Status generated_write_stl(const GenerateOptions *options, const char *path, dou
                            GenerateInfo *info, Messages *messages, Error *err);
 
 /* A model scan of a medium, which wraps round along each axis whose faces match. */
-Status scan_write_tiff(const Medium *fine, ScannerOptions options, uint64_t seed, const char *path, Error *err);
+Status scan_write_tiff(const Medium *fine, ScannerOptions options, uint64_t seed, const char *path,
+                       Error *err);
 #define SCAN_CONTENT "a model scan, in which pore is 80 and solid is 176"

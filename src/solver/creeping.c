@@ -178,7 +178,8 @@ void serialise_creeping_result(const Archive *archive, void *context) {
   ARCHIVE(&flow, "odd_at_edges", result->flow.odd_at_edges);
   ARCHIVE(&flow, "odd_elsewhere", result->flow.odd_elsewhere);
   ARCHIVE(&flow, "wall_faces", result->flow.wall_faces);
-  ARCHIVE(&flow, "throat", result->flow.throat);
+  ARCHIVE(&flow, "throat", result->flow.walls.throat);
+  ARCHIVE(&flow, "openness", result->flow.walls.openness);
   ARCHIVE(&flow, "pressure_spread", result->flow.pressure_spread);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   double viscosity;    /* in lattice units; 0 chooses the one that converges fastest */
   bool plain;          /* plain time stepping, with no acceleration */
   bool skips_measures; /* leaves the result's FlowMeasures unknown */
-  const Guess *guess; /* to start from, or NULL to start from rest */
+  const Guess *guess;  /* to start from, or NULL to start from rest */
 } CreepingSettings;
 
 CreepingSettings creeping_defaults(void);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clones.h"
-#include "src/solver/throat.h"
 
 /* The mean pressure on a face of the box, less the linear fall; NaN if no node lies on it. */
 static double face_pressure(Layout layout, const void *moments, int axis, bool high) {
@@ -82,5 +81,5 @@ Status diagnose_flow(Stokes *stokes, FlowMeasures *flow, Error *err) {
   TRY(measure_spread(layout, stokes->now, &flow->pressure_spread, err));
   /* In a tube D wide, a layer of unit thickness on the wall takes 8 / D of the power. */
   const int reach = (int)fmin(3 * 8 / flow->wall_faces, 1000) + 1;
-  return throat_measure(layout, moments_array(layout, loss, LOSS_TIMES_WALLS), reach, &flow->throat, err);
+  return wall_loss_measure(layout, moments_array(layout, loss, LOSS_TIMES_WALLS), reach, &flow->walls, err);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/solver/stokes.h"
+#include "src/solver/wall_loss.h"
 
 /* Means over the whole box, for a unit gradient along the axis and unit viscosity and voxel. */
 typedef struct {
@@ -14,15 +15,16 @@ VolumeAverages diagnose_averages(Layout layout, const void *moments, double perm
 
 /* What says how well the grid resolves a flow, and how much the box's faces disturb it. */
 typedef struct {
-  /* The shares of the power that are lost by mass which a pressure difference moves directly: beside edges of the
-   * mask's solid, and at the other nodes. */
+  /* The shares of the power that are lost by mass which a pressure difference moves directly: beside edges of
+   * the mask's solid, and at the other nodes. */
   double odd_at_edges, odd_elsewhere;
-  double wall_faces;      /* how many of a node's faces are walls, as a mean weighted by the loss of power */
-  double throat;          /* the width in voxels of the pores that resist the flow */
-  double pressure_spread; /* its standard deviation within the planes across the flow, over the mean gradient */
+  double wall_faces; /* how many of a node's faces are walls, as a mean weighted by the loss of power */
+  double
+      pressure_spread; /* its standard deviation within the planes across the flow, over the mean gradient */
+  WallShape walls;
 } FlowMeasures;
 
-#define NO_FLOW_MEASURES ((FlowMeasures){NAN, NAN, NAN, NAN, NAN})
+#define NO_FLOW_MEASURES ((FlowMeasures){NAN, NAN, NAN, NAN, {NAN, NAN}})
 
 /* Collective. */
 Status diagnose_flow(Stokes *stokes, FlowMeasures *flow, Error *err);

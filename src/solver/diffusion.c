@@ -10,8 +10,8 @@
 #define UNIFORM_MOBILITY 1e-4
 #define NETWORK_TOLERANCE 0.05
 
-/* The decay rates of the modes that the steps are to damp: from about those of a block to the fastest, which is at most
- * twice the sum of a node's apertures. */
+/* The decay rates of the modes that the steps are to damp: from about those of a block to the fastest, which
+ * is at most twice the sum of a node's apertures. */
 #define SLOWEST_RATE 0.5
 enum { SMOOTHING_STEPS = 4 };
 
@@ -33,7 +33,8 @@ typedef struct {
 static void step(const Solve *s, double *change, double scale, const double *residual) {
   const Lattice *lattice = s->lattice;
   Backend *backend = s->pool.backend;
-  const HeatArgs heat = {lattice->stencil, s->apertures, change, scale, s->conjugate.proposal, residual, s->left};
+  const HeatArgs heat = {lattice->stencil,      s->apertures, change, scale,
+                         s->conjugate.proposal, residual,     s->left};
   halo_update(backend, &lattice->halo, change, sizeof *change);
   s->run->diffusion_step(backend, &heat, lattice->stencil.grouped_count);
   s->run->diffusion_step_listed(backend, &heat, lattice->stencil.listed_count);
@@ -46,7 +47,8 @@ static void smooth(Solve *s, double *residual) {
     double *next = s->spare;
     s->spare = s->left;
     s->left = next;
-    step(s, residual, 1 / (SLOWEST_RATE + root * (2 * fmax(s->most_aperture, AXIAL_DIRECTIONS) - SLOWEST_RATE)), residual);
+    step(s, residual,
+         1 / (SLOWEST_RATE + root * (2 * fmax(s->most_aperture, AXIAL_DIRECTIONS) - SLOWEST_RATE)), residual);
     residual = s->left;
   }
 }
@@ -80,9 +82,10 @@ static Status iterate(Solve *s, double tolerance, int64_t max_steps, const Monit
                       DiffusionResult *result, Error *err) {
   const Lattice *lattice = s->lattice;
   double dissipation = 0, curvature = 0, last_fall = INFINITY;
-  s->run->diffusion_drive(s->pool.backend,
-                          &(DriveArgs){lattice->stencil, s->apertures, lattice->faces.axis, s->conjugate.residual},
-                          lattice->nodes, &dissipation);
+  s->run->diffusion_drive(
+      s->pool.backend,
+      &(DriveArgs){lattice->stencil, s->apertures, lattice->faces.axis, s->conjugate.residual},
+      lattice->nodes, &dissipation);
   for (;;) {
     monitor_pause(monitor, true); /* it holds nothing, so a run that is resumed here solves this again */
     cycle(s);
@@ -109,7 +112,7 @@ static double *take_zeros(Pool *pool, int64_t count) {
   return values;
 }
 
-Status diffusion_solve(const Lattice *lattice, const Shape *shape, double tolerance, int64_t max_steps, const Monitor *monitor,
+Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
                        DiffusionResult *result, Error *err) {
   Backend *backend = lattice->pool.backend;
   *result = (DiffusionResult){.conductivity = NAN};
@@ -120,8 +123,8 @@ Status diffusion_solve(const Lattice *lattice, const Shape *shape, double tolera
   s.left = take_zeros(&s.pool, halo_length(&lattice->halo));
   s.spare = take_zeros(&s.pool, halo_length(&lattice->halo));
   Status status = coarse_build(lattice, UNIFORM_MOBILITY, &s.coarse, err);
-  if (status == STATUS_OK && shape_exists(shape))
-    status = apertures_place(lattice, shape, &s.pool, &s.apertures, &s.most_aperture, err);
+  if (status == STATUS_OK && shape_exists(&lattice->shape))
+    status = apertures_place(lattice, &s.pool, &s.apertures, &s.most_aperture, err);
   if (status == STATUS_OK) status = iterate(&s, tolerance, max_steps, monitor, result, err);
   monitor_finish(monitor);
   coarse_release(&s.coarse);

@@ -2,7 +2,6 @@
  * docs/method/accuracy.md. */
 #pragma once
 
-#include "geometry/shape.h"
 #include "src/lattice/lattice.h"
 #include "src/solver/monitor.h"
 
@@ -14,5 +13,5 @@ typedef struct {
 
 /* The lattice must have nodes. `tolerance` is relative, on the conductivity. It takes less memory than
  * creeping flow. An unconverged result is no failure: see result->stop. */
-Status diffusion_solve(const Lattice *lattice, const Shape *shape, double tolerance, int64_t max_steps, const Monitor *monitor,
+Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
                        DiffusionResult *result, Error *err);

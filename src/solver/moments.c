@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/huge_pages.h"
+
 void *moments_take(Layout layout, Pool *pool) {
   const int64_t count = MOMENT_COUNT * layout.lattice->stride;
   void *moments = pool_take(pool, count, precision_bytes(layout.precision));
@@ -24,7 +26,8 @@ double moments_distance(Layout layout, void *from, const void *to) {
 /* With no stride, the one array serves as all three parts of a momentum. */
 double moments_square(Layout layout, void *moments, int k) {
   double sums[2];
-  const BlendArgs args = {.sum = moments_array(layout, moments, k), .values = moments_array(layout, moments, k)};
+  const BlendArgs args = {.sum = moments_array(layout, moments, k),
+                          .values = moments_array(layout, moments, k)};
   layout_kernels(layout)->measure_distance(layout_backend(layout), &args, layout.lattice->nodes, sums);
   return sums[1] / 3;
 }
@@ -59,9 +62,7 @@ Status moments_fetch(Layout layout, const void *moments, double density_scale, d
   if (width == sizeof(double) && !wide) return error_memory(err, "the flow field");
   for (int k = 0; k < MOMENT_COUNT; k++) {
     float *values = field + k * nodes;
-    /* The system hands out fresh slices far sooner to all threads than to one copy. */
-#pragma omp parallel for
-    for (int64_t n = 0; n < nodes; n += 1024) values[n] = 0;
+    huge_touch(values, (size_t)nodes * sizeof *values);
     backend_copy(layout_backend(layout), wide ? (void *)wide : values, moments_array(layout, moments, k),
                  (size_t)nodes * width);
     const double scale = k == 0 ? density_scale : momentum_scale;

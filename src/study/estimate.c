@@ -1,12 +1,96 @@
+/* The constants are fitted to the media that docs/validation.md marks as fitted. */
 #include "src/study/estimate.h"
 
+#include "base/order.h"
+
+/* No correction is trusted beyond a factor of about two, and no interval is wider than a factor of 150. */
+#define MOST_CORRECTION 0.7
+#define MOST_WIDTH 5.0
+
+static double odd_share(const FlowMeasures *flow) {
+  return flow->odd_at_edges + flow->odd_elsewhere;
+}
+
+/* 0 in slits and ducts along the grid, and 1 where the walls curve or slant. */
+static double curvedness(const FlowMeasures *flow) {
+  return clamp(4 * flow->odd_at_edges / odd_share(flow), 0, 1);
+}
+
+/* The error is of the size of the odd share. Flat walls conduct too well. So do the struts of a foam, which
+ * take little of the loss for that share, while the throats of a rock take much and conduct too badly. */
 GridLimit estimate_limit(const FlowMeasures *flow) {
-  return (GridLimit){0 * flow->odd_at_edges, 0.01};
+  const double odd = odd_share(flow), curved = curvedness(flow);
+  const double slope = clamp(1.6 * (2.12 - flow->wall_faces / pow(odd, 0.3)), -1.3, 1.3);
+  return (GridLimit){-odd * (curved * slope + (1 - curved) * 0.8),
+                     hypot((0.85 - 0.3 * curved) * odd, 9 * odd * odd)};
+}
+
+/* As a solve on the scan's own voxels would have found them. */
+static FlowMeasures on_scan_grid(const FlowMeasures *flow, double coarseness) {
+  FlowMeasures own = *flow;
+  own.odd_at_edges = fmin(flow->odd_at_edges * pow(coarseness, 2.2), 0.5);
+  own.odd_elsewhere *= pow(coarseness, 2 - 1.7 * curvedness(flow));
+  own.wall_faces *= pow(coarseness, 0.65);
+  return own;
+}
+
+typedef struct {
+  double error, below, above;
+} WallError;
+
+/* A scan loses what is thin: blur wears down convex solid, and closes narrow pores. Noise roughens the walls.
+ */
+static WallError wall_error(const WallQuality *walls, const FlowMeasures *flow) {
+  const double curved = curvedness(flow), n = flow->wall_faces, edges = flow->odd_at_edges;
+  const double bend = n * flow->walls.openness, convex = fmax(bend, 0), odd = odd_share(flow);
+  if (walls->source == WALLS_FROM_MASK) {
+    const double width = curved * hypot(hypot(0.06 * n, 2 * edges), 2.6 * convex);
+    return (WallError){curved * (2.16 * fmin(edges, 0.2) + 1.89 * bend), width, width};
+  }
+  const double variance = fmin(walls->blur * walls->blur + 1.0 / 12, 2), noise = n * walls->grain;
+  const double error = curved * ((1.55 + 2.8 * variance) * (fmin(edges, 0.2) + 0.53 * bend) - 2.2 * noise);
+  const double levels = 0.09 * sqrt(variance) * n; /* the two grey values are good to 2 % of the contrast */
+  const double width =
+      hypot(hypot(levels, (1.3 + 1.4 * variance) * odd), hypot(hypot(convex, noise), 16 * odd * odd));
+  return (WallError){error, width, hypot(width, 2.2 * fmax(walls->thinness - 0.15, 0))};
+}
+
+/* Pressure ends free the throats that they cut, and mirror sides block paths. Both act within a distance that
+ * the spread of the pressure measures, and in a cube they cancel on average. */
+static WallError box_error(const Sample *sample, Faces faces, const FlowMeasures *flow) {
+  double ends = 0, sides = 0;
+  for (int axis = 0; axis < sample_axes(sample); axis++) {
+    const double share = flow->pressure_spread / (double)sample->size[axis];
+    if (axis == faces.axis) ends = faces.ends == FACE_PERIODIC ? 0 : share;
+    else if (faces.sides == FACE_MIRROR && !sample->scan.has_core) sides += share / (sample_axes(sample) - 1);
+  }
+  const double bias = 2 * (ends - sides), scatter = 1 * fmax(ends, sides);
+  return (WallError){0, scatter + fmax(bias, 0), scatter + fmax(-bias, 0)};
+}
+
+static void add_cause(Estimate *estimate, Cause cause, double below, double above) {
+  estimate->below = fmin(hypot(estimate->below, below), MOST_WIDTH);
+  estimate->above = fmin(hypot(estimate->above, above), MOST_WIDTH);
+  estimate->widths[cause] = fmax(below, above);
 }
 
 Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeasures *flow, GridLimit limit) {
-  (void)sample, (void)faces, (void)flow;
-  return (Estimate){limit.correction, 0.1, 0.1, {0}};
+  const WallQuality *walls = &sample->walls;
+  Estimate estimate = {.correction = limit.correction};
+  const double grid = limit.width + 2 * walls->rounding;
+  add_cause(&estimate, CAUSE_GRID, grid, grid);
+  const WallError box = box_error(sample, faces, flow);
+  add_cause(&estimate, CAUSE_BOX, box.below, box.above);
+  if (walls->source == WALLS_FROM_SURFACE) return estimate;
+  const FlowMeasures own = on_scan_grid(flow, walls->coarseness);
+  const WallError scan = wall_error(walls, &own);
+  estimate.correction -= clamp(scan.error, -MOST_CORRECTION, MOST_CORRECTION);
+  add_cause(&estimate, CAUSE_WALLS, scan.below, scan.above);
+  /* The interval reaches on to what our own threshold would give. */
+  const double change = walls->shift * own.wall_faces * (1.3 + 0.5 * own.wall_faces);
+  estimate.below += fmax(change, 0), estimate.above += fmax(-change, 0);
+  estimate.widths[CAUSE_THRESHOLD] = fabs(change);
+  return estimate;
 }
 
 Cause estimate_main_cause(const Estimate *estimate) {

@@ -31,4 +31,4 @@ Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeas
 Cause estimate_main_cause(const Estimate *estimate);
 
 /* Below this many voxels of a scan or of the grid, a throat is not resolved. */
-#define RESOLVED_THROAT 3.0
+#define RESOLVED_THROAT 2.5

@@ -45,8 +45,8 @@ static Status load_finer(const Refinement *r, int factor, Sample *fine, Error *e
     options.refine *= factor;
     return sample_load(r->input, &options, fine, NULL, err);
   }
-  *fine = (Sample){sample->source, .inside = sample->inside, .porosity = sample->porosity, .wall_gain = 1,
-                   .refine = factor * sample->refine, .depth = sample->depth};
+  *fine = (Sample){sample->source, .inside = sample->inside,          .porosity = sample->porosity,
+                   .wall_gain = 1, .refine = factor * sample->refine, .depth = sample->depth};
   TRY(medium_refine(&sample->medium, factor, &fine->medium, err));
   if (sample->depth == DEPTH_INFINITE) TRY(medium_extrude(&fine->medium, 1, &fine->medium, err));
   for (int axis = 0; axis < 3; axis++) fine->size[axis] = mask_whole_side(fine->medium.pore, axis);
@@ -60,8 +60,8 @@ static Status solve_finer(const Refinement *r, const Sample *fine, const Guess *
   request.keeps_field = request.diffuses = request.solver.skips_measures = false;
   request.solver.guess = guess;
   Monitor monitor = *r->monitor;
-  monitor.task =
-      (const char *const[]){"finer flow along x", "finer flow along y", "finer flow along z"}[request.faces.axis];
+  monitor.task = (const char *const[]){"finer flow along x", "finer flow along y",
+                                       "finer flow along z"}[request.faces.axis];
   const Status status = permeability_measure(r->backend, fine, &request, &monitor, result, NULL, err);
   permeability_release(result);
   return status;
@@ -72,16 +72,19 @@ static void extrapolate(const Refinement *r, Permeability *first, const Permeabi
                         Extrapolation *result) {
   const FlowMeasures *flow = &second->solve.flow;
   const double coarse = first->grid_m2, fine = second->grid_m2;
-  const bool is_smooth = shape_exists(&r->sample->medium.shape) || flow->odd_at_edges < 0.1 * flow->odd_elsewhere;
+  const bool is_smooth =
+      shape_exists(&r->sample->medium.shape) || flow->odd_at_edges < 0.1 * flow->odd_elsewhere;
   *result = (Extrapolation){second->solve.stop, second->solve.steps, is_smooth ? 2 : 1, fine, NAN, 0};
   if (!stop_is_answer(result->stop)) return;
   const double limit = fine + (fine - coarse) / ((1 << result->order) - 1);
   if (limit > 0) result->limit_m2 = limit;
   if (coarse > (1 + ROUGH_ERROR) * limit)
     messages_add(r->messages, MESSAGE_EXTRAPOLATION_ROUGH, "xyz"[r->request->faces.axis],
-                 100 * (fine / coarse - 1), limit > 0 ? "the extrapolated value is rough" : "it cannot be extrapolated");
+                 100 * (fine / coarse - 1),
+                 limit > 0 ? "the extrapolated value is rough" : "it cannot be extrapolated");
   else if (permeability_has_interval(first) && second->solve.stop == STOP_CONVERGED)
-    permeability_correct(r->sample, r->request, (GridLimit){log(limit / coarse), estimate_limit(flow).width}, first);
+    permeability_correct(r->sample, r->request, (GridLimit){log(limit / coarse), estimate_limit(flow).width},
+                         first);
 }
 
 Status finer_extrapolate(const Refinement *r, Permeability *first, Extrapolation *result, Error *err) {
@@ -94,7 +97,8 @@ Status finer_extrapolate(const Refinement *r, Permeability *first, Extrapolation
   status = load_finer(r, 2, &fine, err);
   for (int axis = 0; axis < sample_axes(r->sample) && status == STATUS_OK; axis++) {
     const double change = sample_length_m(&fine, axis) / sample_length_m(r->sample, axis) - 1;
-    if (fabs(change) > NOTABLE_RESIZING) messages_add(r->messages, MESSAGE_BOX_CHANGED, "xyz"[axis], 100 * change);
+    if (fabs(change) > NOTABLE_RESIZING)
+      messages_add(r->messages, MESSAGE_BOX_CHANGED, "xyz"[axis], 100 * change);
   }
   if (status == STATUS_OK) status = solve_finer(r, &fine, guess.field ? &guess : NULL, &second, err);
   sample_release(&fine);
@@ -117,23 +121,26 @@ static int needed_factor(const Permeability *p, double vanished) {
 
 static bool is_affordable(const Refinement *r, double nodes, int factor) {
   const double more = growth(r->sample, factor);
-  return more * nodes <= MOST_NODES && more * (double)mask_whole_voxels(r->sample->medium.pore) <= MOST_VOXELS &&
+  return more * nodes <= MOST_NODES &&
+         more * (double)mask_whole_voxels(r->sample->medium.pore) <= MOST_VOXELS &&
          factor * r->sample->refine <= REFINE_LIMIT;
 }
 
 static Status refuse(const Refinement *r, const char *why, int factor, Error *err) {
-  return error_set(err, STATUS_INPUT,
-                   "%s along %c, so voxels of %s cannot give k; use voxels of %s or less, with --crop if need be, or "
-                   "give --grid-error off for the value on this grid",
-                   why, "xyz"[r->request->faces.axis], quantity_text(r -> sample->medium.voxel_m, DIMENSION_LENGTH).text,
-                   quantity_text(r->sample->medium.voxel_m / factor, DIMENSION_LENGTH).text);
+  return error_set(
+      err, STATUS_INPUT,
+      "%s along %c, so voxels of %s cannot give k; use voxels of %s or less, with --crop if need be, or "
+      "give --grid-error off for the value on this grid",
+      why, "xyz"[r->request->faces.axis], quantity_text(r->sample->medium.voxel_m, DIMENSION_LENGTH).text,
+      quantity_text(r->sample->medium.voxel_m / factor, DIMENSION_LENGTH).text);
 }
 
 /* An even factor puts no centre where the first grid has one, and an odd one puts them in a gap's middle. */
 static Status look_for_path(const Refinement *r, Error *err) {
   const double most_voxels = 3e7, voxels = (double)mask_whole_voxels(r->sample->medium.pore);
   int factor = 5;
-  while (factor > 1 && (growth(r->sample, factor) * voxels > most_voxels || !is_affordable(r, 0, factor))) factor--;
+  while (factor > 1 && (growth(r->sample, factor) * voxels > most_voxels || !is_affordable(r, 0, factor)))
+    factor--;
   if (factor == 1) return STATUS_OK;
   Sample fine;
   Mask *fluid = NULL;
@@ -166,7 +173,8 @@ Status finer_resolve(const Refinement *r, Permeability *first, int *factor, Erro
     more = needed_factor(&last, fine.mesh.vanished);
     sample_release(&fine);
     TRY(status);
-    if (last.solve.stop == STOP_NO_FLOW_PATH) return refuse(r, "walls thinner than a voxel close the pores", next, err);
+    if (last.solve.stop == STOP_NO_FLOW_PATH)
+      return refuse(r, "walls thinner than a voxel close the pores", next, err);
     if (last.solve.stop != STOP_CONVERGED) {
       first->solve.stop = last.solve.stop;
       first->estimate = NO_ESTIMATE;
@@ -175,7 +183,7 @@ Status finer_resolve(const Refinement *r, Permeability *first, int *factor, Erro
     *factor = next;
     last.estimate.correction += log(last.grid_m2 / first->grid_m2);
     permeability_settle(r->sample, r->request, last.estimate, first);
-    first->solve.flow.throat = last.solve.flow.throat / next;
+    first->solve.flow.walls.throat = last.solve.flow.walls.throat / next;
   }
   return STATUS_OK;
 }

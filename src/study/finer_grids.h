@@ -1,5 +1,5 @@
-/* Further solves of the same walls on finer grids: for Richardson's extrapolation, and for a true surface whose
- * throats the user's voxels do not resolve. */
+/* Further solves of the same walls on finer grids: for Richardson's extrapolation, and for a true surface
+ * whose throats the user's voxels do not resolve. */
 #pragma once
 
 #include "src/study/permeability.h"
@@ -26,7 +26,8 @@ typedef struct {
 
 /* `first` is converged. The second solve starts from its field, if it has one. Both functions may improve its
  * estimate. */
-Status finer_extrapolate(const Refinement *refinement, Permeability *first, Extrapolation *result, Error *err);
+Status finer_extrapolate(const Refinement *refinement, Permeability *first, Extrapolation *result,
+                         Error *err);
 
 /* Does nothing unless `first` has an interval and lies on a true surface that its voxels miss. *factor is how
  * much finer the last solve was, or 1. Refuses what cannot be resolved. */

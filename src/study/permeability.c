@@ -67,7 +67,7 @@ static void serialise_permeability_field(const Archive *archive, void *context) 
   serialise_field(archive, "values", (float *)field->values, field->nodes);
 }
 
-static Status diffuse(const Lattice *lattice, const Shape *shape, const CreepingSettings *solver, Monitor monitor,
+static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Monitor monitor,
                       Permeability *result, Error *err) {
   result->diffusion = (DiffusionResult){.stop = STOP_INTERRUPTED, .conductivity = NAN};
   if (result->solve.stop == STOP_INTERRUPTED) return STATUS_OK;
@@ -77,7 +77,7 @@ static Status diffuse(const Lattice *lattice, const Shape *shape, const Creeping
   Status status = STATUS_OK;
   if (stage_begin(monitor.checkpointer, &stage))
     status =
-        diffusion_solve(lattice, shape, solver->tolerance, solver->max_steps, &monitor, &result->diffusion, err);
+        diffusion_solve(lattice, solver->tolerance, solver->max_steps, &monitor, &result->diffusion, err);
   return stage_end(&stage, status, err);
 }
 
@@ -93,7 +93,7 @@ static Status solve(Backend *backend, Medium fluid, const PermeabilityRequest *r
   result->state = (SavedState){"field", serialise_permeability_field, .context = result};
   if (status == STATUS_OK && values) status = saved_state_begin(monitor->checkpointer, &result->state, err);
   if (status == STATUS_OK && request->diffuses)
-    status = diffuse(lattice, &fluid.shape, &request->solver, *monitor, result, err);
+    status = diffuse(lattice, &request->solver, *monitor, result, err);
   result->diffusion_s = machine_lap(&clock);
   lattice_destroy(lattice);
   return status;
@@ -123,17 +123,21 @@ void permeability_settle(const Sample *sample, const PermeabilityRequest *reques
 void permeability_correct(const Sample *sample, const PermeabilityRequest *request, GridLimit limit,
                           Permeability *result) {
   limit.width += result->solve.error;
-  permeability_settle(sample, request, estimate_permeability(sample, request->faces, &result->solve.flow, limit),
-                      result);
+  permeability_settle(sample, request,
+                      estimate_permeability(sample, request->faces, &result->solve.flow, limit), result);
 }
 
 static void conclude(const Sample *sample, const PermeabilityRequest *request, Permeability *result) {
   const bool is_wanted = sample->walls.source != WALLS_FROM_VOXELS && !request->solver.skips_measures;
   const FlowMeasures *flow = &result->solve.flow;
-  result->grid_m2 = result->solve.permeability * sample->medium.voxel_m * sample->medium.voxel_m / sample->inside;
+  result->grid_m2 =
+      result->solve.permeability * sample->medium.voxel_m * sample->medium.voxel_m / sample->inside;
   result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
-  if (is_wanted && isfinite(flow->wall_faces)) permeability_correct(sample, request, estimate_limit(flow), result);
-  else permeability_settle(sample, request, is_wanted && result->nodes == 0 ? NO_UPPER_BOUND : NO_ESTIMATE, result);
+  if (is_wanted && isfinite(flow->wall_faces))
+    permeability_correct(sample, request, estimate_limit(flow), result);
+  else
+    permeability_settle(sample, request, is_wanted && result->nodes == 0 ? NO_UPPER_BOUND : NO_ESTIMATE,
+                        result);
   result->one_grid_m2 = result->permeability_m2;
 }
 
@@ -141,7 +145,8 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
                             const Monitor *monitor, Permeability *result, Messages *messages, Error *err) {
   const Precision precision = creeping_precision(&request->solver);
   *result =
-      (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision, .flow = NO_FLOW_MEASURES}, .estimate = NO_ESTIMATE,
+      (Permeability){.solve = {.stop = STOP_NO_FLOW_PATH, .precision = precision, .flow = NO_FLOW_MEASURES},
+                     .estimate = NO_ESTIMATE,
                      .diffusion = {.stop = STOP_NO_FLOW_PATH}};
   TRY(sample_check_axis(sample, request->faces.axis, err));
   double clock = machine_seconds();

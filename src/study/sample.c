@@ -16,7 +16,9 @@ int64_t sample_rank_limit(const Sample *sample, int64_t slices) {
 }
 
 Status sample_part(const Sample *sample, Box box, Sample *part, Error *err) {
-  *part = (Sample){sample->source, .inside = 1, .wall_gain = sample->wall_gain, .walls = sample->walls, .refine = sample->refine, .depth = sample->depth};
+  *part = (Sample){
+      sample->source,           .inside = 1,           .wall_gain = sample->wall_gain, .walls = sample->walls,
+      .refine = sample->refine, .depth = sample->depth};
   TRY(medium_crop(&sample->medium, box, &part->medium, err));
   for (int axis = 0; axis < 3; axis++) part->size[axis] = box.end[axis] - box.begin[axis];
   part->porosity = sample_pore_share(part, mask_whole_count(part->medium.pore));

@@ -24,9 +24,9 @@ typedef enum { WALLS_FROM_VOXELS, WALLS_FROM_SURFACE, WALLS_FROM_GREYS, WALLS_FR
 typedef struct {
   WallSource source;
   /* Of a scan: */
-  double coarseness;  /* its voxels, in those of the medium */
-  double blur, noise; /* as Phases has them; 0 for a mask */
-  double shift;       /* as Scan has it */
+  double coarseness;            /* its voxels, in those of the medium */
+  double blur, grain, thinness; /* as Phases has them; 0 for a mask */
+  double shift;                 /* as Scan has it */
   /* The share by which whole voxels have changed the lengths of the box, summed over the axes. */
   double rounding;
 } WallQuality;
@@ -47,10 +47,10 @@ typedef struct {
 /* The scale is that after binning, resampling and refinement. */
 typedef struct {
   Source source;
-  Medium medium;   /* when inspecting a scan, it may lack its mask or its scale */
-  int64_t size[3]; /* of the whole */
-  double inside;   /* the share of the box that is sample: below 1 under a core mask */
-  double porosity; /* within that share */
+  Medium medium;    /* when inspecting a scan, it may lack its mask or its scale */
+  int64_t size[3];  /* of the whole */
+  double inside;    /* the share of the box that is sample: below 1 under a core mask */
+  double porosity;  /* within that share */
   double wall_gain; /* the pores' volume up to the walls, over that of the voxels whose centres they hold */
   WallQuality walls;
   int refine;

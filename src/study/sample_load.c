@@ -18,8 +18,9 @@ SampleOptions sample_defaults(void) {
   return (SampleOptions){.scan = scan_defaults(),
                          .mesh = mesh_defaults(),
                          .generate = generate_defaults(SAMPLE_ROCK),
-                         .walls = WALLS_INTERPOLATED, .scanner = {NAN, NAN, 0},
- .refine = 1};
+                         .walls = WALLS_INTERPOLATED,
+                         .scanner = {NAN, NAN, 0},
+                         .refine = 1};
 }
 
 /* The one edge given by --voxel-size, or `absent`. */
@@ -43,8 +44,11 @@ Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOpt
 }
 
 static WallQuality quality_of_scan(const Scan *scan, const SampleOptions *options) {
-  WallQuality quality = {scan->has_grey_walls ? WALLS_FROM_GREYS : WALLS_FROM_MASK, .shift = scan->wall_shift};
-  if (scan->phases.kind == PHASES_BLURRED) quality.blur = scan->phases.blur, quality.noise = scan->phases.noise;
+  WallQuality quality = {scan->has_grey_walls ? WALLS_FROM_GREYS : WALLS_FROM_MASK,
+                         .shift = scan->wall_shift};
+  if (scan->phases.kind == PHASES_BLURRED)
+    quality.blur = scan->phases.blur, quality.grain = scan->phases.grain,
+    quality.thinness = scan->phases.thinness;
   const double *edges = scan->edges_m, voxel_m = scan->medium.voxel_m;
   quality.coarseness = options->scan.bin * cbrt(edges[0] * edges[1] * edges[2]) / voxel_m;
   for (int axis = 0; axis < 3; axis++) {
@@ -181,8 +185,12 @@ static Status finish_medium(const SampleOptions *options, Sample *sample, Messag
 
 Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err) {
-  *sample = (Sample){.source = source_of(input), .inside = 1, .porosity = NAN, .wall_gain = 1,
- .walls = {WALLS_FROM_SURFACE, .coarseness = 1}, .refine = options->refine};
+  *sample = (Sample){.source = source_of(input),
+                     .inside = 1,
+                     .porosity = NAN,
+                     .wall_gain = 1,
+                     .walls = {WALLS_FROM_SURFACE, .coarseness = 1},
+                     .refine = options->refine};
   if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, messages, err));
   else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, messages, err));
   else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, messages, err));

@@ -23,7 +23,8 @@ Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Tr
   return status;
 }
 
-Status trial_thresholds(const Baseline *baseline, const char *input, const SampleOptions *options, Trial trials[3], Error *err) {
+Status trial_thresholds(const Baseline *baseline, const char *input, const SampleOptions *options,
+                        Trial trials[3], Error *err) {
   trials[1] = trial_of(baseline->sample, baseline->result);
   for (int side = 0; side < 2; side++) {
     Sample stepped;

@@ -24,4 +24,5 @@ Status trial_run(const Baseline *baseline, const Sample *sample, Faces faces, Tr
 
 /* k at the lower threshold, the baseline's own and the higher one. The baseline is a scan that was loaded
  * with `options`, which hold a threshold step. */
-Status trial_thresholds(const Baseline *baseline, const char *input, const SampleOptions *options, Trial trials[3], Error *err);
+Status trial_thresholds(const Baseline *baseline, const char *input, const SampleOptions *options,
+                        Trial trials[3], Error *err);
