@@ -1,6 +1,6 @@
 """Draws pressure-drop results of one foam beside the correlations.
 
-permea run cases/foam.ini --json > foam.json
+permea run cases/foam.ini --walls voxel --json > foam.json
 python3 docs/scripts/plot_foam.py docs/foam-curve.svg foam.json [FINER.json...]
 """
 

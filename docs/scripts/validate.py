@@ -13,14 +13,14 @@ import time
 import traceback
 from pathlib import Path
 
-from validation import classic, convergence, creeping, grid_error, inertia, streamlines, walls
+from validation import accuracy, classic, convergence, creeping, inertia, scans, streamlines, walls
 from validation.runner import CORES, ROOT, RunFailed, Runner
 from validation.tables import Miss, Table
 
 SECTIONS = {
+    "accuracy": scans.TABLES + accuracy.TABLES,
     "classic": classic.TABLES,
     "creeping": creeping.TABLES + convergence.TABLES,
-    "grid-error": grid_error.TABLES,
     "walls": walls.TABLES,
     "inertia": inertia.TABLES,
     "streamlines": streamlines.TABLES,

@@ -1,7 +1,7 @@
 """The permeability and pressure drop of porous samples.
 
     result = permea.permeability(image, voxel_size="5um", pore=0, axis="x")
-    result.permeability_mD, result.velocity
+    result.permeability_mD, result.interval.low_mD, result.velocity
 
 A sample is a path or an array in z, y, x order. Every option of the program is a keyword, with underscores
 for its hyphens. A quantity is a number in SI units or a text with its unit, and a switch is True or False.

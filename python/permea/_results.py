@@ -82,6 +82,8 @@ class PermeabilityResult(Result):
 
     permeability_m2: float
     permeability_mD: float
+    interval: Record | None
+    """It has low_m2, high_m2, low_mD, high_mD and advice, and holds the truth nine times in ten."""
     connected_porosity: float
     stop_reason: str
     velocity: NDArray[np.float32]

@@ -1,12 +1,13 @@
 #include "src/commands/batch_table.h"
 
+#include "src/commands/answer.h"
 #include "src/job/records.h"
 
 static const char *const SAMPLE_KEYS[] = {KEY(shape), KEY(voxel_size_m), KEY(threshold), KEY(porosity), NULL};
 static const char *const AXIS_KEYS[] = {KEY(connected_porosity),
                                         KEY(permeability_m2),
                                         KEY(permeability_mD),
-                                        KEY(stop_reason),
+                                        KEY(interval), KEY(stop_reason), KEY(grid_permeability_m2),
                                         KEY(grid_error),
                                         KEY(extrapolated_permeability_m2),
                                         KEY(extrapolated_permeability_mD),
@@ -82,15 +83,18 @@ static void add_notes(Summary *table, json_t *row, const json_t *record) {
 /* Every row starts with the same columns, so that their order does not depend on which samples failed. */
 static void add_row(Summary *table, const json_t *record, const char *name, json_t *axis) {
   json_t *row = summary_append(table, table->root), *warnings = json_object_get(record, KEY(warnings));
-  summary_put(table, row, "{ss ss ss ss sn sn sn sn sn s[nnn] sn sn ss sI ss}", KEY(name),
+  summary_put(table, row, "{ss ss ss ss sn sn sn sn sn sn sn sn sn s[nnn] sn sn ss sI ss}", KEY(name),
               text_at(record, KEY(name)), KEY(input), text_at(record, KEY(input)), KEY(status),
               text_at(record, KEY(status)), KEY(axis), name, KEY(porosity), KEY(connected_porosity),
-              KEY(permeability_m2), KEY(permeability_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m),
+              KEY(permeability_m2), KEY(permeability_mD), KEY(low_m2), KEY(high_m2), KEY(low_mD), KEY(high_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m),
               KEY(threshold), KEY(error), text_at(record, KEY(error)), KEY(warnings),
               (json_int_t)json_array_size(warnings), KEY(folder), text_at(record, KEY(folder)));
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
     copy(table, row, *key, json_object_get(record, *key));
-  if (axis) table->failed |= json_object_update(row, axis) != 0;
+  const char *key = NULL;
+  json_t *value = NULL;
+  json_object_foreach(axis, key, value) if (strcmp(key, KEY(interval)) != 0) copy(table, row, key, value);
+  json_object_foreach(json_object_get(axis, KEY(interval)), key, value) if (json_object_get(row, key)) copy(table, row, key, value);
   copy(table, row, KEY(pore_d50_m), json_object_get(record, KEY(pore_d50_m)));
   add_notes(table, row, record);
 }
@@ -117,9 +121,8 @@ void batch_table_print(Summary *summary, const json_t *records) {
                *error = text_at(record, KEY(error)), *name = NULL;
     json_t *axes = json_object_get(record, KEY(axes));
     json_object_foreach(axes, name, axis) {
-      summary_row(summary, label, "porosity %5.2f %%, k along %s %.4g m2 = %.4g mD%s",
-                  100 * number_at(record, KEY(porosity)), name, number_at(axis, KEY(permeability_m2)),
-                  number_at(axis, KEY(permeability_mD)),
+      summary_row(summary, label, "porosity %5.2f %%, k along %s %s%s",
+                  100 * number_at(record, KEY(porosity)), name, answer_text(axis).text,
                   batch_record_is(record, "skipped") ? " (from an earlier run)" : "");
     }
     if (!axes || *error) summary_row(summary, label, "%s%s%s", status, *error ? ": " : "", error);

@@ -94,7 +94,8 @@ static void describe_needs(Summary *summary, const Sample *sample, double nodes)
 static Status describe_pores(Job *job, const Sample *sample, Error *err) {
   summary_heading(&job->summary, "Pore space");
   WallSurvey walls;
-  TRY(shape_exists(&sample->medium.shape) ? wall_survey(&sample->medium, SURFACE_FACES, &walls, err)
+  /* A scan's walls ripple from voxel to voxel, which would add 6 % or more to their area. */
+  TRY(sample->walls.source == WALLS_FROM_SURFACE ? wall_survey(&sample->medium, SURFACE_FACES, &walls, err)
                                           : surface_area(sample->medium.pore, &walls.area, err));
   describe_surface(&job->summary, sample, walls.area);
   int64_t most_nodes = 0;

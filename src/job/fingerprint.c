@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "geometry/levels.h"
+#include "src/study/sample_load.h"
 
 #define UNSET "not given"
 
@@ -135,6 +136,19 @@ json_t *fingerprint_take(const Job *job, const Sample *sample) {
     return print;
   json_decref(print);
   return NULL;
+}
+
+Status fingerprint_add_thresholds(const Settings *settings, const Sample *sample, json_t *print, Error *err) {
+  static const char *const SIDES[] = {"the pore space at the lower threshold", "the pore space at the higher threshold"};
+  Status status = STATUS_OK;
+  for (int side = 0; side < 2 && sample->scan.threshold_step > 0 && status == STATUS_OK; side++) {
+    Sample stepped;
+    status = sample_load_stepped(settings->input, sample, &settings->sample, side, &stepped, err);
+    if (status == STATUS_OK && json_object_set_new(print, SIDES[side], pores_text(stepped.medium.pore)) != 0)
+      status = error_memory(err, "the checkpoint");
+    sample_release(&stepped);
+  }
+  return status;
 }
 
 /* An option that is younger than the checkpoint must be at its default. */

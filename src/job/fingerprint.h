@@ -7,6 +7,9 @@
  * Collective. */
 json_t *fingerprint_take(const Job *job, const Sample *sample);
 
+/* Adds the two further samples of a threshold study, if there is one. */
+Status fingerprint_add_thresholds(const Settings *settings, const Sample *sample, json_t *print, Error *err);
+
 /* Fails with the first difference as its message. */
 Status fingerprint_compare(const Command *command, const json_t *saved, json_t *now, Error *err);
 

@@ -41,7 +41,8 @@ static Status take_up(Resumable *work, const Sample *sample, Error *err) {
   work->resumed = comm_max(job->comm, comm_is_leader(job->comm) && resume_continues(&job->settings)) > 0;
   json_t *fingerprint = fingerprint_take(job, sample);
   if (!fingerprint) return error_memory(err, "the checkpoint");
-  Status status = work->resumed ? refuse(work, load(work, fingerprint, err), err) : STATUS_OK;
+  Status status = sample ? fingerprint_add_thresholds(&job->settings, sample, fingerprint, err) : STATUS_OK;
+  if (status == STATUS_OK && work->resumed) status = refuse(work, load(work, fingerprint, err), err);
   if (status == STATUS_OK && json_object_update(checkpoint_fingerprint(&work->checkpoint), fingerprint) != 0)
     status = error_memory(err, "the checkpoint");
   json_decref(fingerprint);

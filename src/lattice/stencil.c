@@ -25,6 +25,6 @@ Stencil stencil_build(const Grid *grid, int64_t nodes, int dimensions, Pool *poo
 }
 
 double stencil_bytes(double nodes, double voxels, int dimensions) {
-  const double listed = fmin((dimensions + 1) / pow(voxels, 1.0 / dimensions), 1); /* on most faces */
+  const double listed = fmin(2 * dimensions / pow(voxels, 1.0 / dimensions), 1); /* on the faces */
   return nodes * (sizeof(uint32_t) * (3 + Q * listed) + (double)sizeof(RowStarts) / STENCIL_GROUP);
 }

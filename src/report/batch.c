@@ -1,17 +1,15 @@
 /* A batch of samples: one table, and k against porosity. */
+#include "base/units.h"
 #include "src/report/sections.h"
 
 /* The columns for each axis. Those that no sample has are left out. */
 static const struct {
   const char *heading, *key;
-  bool is_change;
-} COLUMNS[] = {{"k (mD)", KEY(permeability_mD), false},
-               {"Grid error", KEY(grid_error), true},
-               {"Extrapolated (mD)", KEY(extrapolated_permeability_mD), false},
-               {"Lower threshold (mD)", KEY(lower_threshold_mD), false},
-               {"Higher threshold (mD)", KEY(higher_threshold_mD), false},
-               {"Formation factor", KEY(formation_factor), false}};
-enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS), LEADING_COLUMNS = 4 };
+} COLUMNS[] = {{"Extrapolated (mD)", KEY(extrapolated_permeability_mD)},
+               {"Lower threshold (mD)", KEY(lower_threshold_mD)},
+               {"Higher threshold (mD)", KEY(higher_threshold_mD)},
+               {"Formation factor", KEY(formation_factor)}};
+enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS), LEADING_COLUMNS = 6 };
 
 static bool is_done(const json_t *sample) {
   return text_is(sample, KEY(status), "done") || text_is(sample, KEY(status), "skipped");
@@ -20,19 +18,17 @@ static bool is_done(const json_t *sample) {
 static void print_standing(Html *html, const Report *report, const json_t *samples) {
   const json_t *sample = NULL, *warning = NULL;
   size_t done = 0;
-  DataRange errors = DATA_RANGE_EMPTY;
+  int intervals = 0, wide = 0;
   FOR_ITEMS(sample, samples) {
     done += is_done(sample);
-    FOR_AXES(axis, error, sample, KEY(grid_error))
-    data_range_add(&errors, number_of(error));
+    FOR_AXES(axis, low, sample, KEY(interval.low_m2))
+    intervals++, wide += interval_is_wide(axis_result(sample, axis));
   }
   html_print(html, "<dl class=\"first\">");
   html_finding(html, done == json_array_size(samples) ? GRADE_GOOD : GRADE_BAD, "Samples",
                "%zu of %zu have an answer.", done, json_array_size(samples));
-  if (errors.least <= errors.most)
-    html_finding(html, fmax(-errors.least, errors.most) > GRID_ERROR_LIMIT ? GRADE_CAUTION : GRADE_GOOD,
-                 "Grid", "k differs from its value on a fine grid by an estimated %s to %s.",
-                 CHANGE(errors.least), CHANGE(errors.most));
+  if (intervals > 0)
+    html_finding(html, wide > 0 ? GRADE_CAUTION : GRADE_GOOD, "Intervals", "%d of %d reach more than a quarter beyond k. " INTERVAL_SCOPE, wide, intervals);
   FOR_ITEMS(sample, samples) {
     if (member_at(sample, KEY(error)))
       html_finding(html, GRADE_BAD, text_is(sample, KEY(status), "failed") ? "Failed" : "Not converged",
@@ -54,14 +50,13 @@ static const char *state_of(const json_t *sample, const json_t *flow) {
 static void print_row(Html *html, const json_t *sample, const json_t *flow, const char *axis,
                       const bool shown[COLUMN_COUNT]) {
   const Text voxel = format_quantity(number_at(sample, KEY(voxel_size_m)), "m"),
-             porosity = format_percent(number_at(sample, KEY(porosity)), 4);
+             porosity = format_percent(number_at(sample, KEY(porosity)), 4), k = format_number(rounded_permeability(flow, MILLIDARCY_M2).best, 4), range = format_interval(flow, "");
   Text figures[COLUMN_COUNT];
   const char *cells[LEADING_COLUMNS + COLUMN_COUNT + 2] = {text_at(sample, KEY(name)), voxel.text,
-                                                           porosity.text, axis};
+                                                           porosity.text, axis, k.text, range.text};
   int count = LEADING_COLUMNS;
   for (int i = 0; i < COLUMN_COUNT; i++) {
-    const double value = number_at(flow, COLUMNS[i].key);
-    figures[i] = COLUMNS[i].is_change ? format_change(value) : format_number(value, 4);
+    figures[i] = format_number(number_at(flow, COLUMNS[i].key), 4);
     if (shown[i]) cells[count++] = figures[i].text;
   }
   cells[count] = state_of(sample, flow);
@@ -70,8 +65,8 @@ static void print_row(Html *html, const json_t *sample, const json_t *flow, cons
 
 static void print_table(Html *html, const json_t *samples) {
   const json_t *sample = NULL;
-  const char *headings[LEADING_COLUMNS + COLUMN_COUNT + 2] = {"Sample", "Voxel", "Porosity", "Along"};
-  bool shown[COLUMN_COUNT] = {true};
+  const char *headings[LEADING_COLUMNS + COLUMN_COUNT + 2] = {"Sample", "Voxel", "Porosity", "Along", "k (mD)", "Interval (mD)"};
+  bool shown[COLUMN_COUNT] = {false};
   int count = LEADING_COLUMNS;
   for (int i = 0; i < COLUMN_COUNT; i++) {
     FOR_ITEMS(sample, samples) shown[i] |= any_axis_has(sample, COLUMNS[i].key);
@@ -110,7 +105,7 @@ static void print_chart(Html *html, const json_t *samples) {
   chart_print(html, &chart);
   html_figure_end(
       html,
-      "The converged permeabilities, each on its sample’s own grid. A logarithmic axis does not show k = 0.");
+      "The converged permeabilities. A logarithmic axis does not show k = 0.");
 }
 
 void section_batch(Html *html, const Report *report) {

@@ -16,13 +16,10 @@ static void print_headlines(Html *html, const json_t *result) {
   html_print(html, "<div class=\"answer\">\n");
   FOR_AXES(axis, stop, result, KEY(stop_reason)) {
     const json_t *flow = axis_result(result, axis);
-    const double k = number_at(flow, KEY(permeability_m2)),
-                 limit = number_at(flow, KEY(extrapolated_permeability_m2));
-    html_headline(html, FORMAT("Permeability along %s", axis_name(axis)), NUMBER(k / MILLIDARCY_M2), "mD",
-                  FORMAT("%s m²%s", NUMBER(k), is_answer(flow) ? "" : ", not converged"));
-    if (single && isfinite(limit))
-      html_headline(html, "Extrapolated to a fine grid", NUMBER(limit / MILLIDARCY_M2), "mD",
-                    FORMAT("%s m²", NUMBER(limit)));
+    const Text range = format_interval(flow, " mD");
+    html_headline(html, FORMAT("Permeability along %s", axis_name(axis)),
+                  NUMBER(rounded_permeability(flow, MILLIDARCY_M2).best), "mD",
+                  FORMAT("%s%s%s m²%s", range.text, *range.text ? "; " : "", NUMBER(rounded_permeability(flow, 1).best), is_answer(flow) ? "" : ", not converged"));
   }
   Text connected = {""};
   FOR_AXES(axis, share, result, KEY(connected_porosity))
@@ -56,44 +53,17 @@ static void judge_solver(Html *html, const json_t *result) {
   }
 }
 
-/* As measured by refinement, or else as estimated. */
-static double grid_error(const json_t *flow) {
-  const double measured = number_at(flow, KEY(extrapolation.grid_error));
-  return isfinite(measured) ? measured : number_at(flow, KEY(grid_error));
-}
-
-static void judge_grid(Html *html, const json_t *result) {
-  double worst = NAN;
-  const char *limit_of = "";
-  FOR_AXES(axis, stop, result, KEY(stop_reason))
-  worst = fmax(worst, fabs(grid_error(axis_result(result, axis))));
-  if (isnan(worst)) {
-    html_finding(html, GRADE_OPEN, "Grid",
-                 "Not checked. Throats a few voxels wide conduct too well; <code>--extrapolate</code> "
-                 "measures by how much.");
-    return;
-  }
-  html_finding(html, worst > GRID_ERROR_LIMIT ? GRADE_CAUTION : GRADE_GOOD, "Grid", "%s", "");
-  FOR_AXES(axis, stop, result, KEY(stop_reason)) {
-    const json_t *flow = axis_result(result, axis);
-    const double error = grid_error(flow), limit = number_at(flow, KEY(extrapolated_permeability_m2)),
-                 throat = number_at(flow, KEY(throat_voxels));
-    if (isnan(error)) continue;
-    html_print(html, "%sk is %s%s %s its value on a fine grid", axis_lead(result, axis).text,
-               isfinite(limit) ? "" : "an estimated ", PERCENT(fabs(error), 2),
-               error < 0 ? "below" : "above");
-    if (isfinite(limit)) {
-      html_print(html, ", %s", format_permeability(limit).text);
-      limit_of = text_at(flow, KEY(extrapolation.limit_of));
-    }
-    if (isfinite(throat))
-      html_print(html, ". The controlling throats are about %s voxel%s wide", format_number(throat, 2).text,
-                 throat < 1.05 ? "" : "s");
-    html_print(html, ".<br>");
-  }
-  if (*limit_of) html_print(html, "That value is %s.", limit_of);
-  else if (worst > GRID_ERROR_LIMIT)
-    html_print(html, "Run with <code>--extrapolate</code> before quoting k.");
+static void judge_interval(Html *html, const json_t *result) {
+  Grade grade = GRADE_OPEN;
+  FOR_AXES(axis, low, result, KEY(interval.low_m2))
+  if (grade != GRADE_CAUTION) grade = interval_is_wide(axis_result(result, axis)) ? GRADE_CAUTION : GRADE_GOOD;
+  html_finding(html, grade, "Interval", "%s", "");
+  FOR_AXES(axis, advice, result, KEY(interval.advice))
+  html_print(html, "%s%s<br>", axis_lead(result, axis).text, json_string_value(advice));
+  if (grade != GRADE_OPEN) html_print(html, INTERVAL_SCOPE);
+  else if (text_is(result, KEY(walls), "voxel"))
+    html_print(html, "There is none, since the voxels were solved as cubes. Leave out <code>--walls voxel</code> for the k of the material.");
+  else html_print(html, "There is none, and k is the value on this grid, with no correction.");
 }
 
 static void judge_size(Html *html, const json_t *result) {
@@ -120,10 +90,11 @@ static void judge_threshold(Html *html, const json_t *result) {
   if (!is_answer(point) || !(fabs(number_at(point, KEY(change))) <= THRESHOLD_CHANGE_LIMIT))
     grade = GRADE_CAUTION;
   html_finding(html, grade, "Threshold", "%s", "");
+  if (member_at(result, KEY(phases.pore_value)))
+    html_print(html, "It is %s, between pores at %s and solid at %s.<br>", NUMBER(number_at(result, KEY(threshold))),
+               NUMBER(number_at(result, KEY(phases.pore_value))), NUMBER(number_at(result, KEY(phases.solid_value))));
   if (grade == GRADE_OPEN)
-    html_print(html,
-               "Not checked. <code>--threshold-step</code> tells how much k depends on the threshold of %s.",
-               NUMBER(number_at(result, KEY(threshold))));
+    html_print(html, "<code>--threshold-step</code> tells how much k depends on it.");
   FOR_AXES(axis, study, result, KEY(threshold_study)) {
     const json_t *points = member_at(study, KEY(points));
     html_print(html, "%sA threshold %s lower changes k by %s, and one as much higher by %s.<br>",
@@ -137,8 +108,8 @@ static void print_standing(Html *html, const Report *report) {
   bool flows = false;
   FOR_AXES(axis, nodes, report->result, KEY(fluid_nodes)) flows |= json_number_value(nodes) > 0;
   html_print(html, "<dl>");
+  if (flows || any_axis_has(report->result, KEY(interval.low_m2))) judge_interval(html, report->result);
   judge_solver(html, report->result);
-  if (flows) judge_grid(html, report->result);
   if (flows && report->sample->depth == DEPTH_INFINITE)
     html_finding(html, GRADE_CAUTION, "Two dimensions",
                  "This is flow in the plane of one image. It is not the permeability of a volume that the "
@@ -149,9 +120,8 @@ static void print_standing(Html *html, const Report *report) {
   judge_threshold(html, report->result);
   html_finding(
       html, GRADE_OPEN, "Laboratory",
-      "Once the grid is allowed for, a gap to a measured value is mostly not numerics, and a tighter "
-      "tolerance will not close it. "
-      "Look first at the segmentation, at pores finer than a voxel, at how small a part of the specimen "
+      "If a measured value lies outside the interval, a tighter tolerance will not close the gap. "
+      "Look first at pores finer than a voxel, at how small a part of the specimen "
       "this is, and at the test’s stress and fluid.");
   standing_end(html, report);
 }
@@ -167,6 +137,9 @@ typedef struct {
 static const Line LINES[] = {
     {"Permeability k (mD)", KEY(permeability_mD), AS_NUMBER, NULL},
     {"Permeability k (m²)", KEY(permeability_m2), AS_NUMBER, NULL},
+    {"Low end of its interval (mD)", KEY(interval.low_mD), AS_NUMBER, NULL},
+    {"High end of its interval (mD)", KEY(interval.high_mD), AS_NUMBER, NULL},
+    {"On the grid, before any correction (m²)", KEY(grid_permeability_m2), AS_NUMBER, NULL},
     {"Extrapolated to a fine grid (mD)", KEY(extrapolated_permeability_mD), AS_NUMBER, NULL},
     {"Connected porosity", KEY(connected_porosity), AS_PERCENT, NULL},
     {"Formation factor", KEY(formation_factor), AS_NUMBER, NULL},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/axes.h"
+#include "base/interval.h"
 #include "src/report/chart.h"
 #include "src/report/plot_data.h"
 
@@ -19,8 +20,14 @@ Section section_methods;                                                 /* meth
 /* Lines of the standing that any command has, from the result's warnings on. Ends the list. */
 void standing_end(Html *html, const Report *report);
 
-/* Past this share, the grid calls for caution. */
-#define GRID_ERROR_LIMIT 0.1
+/* An axis's k and its interval, in a unit of so many m2, rounded to the digits that they earn. */
+Interval rounded_permeability(const json_t *flow, double unit_m2);
+
+/* Such as "290 to 380 mD". It is empty if there is no interval. */
+Text format_interval(const json_t *flow, const char *unit);
+
+/* Whether it reaches more than a quarter beyond k, or has no bound. */
+bool interval_is_wide(const json_t *flow);
 
 /* The command line that repeats the run. */
 void print_command(Html *html, const Report *report);

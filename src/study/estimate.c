@@ -64,7 +64,7 @@ static WallError box_error(const Sample *sample, Faces faces, const FlowMeasures
     if (axis == faces.axis) ends = faces.ends == FACE_PERIODIC ? 0 : share;
     else if (faces.sides == FACE_MIRROR && !sample->scan.has_core) sides += share / (sample_axes(sample) - 1);
   }
-  const double bias = 2 * (ends - sides), scatter = 1 * fmax(ends, sides);
+  const double most = fmax(ends, sides), bias = 2 * (ends - sides), scatter = most * (0.5 + 4 * most);
   return (WallError){0, scatter + fmax(bias, 0), scatter + fmax(-bias, 0)};
 }
 

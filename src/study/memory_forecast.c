@@ -47,11 +47,11 @@ static MemoryDemand demand_of(const SampleOptions *options, const Sample *sample
                                     sample, porosity * voxels, voxels, options->use->precision)};
 }
 
-/* Buffers and interpolated walls are not known yet, so with them no crop can be promised to fit. The advice
+/* A duct's buffers are not known yet, so with them no crop can be promised to fit. The advice
  * otherwise leaves room for the field. */
 static Status refuse(const SampleOptions *options, const Sample *sample, PoreEstimate pores, Backend *backend,
                      Error *err) {
-  if (options->use->purpose == PURPOSE_DUCT || options->walls == WALLS_INTERPOLATED)
+  if (options->use->purpose == PURPOSE_DUCT)
     return error_set(
         err, STATUS_MACHINE, "solving needs more than the %.3g GB of %s that are free; use fewer voxels",
         backend_free_bytes(backend) / 1e9, backend->kind == BACKEND_CUDA ? "GPU memory" : "memory");

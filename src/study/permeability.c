@@ -53,7 +53,6 @@ void serialise_permeability(const Archive *archive, void *context) {
   ARCHIVE(archive, "nodes", result->nodes);
   ARCHIVE(archive, "connected_porosity", result->connected_porosity);
   ARCHIVE(archive, "permeability_m2", result->permeability_m2);
-  if (archive->loading) result->grid_m2 = result->one_grid_m2 = result->permeability_m2; /* as in format 1 */
   ARCHIVE(archive, "grid_m2", result->grid_m2);
   ARCHIVE(archive, "one_grid_m2", result->one_grid_m2);
   ARCHIVE(archive, "velocity_m_s", result->velocity_m_s);

@@ -206,12 +206,12 @@ SampleOptions sample_options_again(const Sample *sample, const SampleOptions *op
   return again;
 }
 
-Status sample_load_at(const char *input, const Sample *sample, const SampleOptions *options, double threshold,
+Status sample_load_stepped(const char *input, const Sample *sample, const SampleOptions *options, bool is_higher,
                       Sample *other, Error *err) {
   SampleOptions again = sample_options_again(sample, options);
   const bool is_ours = sample->scan.threshold_mode == THRESHOLD_AUTO;
   again.scan.threshold_mode = is_ours ? THRESHOLD_AUTO : THRESHOLD_VALUE;
-  again.scan.threshold = threshold;
+  again.scan.threshold = sample->scan.threshold + (is_higher ? 1 : -1) * sample->scan.threshold_step;
   again.scan.porosity = 0;
   again.scan.stored_values = true;
   return sample_load(input, &again, other, NULL, err);

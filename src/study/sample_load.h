@@ -12,8 +12,8 @@ Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOpt
 Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err);
 
-/* The same for a scan that is loaded already, at another threshold. */
-Status sample_load_at(const char *input, const Sample *sample, const SampleOptions *options, double threshold,
+/* The same for a scan that is loaded already, at a threshold one step lower or higher. */
+Status sample_load_stepped(const char *input, const Sample *sample, const SampleOptions *options, bool is_higher,
                       Sample *other, Error *err);
 
 /* The options that load a sample again, with what was settled the first time. */

@@ -81,7 +81,10 @@ static void lay_out(Plan *plan, SizeStudy *study) {
 static Status solve_part(const Baseline *baseline, Faces faces, Subvolume *point, Error *err) {
   Sample part;
   Status status = sample_part(baseline->sample, point->box, &part, err);
-  if (status == STATUS_OK) status = trial_run(baseline, &part, faces, &point->trial, err);
+  const bool is_empty = status == STATUS_OK && faces.sides != FACE_SEALED && part.depth != DEPTH_WALLED &&
+                        mask_whole_count(part.medium.pore) == mask_whole_voxels(part.medium.pore);
+  if (is_empty) point->trial = (Trial){1, 1, INFINITY, STOP_CONVERGED};
+  else if (status == STATUS_OK) status = trial_run(baseline, &part, faces, &point->trial, err);
   sample_release(&part);
   return status;
 }
@@ -123,10 +126,12 @@ static void estimate_errors(const Plan *plan, SizeStudy *study) {
   study->scatter = 2 * largest->variation / sqrt(volumes);
 }
 
-static const char *why_inconclusive(const SizeStudy *study) {
+static const char *why_inconclusive(const Plan *plan, const SizeStudy *study) {
   if (study->size_count < 2) return "the sample is too small to cut into sub-volumes; a side needs 16 voxels";
   for (int i = 0; i < study->count; i++)
     if (!stop_is_answer(study->points[i].trial.stop)) return "not every sub-volume has a converged answer";
+  for (int i = plan->first_judged; i < study->size_count; i++)
+    if (isinf(study->sizes[i].permeability_m2)) return "the sample is too small, since a sub-volume holds no solid";
   return study->points[study->count - 1].trial.permeability_m2 > 0 ? NULL
                                                                    : "no flow passes through the sample";
 }
@@ -179,7 +184,7 @@ Status size_study_run(const Baseline *baseline, SizeStudyOptions options, SizeSt
   TRY(solve_points(baseline, study, err));
   for (SizeClass *size = study->sizes; size < study->sizes + study->size_count; size++)
     average(&study->points[size->first], size);
-  const char *obstacle = why_inconclusive(study);
+  const char *obstacle = why_inconclusive(&plan, study);
   if (obstacle) {
     snprintf(study->reason, sizeof study->reason, "%s", obstacle);
   } else {

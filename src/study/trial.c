@@ -28,9 +28,7 @@ Status trial_thresholds(const Baseline *baseline, const char *input, const Sampl
   trials[1] = trial_of(baseline->sample, baseline->result);
   for (int side = 0; side < 2; side++) {
     Sample stepped;
-    const Scan *scan = &baseline->sample->scan;
-    const double threshold = scan->threshold + (side ? 1 : -1) * scan->threshold_step;
-    Status status = sample_load_at(input, baseline->sample, options, threshold, &stepped, err);
+    Status status = sample_load_stepped(input, baseline->sample, options, side, &stepped, err);
     if (status == STATUS_OK)
       status = trial_run(baseline, &stepped, baseline->request->faces, &trials[side ? 2 : 0], err);
     sample_release(&stepped);

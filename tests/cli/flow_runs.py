@@ -28,4 +28,9 @@ def solve_input(program, *source, axis="x", status=0, **options):
 
 
 def solve(program, pore, **options):
+    """As cubes in a sealed box, for which theory and the oracles have exact values."""
+    return solve_by_default(program, pore, **{"walls": "voxel", "sides": "sealed", **options})
+
+
+def solve_by_default(program, pore, **options):
     return solve_input(program, *as_input(program, pore), **options)

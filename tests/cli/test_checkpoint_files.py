@@ -89,7 +89,8 @@ def test_the_layout_is_as_documented(file, h5py):
     ("more", "reason"),
     [
         ("--tolerance 1e-8", "--tolerance was 1e-09, and is now 1e-08"),
-        ("--sides mirror", "--sides was sealed, and is now mirror"),
+        ("--sides sealed", "--sides was mirror, and is now sealed"),
+        ("--walls voxel", "--walls was interpolated, and is now voxel"),
         ("--velocity 2mm/s", "--velocity was not given, and is now 0.002"),
         ("--extrapolate", "--extrapolate was off, and is now on"),
         ("--voxel-size 2um", "the voxel size in metres was 1e-06, and is now 2e-06"),
@@ -108,9 +109,7 @@ def test_another_sample_or_command(permea, file):
 
 def test_other_walls_in_the_same_voxels(permea):
     sphere = "generate", "cubic-spheres", *"--size 8 --voxel-size 1mm --output cell.stl --diameter".split()
-    line = (
-        "permeability cell.stl --stl-unit mm --resolution 4 --walls interpolated --out out --resume".split()
-    )
+    line = "permeability cell.stl --stl-unit mm --resolution 4 --grid-error off --out out --resume".split()
     permea.json(*sphere, "9mm")
     permea.json(*line)
     permea.json(*sphere, "9.05mm")
@@ -129,7 +128,7 @@ def test_other_grey_values_in_the_same_pores(permea):
 def test_spelling_machine_and_output_may_change(permea, file):
     shutil.move(permea.folder / "out", permea.folder / "moved \udcff")
     shutil.move(permea.folder / "sample.tif", permea.folder / "renamed.tif")
-    more = "--voxel-size 0.001mm --sides sealed --threads 2 --backend cpu --fields velocity --resume".split()
+    more = "--voxel-size 0.001mm --sides mirror --threads 2 --backend cpu --fields velocity --resume".split()
     line = "permeability", "renamed.tif", *OPTIONS, *more, "--out", "moved \udcff", "--json"
     for _ in "carries on", "had finished":
         assert json.loads(permea.run(*line, errors="replace").stdout)["checkpoint"]["resumed"]

@@ -12,6 +12,7 @@ import pytest
 from samples import near
 
 CELL = drop_runs.foam(cell=6)
+EARLIER_DEFAULTS = "--walls", "voxel", "--sides", "sealed"
 ROUGH = {"tolerance": 0.02, "unsteady_tolerance": 0.3, "precision": "double"}
 
 
@@ -50,7 +51,7 @@ def figures(result):
 def test_format_1(solver, job):
     line, status = job(solver), 3 if job is pressure_drop else 0
     found = resume(solver, job.__name__, line, status)
-    unbroken = solver.json(*line, status=status)
+    unbroken = solver.json(*line, *(EARLIER_DEFAULTS if job is permeability else ()), status=status)
     if job is not permeability:
         assert figures(found) == near(figures(unbroken), 1e-5)
         return
@@ -62,6 +63,6 @@ def test_format_1(solver, job):
 def test_a_migrated_solve_keeps_its_progress(solver):
     saved_steps = 735
     line = "permeability", *solver.save(CELL), "--plain", "--lattice-viscosity", 0.01, "--tolerance", 2e-5
-    found, unbroken = resume(solver, "plain", line)["axes"]["z"], solver.json(*line)["axes"]["z"]
+    found, unbroken = resume(solver, "plain", line)["axes"]["z"], solver.json(*line, *EARLIER_DEFAULTS)["axes"]["z"]
     assert found["permeability_m2"] == near(unbroken["permeability_m2"], 4e-5)
     assert 0 < found["steps"] - saved_steps < 0.8 * unbroken["steps"]

@@ -36,7 +36,7 @@ def solve_row(program, shared, row, **options):
             path = archive.extract(name, program.folder)
     options |= {"threshold": row["pore"][2:]} if row["pore"].startswith("<=") else {"pore": row["pore"]}
     options |= {"crop": row["crop"]} if row["crop"] else {}
-    return solve_input(program, path, axis=row["axis"], **options)
+    return solve_input(program, path, axis=row["axis"], walls="voxel", sides="sealed", **options)
 
 
 def check(run, row):

@@ -23,7 +23,7 @@ COMMANDS = "permeability pressure-drop batch inspect voxelize generate transient
 )
 def test_every_command_describes_its_input(permea, command):
     result = permea.json(*command, *permea.save(duct()))
-    assert result["format"] == 1
+    assert result["format"] == 2
     assert result["command"] == command[0]
     assert result["shape"] == [14, 10, 12]
     assert result["voxel_size_m"] == near(1e-6)
@@ -41,7 +41,7 @@ def test_permeability_keys_and_default_axis(solver):
 
 def test_bench_keys(solver):
     result = solver.json("bench", *solver.save(duct()))
-    assert (result["format"], result["shape"], result["porosity"]) == (1, [14, 10, 12], near(30 / 140))
+    assert (result["format"], result["shape"], result["porosity"]) == (2, [14, 10, 12], near(30 / 140))
     assert os.listdir(solver.folder) == ["sample.tif"]
     assert min(result["mflups"], result["copy_gb_s"]) > 0
     assert result["bytes_per_update"] == 69
@@ -52,7 +52,7 @@ def test_text_gives_the_same_answer_with_its_units(permea):
     text = permea.run("permeability", *sample).stdout
     m2, millidarcy = re.search(r"Permeability +(\S+) m2 = (\S+) mD", text).groups()
     z = permea.json("permeability", *sample)["axes"]["z"]
-    assert (float(m2), float(millidarcy)) == near((z["permeability_m2"], z["permeability_mD"]), 5e-4)
+    assert (float(m2), float(millidarcy)) == near((z["permeability_m2"], z["permeability_mD"]), 5e-3)  # three digits
     for label in ("Porosity", "Connected porosity", "Pressure drop", "Flow rate", "Stopped", "Time"):
         assert f"  {label}  " in text
 

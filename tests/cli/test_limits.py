@@ -100,7 +100,7 @@ def test_the_memory_that_is_foretold_is_what_a_solve_takes(permea, flat, precisi
 
 
 def test_the_crop_that_is_advised_for_a_gpu_fits(gpu):
-    sample = *gpu.save(np.ones((100,) * 3, bool)), "--refine", 14, "--max-steps", 3
+    sample = *gpu.save(np.ones((100,) * 3, bool)), "--refine", 14, "--max-steps", 3, "--walls", "voxel"
     side = re.search(r"--crop of about (\d+) voxels", gpu.refusal("permeability", *sample, status=1))[1]
     cropped = gpu.run("permeability", *sample, "--crop", ",".join([f"0:{side}"] * 3))
     assert "step_limit" in cropped.stdout, cropped.stderr
@@ -119,7 +119,7 @@ def huge(tmp_path_factory):
 
 def test_a_duct_in_the_far_corner_of_two_billion_voxels(solver, huge):
     """A duct 16 voxels wide is 0.37 % above the series, which is the grid's error."""
-    result = solver.json("permeability", *huge)
+    result = solver.json("permeability", *huge, "--sides", "sealed", "--walls", "voxel")
     z = result["axes"]["z"]
     assert z["fluid_nodes"] == 16 * 16 * 1300
     assert result["porosity"] == near((16 / 1300) ** 2)

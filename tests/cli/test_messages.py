@@ -18,6 +18,7 @@ def test_notices_and_warnings_are_made_from_the_messages(permea):
     assert [(message["level"], message["code"]) for message in result["messages"]] == [
         ("notice", "option_idle"),
         ("warning", "no_path"),
+        ("warning", "unresolved"),
     ]
     assert (result["notices"], result["warnings"]) == (texts(result, "notice"), texts(result, "warning"))
 

@@ -40,7 +40,7 @@ def grey(shape=(23, 30, 32)):
         ("uint16", "--voxel-size 1um --threshold otsu --median --fill-cavities --crop 1:30,2:28,3:22"),
         ("float32", "--voxel-size 1um --threshold otsu --bin 2 --refine 2"),
         ("uint16", "--voxel-size 1,1,1.7um --threshold 105 --resample"),
-        ("uint16", "--voxel-size 1um --threshold 105 --crop 0:32,0:30,4:6 --refine 2"),
+        ("uint16", "--voxel-size 1um --threshold 105 --crop 0:32,0:30,4:6 --refine 2 --walls voxel"),
     ],
 )
 def test_scans(permea, kind, options):
@@ -68,7 +68,7 @@ def test_meshes_and_generated_samples(permea):
     )
 
 
-@pytest.mark.parametrize(("depth", "ranks"), [("6um", 3), ("infinite", 1)])
+@pytest.mark.parametrize(("depth", "ranks"), [("12um", 3), ("infinite", 1)])
 def test_one_page(permea, depth, ranks):
     source = permea.save(samples.blobs(shape=(1, 20, 22), porosity=0.8))
     assert assert_same_sample(permea, *source, "--depth", depth)["ranks"] == ranks

@@ -35,11 +35,17 @@ def keys(value, path=""):
     return {path}
 
 
-def answers(result):
+def earlier_defaults(stored):
+    """The options that the changelog gives."""
+    walls = ("--walls", stored["walls"]) if "walls" in stored else ()
+    return *walls, *(("--sides", stored["sides"], "--grid-error", "off") if "axes" in stored else ())
+
+
+def answers(result, which=""):
     if "samples" in result:
         return [value for sample in result["samples"] for value in answers(sample)]
     if "axes" in result:
-        return [axis["permeability_m2"] for axis in result["axes"].values()]
+        return [axis[which + "permeability_m2"] for axis in result["axes"].values()]
     if "points" in result:
         return [point["pressure_drop_pa"] for point in result["points"]]
     return result["series"]["energy"]
@@ -56,7 +62,10 @@ def test_a_case_file_gives_what_it_gave(solver, name):
     stored = unpack(solver, name)
     found = solver.json("run", "case.ini", "--out", "new", "--resume")
     assert keys(stored) - keys(found) == set()
-    assert (found["shape"], found.get("porosity")) == (stored["shape"], stored.get("porosity"))
+    found = solver.json("run", "case.ini", *earlier_defaults(stored))
+    assert found["shape"] == stored["shape"]
+    if stored.get("walls") != "interpolated":  # whose porosity now follows them
+        assert found.get("porosity") == stored.get("porosity")
     assert answers(found) == near(answers(stored), 0.06 if "axes" in stored else 2e-3)
 
 
@@ -64,12 +73,12 @@ def test_a_case_file_gives_what_it_gave(solver, name):
 def test_an_interrupted_run_carries_on(solver, name):
     stored = unpack(solver, name)
     found = solver.json("run", "case.ini", "--out", "interrupted", "--resume")
-    unbroken = solver.json("run", "case.ini")
+    unbroken = solver.json("run", "case.ini", *earlier_defaults(stored))
     assert found["checkpoint"]["resumed"]
     done = 1 if name == "rock" else 0  # its first axis had been solved
     assert answers(found)[:done] == answers(stored)[:done]
-    assert answers(found)[done:] == near(answers(unbroken)[done:], 2e-3)
-    assert codes(found) - {"option_idle"} == codes(unbroken) - {"option_idle"} | {"resumed"}
+    assert answers(found, "grid_")[done:] == near(answers(unbroken)[done:], 2e-3)
+    assert codes(found) - {"option_idle", "grid_error"} == codes(unbroken) - {"option_idle"} | {"resumed"}
     assert json.loads((solver.folder / "interrupted/result.json").read_text()) == found
 
 
@@ -89,13 +98,16 @@ def test_a_rerun_replaces_the_stored_answer(permea, name):
     assert not (permea.folder / "finished/checkpoint.h5").exists()
 
 
-def test_a_batch_takes_up_its_stored_results(permea):
+def test_a_batch_solves_its_stored_rows_with_the_new_defaults(permea):
+    """One table must not mix corrected values with those of the staircase."""
     stored = unpack(permea, "batch")
     for sample in (permea.folder / "finished/samples").iterdir():
         (sample / "report.html").touch()  # a sample without one is solved again
     with open(permea.folder / "list.csv", "a") as rows:
         rows.write("A3,generate:rock,0.6,East\n")
     found = permea.json("run", "case.ini", "--out", "finished")
-    assert [sample["status"] for sample in found["samples"]] == ["skipped", "skipped", "done"]
-    assert answers(found)[:2] == answers(stored)
+    assert [sample["status"] for sample in found["samples"]] == ["done"] * 3
+    assert all(axis["interval"] for sample in found["samples"] for axis in sample["axes"].values())
+    earlier = permea.json("run", "case.ini", "--walls", "voxel", "--sides", "sealed")
+    assert answers(earlier)[:2] == near(answers(stored), 0.06)
     assert keys(stored) - keys(found) == set()

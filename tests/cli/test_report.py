@@ -31,6 +31,11 @@ def shown(figure):
     return near(figure, 5e-4)
 
 
+def earned(figure):
+    """Rounded to two digits or more."""
+    return pytest.approx(figure, abs=10 ** np.floor(np.log10(figure) - 1) / 2)
+
+
 def headline_figures(page, unit):
     return [number(figure) for _, figure, own in page.headlines if own == unit]
 
@@ -51,7 +56,11 @@ def test_the_report_reads_only_keys_that_a_command_writes():
 def test_the_answer_comes_first_on_a_page_that_needs_no_other_file(permea):
     result, page = report(permea, *permea.save(blobs()))
     flow = result["axes"]["z"]
-    assert headline_figures(page, "mD") == [shown(flow["permeability_mD"])]
+    assert headline_figures(page, "mD") == [earned(flow["permeability_mD"])]
+    low, high = map(number, re.search(r"([\d.]+) to ([\d.]+) mD", page.text).groups())
+    assert 0.9 * flow["interval"]["low_mD"] < low <= flow["interval"]["low_mD"]
+    assert 1.1 * flow["interval"]["high_mD"] > high >= flow["interval"]["high_mD"]
+    assert flow["interval"]["advice"] in page.finding("Interval")
     assert headline_figures(page, "%") == [shown(100 * result["porosity"])]
     assert page.source.index('class="answer"') < page.source.index("<dl>") < page.source.index("<h2>")
     assert page.grades["Solver"] == "good" and flow["steps"] in numbers(page.finding("Solver"))
@@ -116,7 +125,7 @@ def test_runs_without_an_ordinary_answer(permea):
     blocked = duct()
     blocked[6] = False
     _, page = report(permea, *permea.save(blocked))
-    assert headline_figures(page, "mD") == [0] and not page.alarms and "Grid" not in page.grades
+    assert headline_figures(page, "mD") == [0] and not page.alarms and page.grades["Interval"] == "caution"
     assert page.grades["Solver"] == "good" and numbers(page.finding("Solver")) == [0]  # k, and no steps
     assert [chart.title[:6] for chart in page.charts] == ["Segmen", "Across", "Porosi"]
 
@@ -124,16 +133,16 @@ def test_runs_without_an_ordinary_answer(permea):
         permea, *permea.save(blobs(porosity=0.8)[:1]), "--depth", "infinite", "--axis", "all"
     )
     assert page.grades["Two dimensions"] == "caution"
-    assert headline_figures(page, "mD") == [shown(result["axes"][axis]["permeability_mD"]) for axis in "xy"]
+    assert headline_figures(page, "mD") == [earned(result["axes"][axis]["permeability_mD"]) for axis in "xy"]
 
 
 def test_studies_have_their_sections(permea):
     grey = np.where(blobs(porosity=0.7), 40, 160) + np.random.default_rng(1).integers(0, 80, (18, 20, 22))
     tifffile.imwrite(permea.folder / "grey.tif", grey.astype(np.uint8))
-    options = "--threshold 110 --threshold-step 8 --size-study nested --pore-sizes --diffusion --extrapolate"
+    options = "--threshold 110 --threshold-step 3 --size-study nested --pore-sizes --diffusion --extrapolate"
     result, page = report(permea, "grey.tif", "--voxel-size", "1um", *options.split())
     flow = result["axes"]["z"]
-    assert headline_figures(page, "mD")[1] == shown(flow["extrapolated_permeability_mD"])
+    assert page.row("Extrapolated to a fine grid (mD)") == [shown(flow["extrapolated_permeability_mD"])]
     assert page.row("Formation factor") == [shown(flow["formation_factor"])]
     assert page.row("Hydraulic tortuosity") == [shown(flow["streamlines"]["tortuosity"])]
     assert not any("–" in row for row in page.rows if len(row) == 2)
@@ -142,11 +151,11 @@ def test_studies_have_their_sections(permea):
     )
     worst = max(abs(point["change"]) for point in flow["threshold_study"]["points"])
     assert page.grades["Threshold"] == ("caution" if worst > 0.1 else "good")
-    assert page.grades["Grid"] == ("caution" if abs(flow["extrapolation"]["grid_error"]) > 0.1 else "good")
+    assert flow["interval"]["high_m2"] > 1.3 * flow["permeability_m2"] and page.grades["Interval"] == "caution"
     assert flow["size_study"]["reason"] in page.text
     chart = page.chart("k against the threshold")
     thresholds, k = chart.values(chart.line(BLUE))
-    assert thresholds == pytest.approx([102, 110, 118], abs=0.05)
+    assert thresholds == pytest.approx([107, 110, 113], abs=0.05)
     assert list(k) == near([point["permeability_mD"] for point in flow["threshold_study"]["points"]], 0.005)
     assert {"k against size", "Pore sizes", "Breakthrough"} <= {chart.title for chart in page.charts}
 
@@ -168,10 +177,10 @@ def test_a_batch_has_its_table_and_its_plot(permea):
     page, k = Report(permea.folder / "out"), [s["axes"]["z"]["permeability_mD"] for s in (first, last)]
     assert page.grades["Samples"] == "bad" and numbers(page.finding("Samples")) == [2, 3]
     assert page.grades["Failed"] == "bad" and lost["error"] in page.finding("Failed")
-    assert page.row("<i>")[:3] == [1, 60, shown(k[0])]
+    assert page.row("<i>")[:3] == [1, 60, earned(k[0])]
     chart = page.chart("k against porosity")
     assert np.array(chart.values(chart.symbols(BLUE))) == near(np.array([[60, 70], k]), 0.005)
-    assert headline_figures(Report(permea.folder / "out/samples/B"), "mD") == [shown(k[1])]
+    assert headline_figures(Report(permea.folder / "out/samples/B"), "mD") == [earned(k[1])]
 
 
 def test_checksums_are_those_of_the_files(permea):

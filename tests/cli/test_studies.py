@@ -28,7 +28,7 @@ def tubes(side=32, width=2):
 @pytest.mark.parametrize("mode", ["nested", "tiled"])
 def test_sub_volumes_are_crops(solver, mode):
     pore = blobs(shape=(17, 18, 21))
-    sample = solver.save(pore)
+    sample = *solver.save(pore), "--walls", "voxel"
     study = size_study(solver, sample, mode, "--out", "out")
     assert study["points"][-1]["shape"] == [21, 18, 17]
     for point in study["points"][::3] + study["points"][-1:]:
@@ -42,6 +42,21 @@ def test_sub_volumes_are_crops(solver, mode):
     assert [float(row["permeability_mD"]) for row in rows] == near(
         [p["permeability_mD"] for p in study["points"]]
     )
+
+
+def test_sub_volumes_keep_the_walls_of_the_whole(permea):
+    rock = "generate:rock --size 24 --voxel-size 1um --porosity 0.6 --correlation-length 5um".split()
+    for point in size_study(permea, rock, "nested")["points"][-3:]:
+        crop = ",".join(f"{at}:{at + side}" for at, side in zip(point["begin"], point["shape"], strict=True))
+        assert point["permeability_m2"] == near(k_of(permea.json("permeability", *rock, "--crop", crop)))
+
+
+def test_a_sub_volume_with_no_solid_leaves_the_answer(permea):
+    pore = np.ones((16, 16, 16), bool)
+    pore[:2, :2] = pore[:2, :, :2] = False
+    study = size_study(permea, permea.save(pore), "tiled", "--sides", "mirror")
+    assert study["verdict"] == "inconclusive" and "no solid" in study["reason"]
+    assert study["points"][-2]["permeability_m2"] is None and study["points"][-1]["permeability_m2"] > 0
 
 
 def test_a_uniform_sample_is_representative(permea):
@@ -84,7 +99,7 @@ def test_no_verdict_without_evidence(permea):
 
 
 def test_parts_of_a_periodic_cell_are_not_periodic(permea):
-    sample = permea.save(blobs(shape=(16, 12, 12)))
+    sample = *permea.save(blobs(shape=(16, 12, 12))), "--walls", "voxel"
     study = size_study(permea, sample, "tiled", "--sides", "periodic", "--ends", "periodic")
     assert (study["sides"], study["ends"]) == ("mirror", "pressure")
     mirrored = permea.json("permeability", *sample, "--sides", "mirror")

@@ -1,4 +1,4 @@
-"""Creeping flow with --walls interpolated."""
+"""Creeping flow between interpolated walls, on the grid and with no correction."""
 
 import meshes
 import numpy as np
@@ -6,7 +6,7 @@ import pytest
 from flow_runs import ENDS, SIDES, solve_input
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from samples import duct, near
+from samples import near
 
 PERIODIC = {"sides": "periodic", "ends": "periodic"}
 PACK = ("generate:random-spheres", "--size", "14,12,16", "--diameter", "6um", "--porosity", 0.5)
@@ -23,7 +23,7 @@ def examples(count):
 
 
 def solve(program, *source, **options):
-    return solve_input(program, *source, walls="interpolated", **options)
+    return solve_input(program, *source, grid_error="off", **options)
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +95,7 @@ def test_plain_stepping_gives_the_same_k(solver):
 
 def test_walls_on_voxel_faces_change_nothing(solver):
     source = meshes.save_stl(solver, meshes.box([0, 0, 0], [8, 3, 2]), meshes.box([2, 5, 4], [5, 9, 7]))
-    assert solve(solver, *source).k == solve_input(solver, *source).k
+    assert solve(solver, *source).k == solve(solver, *source, walls="voxel").k
 
 
 @examples(10)
@@ -136,7 +136,7 @@ def test_refining_voxelizes_afresh(solver, stl):
         if stl:
             source = (*meshes.save_stl(solver, meshes.ball(np.zeros(3), 3, 200)), "--pad", "1um")
         grid = "--voxel-size", f"{1 / scale}um", "--crop", f"{scale}:{7 * scale},:,0:{6 * scale}"
-        return solver.json("permeability", *source, *grid, "--walls", "interpolated", *options)
+        return solver.json("permeability", *source, *grid, "--grid-error", "off", *options)
 
     refined, fine = run(1, "--refine", 2), run(2)
     assert (refined["walls"], refined["shape"], refined["porosity"]) == (
@@ -182,8 +182,3 @@ def test_ranks_with_no_block_stay_idle(permea):
     assert "each rank needs four pages along z, so only 2 of the 4 take part" in shared["notices"]
     assert shared["axes"]["z"]["permeability_m2"] == near(alone["axes"]["z"]["permeability_m2"], 1e-7)
     assert "use 2 at most" in permea.on_ranks(3).refusal(*line, "--size", 16, "--size-study", "nested")
-
-
-def test_a_scan_is_refused(permea):
-    message = permea.refusal("permeability", *permea.save(duct()), "--walls", "interpolated")
-    assert "a scan has only voxels" in message

@@ -48,7 +48,7 @@ def test_slow_flow_approaches_creeping_flow_at_second_order(solver):
             VISCOSITY * point.velocity_m_s / point.gradient_pa_m / found.creeping["permeability_m2"] - 1
         )
     line = "permeability", *PACK, "--voxel-size", "1um", "--sides", "periodic", "--ends", "periodic"
-    k = solver.json(*line, "--walls", "interpolated", "--refine", 2)["axes"]["z"]["permeability_m2"]
+    k = solver.json(*line, "--refine", 2)["axes"]["z"]["grid_permeability_m2"]
     assert found.creeping["permeability_m2"] == near(k, 2e-3)
     assert 0 < gaps[1] < gaps[0] / 3.5 and gaps[1] < 0.05
 

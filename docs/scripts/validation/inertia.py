@@ -7,8 +7,8 @@ from .tables import Rows, held, off_by, percent, table
 
 UNIT_FLUID = "--viscosity 1e-3Pa.s --density 1kg/m3"
 PERIODIC = "--duct periodic --ends periodic"
-FOAM = "pressure-drop generate:foam --ppi 10 --porosity 0.78"
-FOAM_CASE = "run cases/foam.ini"
+FOAM = "pressure-drop generate:foam --ppi 10 --porosity 0.78 --walls voxel"
+FOAM_CASE = "run cases/foam.ini --walls voxel"
 VELOCITIES = "0.0365", "0.1", "0.17", "0.263", "0.5", "0.705", "1.1", "1.89"
 
 
@@ -17,7 +17,7 @@ def cylinder_3d(runner: Runner) -> Rows:
     """Schaefer and Turek (1996). The 3 % allows for a staircase cylinder 20 voxels across."""
     _, y, x = (np.indices((82, 82, 500)) + 0.5) * 0.005
     source = runner.save("cylinder", (x - 0.5) ** 2 + (y - 0.2) ** 2 > 0.05**2, voxel="5mm")
-    flow = f"--axis x --velocity 0.2m/s --inlet parabolic --run-in 0 --run-out 0 {UNIT_FLUID}"
+    flow = f"--axis x --velocity 0.2m/s --inlet parabolic --run-in 0 --run-out 0 --walls voxel {UNIT_FLUID}"
     probes = "--probe 0.45,0.2,0.205m --probe 0.55,0.2,0.205m"
     (point,) = runner.run(f"pressure-drop {source} {flow} {probes}")["points"]
     rows = runner.reference("schaefer_turek.csv")
@@ -36,7 +36,7 @@ def random_bed(runner: Runner) -> Rows:
         r for r in runner.reference("spheres_random_inertial.csv") if r["phi"] == "0.5" and r["Re"] != "0"
     ]
     velocities = ",".join(str(float(row["Re"]) * 1e-3 / 0.032) for row in rows)
-    result = runner.run(f"pressure-drop {bed} {PERIODIC} {UNIT_FLUID} --velocity {velocities}m/s")
+    result = runner.run(f"pressure-drop {bed} {PERIODIC} --walls voxel {UNIT_FLUID} --velocity {velocities}m/s")
     for row, point in zip(rows, result["points"], strict=True):
         drag = (
             point["gradient_pa_m"] * 0.032**2 / (18 * (1 - result["porosity"]) * 1e-3 * point["velocity_m_s"])
@@ -51,7 +51,7 @@ def ct_foam(runner: Runner) -> Rows:
     """The 5 % allows for a mesh that holds less solid than the scan, and has a grid of its own."""
     line = "pressure-drop data/foam/uintah_ct_foam/foam_ct.{} --voxel-size 40um --fluid air --duct round"
     sources = "tif --pore 0", "stl --stl-unit 40um"
-    scan, mesh = runner.run_all(line.format(source) + " --velocity 0.002,0.02m/s" for source in sources)
+    scan, mesh = runner.run_all(line.format(source) + " --walls voxel --velocity 0.002,0.02m/s" for source in sources)
     pairs = zip(scan["points"], mesh["points"], strict=True)
     worst = max(
         abs(of_mesh["pressure_drop_pa"] / of_scan["pressure_drop_pa"] - 1) for of_scan, of_mesh in pairs

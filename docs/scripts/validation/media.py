@@ -15,7 +15,7 @@ def noise(random: Generator, width: float, shape: tuple[int, ...] = (SIDE,) * 3)
     """White noise, blurred by a Gaussian so many voxels wide, with a variance of 1."""
     waves = np.fft.rfftn(random.standard_normal(shape))
     for axis, side in enumerate(shape):
-        frequencies = (np.fft.rfftfreq if axis == len(shape) - 1 else np.fft.fftfreq)(side)
+        frequencies = np.fft.fftfreq(side)[: waves.shape[axis]]
         damping = np.exp(-2 * (np.pi * width * frequencies) ** 2)
         waves *= damping.reshape([-1 if other == axis else 1 for other in range(len(shape))])
     field = np.fft.irfftn(waves, shape, range(len(shape)))
@@ -124,6 +124,28 @@ def bubbles(random: Generator) -> Pores:
     return ~scatter(random, balls(random, 22, 34), random.uniform(0.4, 0.5))
 
 
+def cubes(random: Generator) -> Pores:
+    """Crystals that lie at all angles, as in a dolomite."""
+
+    def grains() -> Iterator[Pores]:
+        z, y, x = offsets(52)
+        while True:
+            edges, half = np.linalg.qr(random.standard_normal((3, 3)))[0], random.uniform(20, 30)
+            yield np.logical_and.reduce([abs(a * x + b * y + c * z) < half for a, b, c in edges])
+
+    return scatter(random, grains(), random.uniform(0.25, 0.35))
+
+
+def channels(random: Generator) -> Pores:
+    """Winding tubes, as a rock gets by dissolution."""
+    return lowest(np.hypot(noise(random, 22), noise(random, 22)), random.uniform(0.25, 0.3))
+
+
+def stretched_rock(random: Generator) -> Pores:
+    """Pores that are flattened across the flow, as in a bedded rock."""
+    return lowest(noise(random, 22, (2 * SIDE, SIDE, SIDE))[::2], random.uniform(0.3, 0.35))
+
+
 def gyroid(random: Generator) -> Pores:
     z, y, x = (
         2 * np.pi * 3 * np.arange(SIDE, dtype=np.float32).reshape(shape) / SIDE + random.uniform(0, 6)
@@ -148,5 +170,8 @@ KINDS: dict[str, Callable[[Generator], Pores]] = {
         flakes,
         bubbles,
         gyroid,
+        cubes,
+        channels,
+        stretched_rock,
     )
 }
