@@ -14,11 +14,6 @@ struct Levels {
   ByteSlices windows[LEVEL_WINDOWS]; /* of other ranks */
 };
 
-/* The share of the way from a pore's centre to a solid one at which the wall lies. */
-static inline float levels_crossing(int pore, int solid) {
-  return ((float)pore + 0.5F) / (float)(pore - solid);
-}
-
 /* Collective, as are all that take an Error. Makes *shape from the bytes, which it takes over even on
  * failure. They span the same box as a mask of `size`. With fewer than `least_slices` a rank, every rank gets
  * them all.

@@ -17,7 +17,7 @@ typedef struct {
 
 /* 36 times the weight of a moving direction, on the lattice that has these links. */
 PORTABLE int link_weight(uint32_t links, int i) {
-  return !(links >> i & 1) ? 0 : (i > AXIAL_DIRECTIONS ? 1 : (links == PLANE_LINKS ? 4 : 2));
+  return (int)(links >> i & 1) * (i > AXIAL_DIRECTIONS ? 1 : 2 + 2 * (links == PLANE_LINKS));
 }
 
 /* From 1 / d of each link, which lie `pitch` apart. */

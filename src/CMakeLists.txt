@@ -1,5 +1,5 @@
 permea_library(permea_lattice lattice)
-set_source_files_properties(lattice/balance.c lattice/friction.c PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math") # to vectorise
+set_source_files_properties(lattice/balance.c lattice/friction.c lattice/wall_distance.c PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math") # to vectorise
 target_link_libraries(permea_lattice PUBLIC permea_geometry permea_kernels)
 
 permea_library(permea_solver solver)

@@ -82,11 +82,12 @@ CLONED static int scale_values(const float *restrict row, int64_t count, float m
                                int8_t *restrict bytes) {
   int nans = 0;
   for (int64_t x = 0; x < count; x++) {
-    const float grey = (row[x] - middle) * gain, known = isnan(grey) ? -GREY_UNIT / 2.0F : grey;
+    const float grey = (row[x] - middle) * gain + 128.5F, raised = grey > 0 ? grey : 0;
     nans += isnan(grey) != 0;
-    const float raised = known > INT8_MIN ? known : INT8_MIN, held = raised < INT8_MAX ? raised : INT8_MAX;
-    bytes[x] = (int8_t)((int)(held + 128.5F) - 128);
+    bytes[x] = (int8_t)((int)(raised < UINT8_MAX ? raised : UINT8_MAX) - 128);
   }
+  for (int64_t x = 0; nans > 0 && x < count; x++)
+    if (isnan(row[x])) bytes[x] = -GREY_UNIT / 2;
   return nans;
 }
 

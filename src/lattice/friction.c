@@ -11,6 +11,19 @@ static int64_t nodes_before(const Lattice *lattice, int64_t word) {
   return word < grid_words(&lattice->host) ? lattice->host.before[word] : lattice->nodes;
 }
 
+static void meet_each(const Lattice *lattice, const Shape *shape, Voxel start, const uint64_t cut[Q],
+                      float nearness[Q][64]) {
+  for (int i = 1; i < Q; i++) {
+    for (int n = 0; n < 64; n++) nearness[i][n] = 1;
+    for (uint64_t bits = cut[i]; bits; bits &= bits - 1) {
+      Voxel v = start;
+      v.x[0] += lowest_bit(bits);
+      const float distance = wall_distance(lattice, shape, v, i);
+      nearness[i][lowest_bit(bits)] = 1 / (distance > FRICTION_NEAREST ? distance : FRICTION_NEAREST);
+    }
+  }
+}
+
 /* `batch` begins at node `first`. */
 CLONED static void place_word(const Lattice *lattice, const Shape *shape, int64_t word, int64_t first,
                               const Friction *batch) {
@@ -18,29 +31,18 @@ CLONED static void place_word(const Lattice *lattice, const Shape *shape, int64_
   const uint32_t links = lattice->stencil.links;
   const uint64_t nodes = grid->bits[word];
   const Voxel start = grid_word_start(grid, word);
-  const bool is_quick = levels_on_grid(shape);
-  const LevelRows around = is_quick ? level_rows(lattice, shape, start) : (LevelRows){.width = 0};
-  uint64_t open[Q];
-  links_of_word(grid, word, open);
-  const int count = count_bits(nodes);
+  uint64_t cut[Q];
+  links_of_word(grid, word, cut);
+  for (int i = 1; i < Q; i++) cut[i] = links >> i & 1 ? nodes & ~cut[i] : 0;
   float nearness[Q][64];
-  UNROLL
-  for (int i = 1; i < Q; i++) {
-    for (int n = 0; n < 64; n++) nearness[i][n] = 1;
-    for (uint64_t cut = links >> i & 1 ? nodes & ~open[i] : 0; cut; cut &= cut - 1) {
-      Voxel v = start;
-      v.x[0] += lowest_bit(cut);
-      const float distance =
-          is_quick ? level_rows_distance(&around, v.x[0], i) : wall_distance(lattice, shape, v, i);
-      nearness[i][count_bits(nodes & ((cut & -cut) - 1))] =
-          1 / (distance > FRICTION_NEAREST ? distance : FRICTION_NEAREST);
-    }
-  }
+  if (levels_on_grid(shape)) wall_nearness(lattice, shape, start, cut, 1 / FRICTION_NEAREST, nearness);
+  else meet_each(lattice, shape, start, cut, nearness);
   uint32_t words[FRICTION_WORDS][64];
   const Friction own = {{words[0], words[1], words[2]}};
-  for (int n = 0; n < (count + 15) / 16 * 16; n++) friction_store(&own, n, links, &nearness[0][n], 64);
-  for (int k = 0; k < FRICTION_WORDS; k++)
-    memcpy(batch->words[k] + grid->before[word] - first, words[k], (size_t)count * sizeof(uint32_t));
+  for (int n = 0; n < 64; n++) friction_store(&own, n, links, &nearness[0][n], 64);
+  int64_t node = grid->before[word] - first;
+  for (uint64_t bits = nodes; bits; bits &= bits - 1, node++)
+    for (int k = 0; k < FRICTION_WORDS; k++) batch->words[k][node] = words[k][lowest_bit(bits)];
 }
 
 Status friction_place(const Lattice *lattice, const Shape *shape, Error *err) {

@@ -1,5 +1,10 @@
 #include "src/lattice/wall_distance.h"
 
+#include <string.h>
+
+#include "base/clones.h"
+#include "base/order.h"
+
 static Vector centre_of(Voxel v) {
   return (Vector){{v.x[0] + 0.5, v.x[1] + 0.5, v.x[2] + 0.5}};
 }
@@ -23,27 +28,58 @@ static int64_t fold_along(const Lattice *lattice, int axis, int64_t at) {
   return fold_index(at, count, lattice->host.faces[axis] == FACE_PERIODIC);
 }
 
-LevelRows level_rows(const Lattice *lattice, const Shape *shape, Voxel start) {
-  const Grid *grid = &lattice->host;
+/* The levels of 64 voxels of a row, and of one more at each end. */
+static void widen_levels(const Lattice *lattice, const Shape *shape, Voxel start, float levels[66]) {
   const double *origin = shape->origin.at;
-  const int64_t slice = lattice->slab.first + start.x[2];
-  LevelRows around = {.width = grid->size[0], .wraps = grid->faces[0] == FACE_PERIODIC};
+  const int8_t *row =
+      levels_row(shape->levels, fold_along(lattice, 1, start.x[1]) + (int64_t)origin[1],
+                 fold_along(lattice, 2, lattice->slab.first + start.x[2]) + (int64_t)origin[2]) +
+      (int64_t)origin[0];
+  const int x = start.x[0], count = (int)clamp_whole(lattice->host.size[0] - x, 0, 64);
+  int8_t padded[64] = {0};
+  const int8_t *bytes = count < 64 ? memcpy(padded, row + x, (size_t)count) : row + x;
+  for (int n = 0; n < 64; n++) levels[1 + n] = (float)bytes[n] + 0.5F;
+  levels[0] = (float)row[fold_along(lattice, 0, x - 1)] + 0.5F;
+  levels[65] = 0;
+  levels[1 + count] = (float)row[fold_along(lattice, 0, x + count)] + 0.5F;
+}
+
+/* Those of the 64 voxels whose link i crosses a sealed face. */
+static uint64_t sealed_links(const Lattice *lattice, Voxel start, int i) {
+  const Grid *grid = &lattice->host;
+  for (int axis = 2; axis > 0; axis--) {
+    const int64_t from = (axis == 2 ? lattice->slab.first : 0) + start.x[axis] - lattice_c(i, axis),
+                  count = axis == 2 ? lattice->slab.slices : grid->size[axis];
+    if (grid->faces[axis] == FACE_SEALED && (from < 0 || from >= count)) return UINT64_MAX;
+  }
+  const int lane = (lattice_c(i, 0) > 0 ? 0 : grid->size[0] - 1) - start.x[0];
+  return grid->faces[0] == FACE_SEALED && lattice_c(i, 0) != 0 && lane >= 0 && lane < 64 ? UINT64_C(1) << lane : 0;
+}
+
+/* The level is linear along a link. */
+static void near_lanes(const float *restrict there, const float *restrict per_level, uint32_t cut, uint32_t sealed, float most, float *restrict nearness) {
+  for (int n = 0; n < 32; n++) {
+    const float met = there[n] < 0 ? 1 - there[n] * per_level[n] : 2, least = sealed >> n & 1 ? 2 : 1;
+    const float raised = met > least ? met : least, held = raised < most ? raised : most;
+    nearness[n] = cut >> n & 1 ? held : 1;
+  }
+}
+
+CLONED void wall_nearness(const Lattice *lattice, const Shape *shape, Voxel start, const uint64_t cut[Q], float most,
+                          float nearness[Q][64]) {
+  float rows[3][3][66], per_level[64];
   for (int z = 0; z < 3; z++)
     for (int y = 0; y < 3; y++)
-      around.rows[z][y] =
-          levels_row(shape->levels, fold_along(lattice, 1, start.x[1] + y - 1) + (int64_t)origin[1],
-                     fold_along(lattice, 2, slice + z - 1) + (int64_t)origin[2]) +
-          (int64_t)origin[0];
-  for (int axis = 0; axis < 3; axis++) {
-    const int64_t at = axis == 2 ? slice : start.x[axis],
-                  count = axis == 2 ? lattice->slab.slices : grid->size[axis];
-    for (int i = 1; i < Q && grid->faces[axis] == FACE_SEALED; i++) {
-      const int c = lattice_c(i, axis);
-      if (axis == 0) around.sealed_ends[c < 0] |= (uint32_t)(c != 0) << i;
-      else around.sealed |= (uint32_t)(at - c < 0 || at - c >= count) << i;
-    }
+      widen_levels(lattice, shape, (Voxel){{start.x[0], start.x[1] + y - 1, start.x[2] + z - 1}}, rows[z][y]);
+  for (int n = 0; n < 64; n++) per_level[n] = 1 / rows[1][1][1 + n];
+  UNROLL
+  for (int i = 1; i < Q; i++) {
+    const float *there = rows[1 - lattice_c(i, 2)][1 - lattice_c(i, 1)] + 1 - lattice_c(i, 0);
+    const uint64_t sealed = sealed_links(lattice, start, i);
+    for (int n = 0; n < 64; n += 32)
+      near_lanes(there + n, per_level + n, (uint32_t)(cut[i] >> n), (uint32_t)(sealed >> n), most,
+                 nearness[i] + n);
   }
-  return around;
 }
 
 float wall_distance(const Lattice *lattice, const Shape *shape, Voxel v, int i) {
