@@ -12,7 +12,7 @@
   error, exit_status, expected, extrapolated_permeability_m2, extrapolated_permeability_mD, extrapolation, \
   field, file, first_m, fit, fit_deviation, flow, flow_column, flow_measures, flow_rate_m3_s, fluid, \
   fluid_nodes, folder, force_n, format, formation_factor, frames, from, from_m, from_voxels, generated, \
-  gradient_pa_m, grain, grid, grid_error, grid_permeability_m2, halo_bytes, high_m2, high_mD, \
+  gradient_pa_m, grain, grid, grid_error, grid_formation_factor, grid_permeability_m2, halo_bytes, high_m2, high_mD, \
   higher_threshold_mD, histogram, host, host_output, hydraulic_diameter_m, inayat, inflow_m3_s, inlet, \
   input, input_files, input_sha256, interval, iteration_error, key, kind, lambda, largest_bytes, lattice, \
   lattice_viscosity, length_m, level, limit_of, limited_by, longest_write_s, low_m2, low_mD, \
@@ -26,7 +26,7 @@
   rank_nodes, ranks, read, reason, refine, refined_permeability_m2, relative_error, relative_jump, \
   residuals, resolution, result, resumed, retreats, retries, returned, reynolds, reynolds_length_m, \
   rig_data, run_in_m, run_out_m, samples, scatter, seed, series, shape, share, sides, size_m, size_study, \
-  size_verdict, sizes, smagorinsky, solid, solid_value, solve, solver, solver_double, solver_single, \
+  size_verdict, sizes, slip, smagorinsky, solid, solid_value, solve, solver, solver_double, solver_single, \
   spacing_m, specific_surface_per_m, status, steady, step, steps, stl_unit_m, stop_reason, streamlines, \
   surface_area_m2, tensor, tensor_m2, text, thinness, threads, threshold, threshold_origin, threshold_study, \
   throat_m, throat_voxels, time, time_s, time_step_limit, time_step_s, to, to_m, to_voxels, tolerance, \

@@ -15,8 +15,10 @@ enum { FEW_VALUES = 8, GUESSES = 2, FITS = 4 };
 #define MOST_NOISE 0.36
 #define MOST_VARIANCE 16.0
 
-/* Edges that ask for less blur than this are sharper than the mean over a voxel allows. */
+/* Edges that ask for less blur than this are sharper than the mean over a voxel allows. Such a scan is
+ * taken as a mask, unless its noise would speckle that. */
 #define SHARP_VARIANCE (-0.1)
+#define SPECKLING_NOISE 0.11
 
 /* Arrays with a value for each probe. */
 enum { GREY, SMOOTH, SLOPE, RIDGE, DEPTH, MODEL, BEND, MISS, GRAIN, ARRAY_COUNT };
@@ -246,7 +248,7 @@ static void measure(Survey *s, float sign, Phases *phases) {
   }
   const double contrast = s->solid - s->pore;
   if (!(contrast > 0 && s->variance < MOST_VARIANCE && scatter(s) < MOST_NOISE)) return;
-  *phases = (Phases){s->variance < SHARP_VARIANCE ? PHASES_SHARP : PHASES_BLURRED,
+  *phases = (Phases){s->variance < SHARP_VARIANCE && scatter(s) < SPECKLING_NOISE ? PHASES_SHARP : PHASES_BLURRED,
                      sign * round_to(s->pore, contrast / 500),
                      sign * round_to(s->solid, contrast / 500),
                      round_to(sqrt(fmax(s->variance, 0)), 0.05),

@@ -79,7 +79,7 @@ static bool add_flow_measures(json_t *place) {
     return false;
   if (tree_get(place, "grid/order"))
     return json_object_update_new(json_object_get(place, "grid"),
-                                  json_pack("{ss ss ss ss ss}", "odd_at_edges", "nan", "odd_elsewhere", "nan", "wall_faces", "nan", "openness", "nan", "pressure_spread", "nan")) == 0;
+                                  json_pack("{ss ss ss ss ss ss}", "slip", "nan", "odd_at_edges", "nan", "odd_elsewhere", "nan", "wall_faces", "nan", "openness", "nan", "pressure_spread", "nan")) == 0;
   const char *key = NULL;
   json_object_foreach(place, key, inner) {
     if (!add_flow_measures(inner)) return false;

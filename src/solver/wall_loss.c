@@ -10,8 +10,8 @@
 
 enum { POINTS = 101, CHUNK = 1 << 14 };
 
-/* Past so many walls, the openness is taken from some rows only. */
-#define OPENNESS_WALLS 1e5
+/* Past so many walls, their shape is taken from some rows only. */
+#define SURVEYED_WALLS 1e5
 
 typedef struct {
   const Lattice *lattice;
@@ -94,7 +94,12 @@ static Status measure_throat(const Weights *w, int reach, double *width, Error *
   return STATUS_OK;
 }
 
-enum { SUM_WEIGHT, SUM_OPENNESS, SUM_COUNT };
+enum { SUM_WEIGHT, SUM_OPENNESS, SUM_STRESS, SUM_SLIP, SUM_COUNT };
+
+/* A wall at d gives a slit H wide an error of (4 d - 6 d^2 - 1/4) / H^2, and its odd share is 1 / (2 H^2). */
+static double slip_at(double distance) {
+  return 4 * (4 * distance - 6 * distance * distance - 0.5);
+}
 
 static void add_word(const Weights *w, int64_t word, double sums[SUM_COUNT]) {
   const Lattice *lattice = w->lattice;
@@ -112,19 +117,23 @@ static void add_word(const Weights *w, int64_t word, double sums[SUM_COUNT]) {
       const double share = shape_meet(&lattice->shape, centre, vector_add(centre, way)),
                    weight = weight_of(w, node) / count;
       const double openness =
-          isnan(share) ? 0 : levels_openness(&lattice->shape, vector_step(centre, share, way));
+          isnan(share) || !lattice->shape.levels ? 0 : levels_openness(&lattice->shape, vector_step(centre, share, way));
       sums[SUM_WEIGHT] += weight;
       sums[SUM_OPENNESS] += weight * openness;
+      /* The node's loss is the square of the stress, over the length from the wall to half-way to the next. */
+      const double distance = isnan(share) ? 0.5 : share, stress = weight / (distance + 0.5);
+      sums[SUM_STRESS] += stress;
+      sums[SUM_SLIP] += stress * slip_at(distance);
     }
   }
 }
 
 /* The rows are the same however the ranks share them, and each is taken once in every `step` slices. */
-static Status measure_openness(const Weights *w, WallShape *shape, Error *err) {
+static Status survey_walls(const Weights *w, WallShape *shape, Error *err) {
   const Lattice *lattice = w->lattice;
   const Grid *grid = &lattice->host;
   const Slab slab = lattice->slab;
-  const int64_t step = (int64_t)ceil(lattice->walls / OPENNESS_WALLS);
+  const int64_t step = (int64_t)ceil(lattice->walls / SURVEYED_WALLS);
   TRY(levels_fetch(&lattice->shape, (Range){slab.first, slab.first + grid->size[2]}, slab.slices, err));
   double(*slices)[SUM_COUNT] = calloc((size_t)grid->size[2], sizeof *slices), sums[SUM_COUNT] = {0};
   if (!slices) return error_memory(err, "the throats");
@@ -140,7 +149,10 @@ static Status measure_openness(const Weights *w, WallShape *shape, Error *err) {
     for (int k = 0; k < SUM_COUNT; k++) sums[k] += slices[z][k];
   free(slices);
   comm_reduce(slab.comm, REDUCE_SUM, sums, SUM_COUNT);
-  if (sums[SUM_WEIGHT] > 0) shape->openness = sums[SUM_OPENNESS] / sums[SUM_WEIGHT];
+  if (sums[SUM_WEIGHT] > 0) {
+    shape->openness = sums[SUM_OPENNESS] / sums[SUM_WEIGHT];
+    shape->slip = sums[SUM_SLIP] / sums[SUM_STRESS];
+  }
   return STATUS_OK;
 }
 
@@ -156,7 +168,7 @@ Status wall_loss_measure(Layout layout, const void *weights, int reach, WallShap
   *shape = (WallShape){.throat = NAN};
   Status status = w.sums && w.values ? backend_status(backend, err) : error_memory(err, "the throats");
   if (status == STATUS_OK) status = measure_throat(&w, reach, &shape->throat, err);
-  if (status == STATUS_OK && lattice->shape.levels) status = measure_openness(&w, shape, err);
+  if (status == STATUS_OK && shape_exists(&lattice->shape)) status = survey_walls(&w, shape, err);
   free(w.sums);
   free(copy);
   return status;

@@ -7,6 +7,7 @@
 typedef struct {
   double throat;   /* the median width of the pores, in voxels */
   double openness; /* the mean of levels_openness; 0 unless the sample is a scan */
+  double slip;     /* what walls add to the k of a slit for not lying half-way, over the odd share of its loss */
 } WallShape;
 
 /* `weights` is an array on the back end. No pore counts as wider than `reach`. Collective. */

@@ -16,13 +16,13 @@ static double curvedness(const FlowMeasures *flow) {
   return clamp(4 * flow->odd_at_edges / odd_share(flow), 0, 1);
 }
 
-/* The error is of the size of the odd share. Flat walls conduct too well. So do the struts of a foam, which
+/* The error is of the size of the odd share. Flat walls conduct too well, unless they lie near a node. So do the struts of a foam, which
  * take little of the loss for that share, while the throats of a rock take much and conduct too badly. */
 GridLimit estimate_limit(const FlowMeasures *flow) {
   const double odd = odd_share(flow), curved = curvedness(flow);
   const double slope = clamp(1.6 * (2.12 - flow->wall_faces / pow(odd, 0.3)), -1.3, 1.3);
-  return (GridLimit){-odd * (curved * slope + (1 - curved) * 0.8),
-                     hypot((0.85 - 0.3 * curved) * odd, 9 * odd * odd)};
+  return (GridLimit){-odd * (curved * slope + (1 - curved) * (0.8 + flow->walls.slip)),
+                     hypot((0.85 - 0.3 * curved + 0.25 * (1 - curved) * fabs(flow->walls.slip)) * odd, 9 * odd * odd), false};
 }
 
 /* As a solve on the scan's own voxels would have found them. */
@@ -55,6 +55,13 @@ static WallError wall_error(const WallQuality *walls, const FlowMeasures *flow) 
   return (WallError){error, width, hypot(width, 2.2 * fmax(walls->thinness - 0.15, 0))};
 }
 
+/* A finer grid than the scan's own sees that its walls are flat between the voxels, which narrows the pores. */
+static double facet_error(const WallQuality *walls, const FlowMeasures *own, GridLimit limit) {
+  if (walls->source == WALLS_FROM_SURFACE) return 0;
+  const double seen = limit.is_measured ? 1 : 1 - 1 / pow(fmax(walls->coarseness, 1), 2);
+  return -seen * fmin(11 * pow(own->odd_at_edges, 2), 0.5);
+}
+
 /* Pressure ends free the throats that they cut, and mirror sides block paths. Both act within a distance that
  * the spread of the pressure measures, and in a cube they cancel on average. */
 static WallError box_error(const Sample *sample, Faces faces, const FlowMeasures *flow) {
@@ -77,20 +84,25 @@ static void add_cause(Estimate *estimate, Cause cause, double below, double abov
 Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeasures *flow, GridLimit limit) {
   const WallQuality *walls = &sample->walls;
   Estimate estimate = {.correction = limit.correction};
-  const double grid = limit.width + 2 * walls->rounding;
+  const FlowMeasures own = on_scan_grid(flow, walls->coarseness);
+  const double facets = facet_error(walls, &own, limit), grid = hypot(limit.width, 0.4 * facets) + 2 * walls->rounding;
   add_cause(&estimate, CAUSE_GRID, grid, grid);
   const WallError box = box_error(sample, faces, flow);
   add_cause(&estimate, CAUSE_BOX, box.below, box.above);
   if (walls->source == WALLS_FROM_SURFACE) return estimate;
-  const FlowMeasures own = on_scan_grid(flow, walls->coarseness);
   const WallError scan = wall_error(walls, &own);
-  estimate.correction -= clamp(scan.error, -MOST_CORRECTION, MOST_CORRECTION);
+  estimate.correction -= clamp(scan.error + facets, -MOST_CORRECTION, MOST_CORRECTION);
   add_cause(&estimate, CAUSE_WALLS, scan.below, scan.above);
   /* The interval reaches on to what our own threshold would give. */
   const double change = walls->shift * own.wall_faces * (1.3 + 0.5 * own.wall_faces);
   estimate.below += fmax(change, 0), estimate.above += fmax(-change, 0);
   estimate.widths[CAUSE_THRESHOLD] = fabs(change);
   return estimate;
+}
+
+/* The links along the axes miss some of the paths round curved walls. */
+double estimate_formation_correction(const FlowMeasures *flow) {
+  return -fmin(flow->odd_at_edges, 0.3);
 }
 
 Cause estimate_main_cause(const Estimate *estimate) {

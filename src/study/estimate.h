@@ -21,12 +21,16 @@ typedef struct {
 /* What is known of the limit of ever finer grids on the same walls. */
 typedef struct {
   double correction, width;
+  bool is_measured; /* by a finer solve */
 } GridLimit;
 
 /* That, as far as one solve tells. */
 GridLimit estimate_limit(const FlowMeasures *flow);
 
 Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeasures *flow, GridLimit limit);
+
+/* From the grid's formation factor to the best one, as a logarithm. */
+double estimate_formation_correction(const FlowMeasures *flow);
 
 Cause estimate_main_cause(const Estimate *estimate);
 

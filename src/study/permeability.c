@@ -132,11 +132,13 @@ static void conclude(const Sample *sample, const PermeabilityRequest *request, P
   result->grid_m2 =
       result->solve.permeability * sample->medium.voxel_m * sample->medium.voxel_m / sample->inside;
   result->formation_factor = request->diffuses ? sample->inside / result->diffusion.conductivity : NAN;
-  if (is_wanted && isfinite(flow->wall_faces))
+  if (is_wanted && isfinite(flow->wall_faces)) {
     permeability_correct(sample, request, estimate_limit(flow), result);
-  else
+    result->formation_factor *= exp(estimate_formation_correction(flow));
+  } else {
     permeability_settle(sample, request, is_wanted && result->nodes == 0 ? NO_UPPER_BOUND : NO_ESTIMATE,
                         result);
+  }
   result->one_grid_m2 = result->permeability_m2;
 }
 

@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "geometry/clusters.h"
 #include "geometry/generate/estimate.h"
+#include "geometry/levels.h"
 #include "geometry/scan/load.h"
 #include "geometry/slabs.h"
 #include "geometry/wall_survey.h"
@@ -164,8 +165,9 @@ static Status measure_mask(Sample *sample, Comm *comm, Messages *messages, Error
   TRY(slabs_spread(&sample->medium.pore, comm, most, err));
   for (int axis = 0; axis < 3; axis++) sample->size[axis] = mask_whole_side(sample->medium.pore, axis);
   const int64_t pores = mask_whole_count(sample->medium.pore);
-  /* A mask says no more of the volume than its count does. */
-  if (pores > 0 && (sample->walls.source == WALLS_FROM_SURFACE || sample->walls.source == WALLS_FROM_GREYS)) {
+  /* A mask on its own grid says no more of the volume than its count does. */
+  const Shape *shape = &sample->medium.shape;
+  if (pores > 0 && shape_exists(shape) && !(sample->walls.source == WALLS_FROM_MASK && levels_on_grid(shape))) {
     WallSurvey survey;
     TRY(wall_survey(&sample->medium, POROSITY_FACES, &survey, err));
     sample->wall_gain = fmin(1 + survey.extra_pore / (double)pores, 1 / sample_share(sample, pores));
