@@ -29,17 +29,28 @@ static double reach_along(const Mask *face, int axis) {
   return reach / half;
 }
 
+static Status reach_in_plane(const Mask *pore, int across, int64_t place, int along, double *reach,
+                             Error *err) {
+  Mask *plane = NULL;
+  TRY(slabs_plane(pore, across, place, &plane, err));
+  *reach = reach_along(plane, along);
+  mask_destroy(plane);
+  return STATUS_OK;
+}
+
+/* A circle's chord is short on the face, and 0.87 of its diameter a quarter of the way in. */
 Status box_faces_touch_round(const Mask *pore, int axis, bool *found, Error *err) {
   bool touches = false, fits = true;
   for (int side = 0; side < 4; side++) {
     const int across = (axis + 1 + side / 2) % 3;
-    const int64_t width = mask_whole_side(pore, across);
-    Mask *face = NULL;
-    TRY(slabs_plane(pore, across, side % 2 * (width - 1), &face, err));
-    const double reach = reach_along(face, 3 - axis - across), depth = 1.3 / (double)width;
-    mask_destroy(face);
-    touches |= reach >= 0;
-    fits &= width >= 8 && reach * reach <= depth * (2 - depth);
+    const int64_t width = mask_whole_side(pore, across), face = side % 2 * (width - 1),
+                  inside = face + (side % 2 ? -width / 4 : width / 4);
+    const double depth = 1.3 / (double)width;
+    double outer = 0, inner = 0;
+    TRY(reach_in_plane(pore, across, face, 3 - axis - across, &outer, err));
+    TRY(reach_in_plane(pore, across, inside, 3 - axis - across, &inner, err));
+    touches |= outer >= 0;
+    fits &= width >= 8 && (outer < 0 || outer * outer <= depth * (2 - depth)) && inner > 0.6;
   }
   *found = touches && fits;
   return STATUS_OK;

@@ -25,7 +25,7 @@
   pressure_spread_voxels, principal_directions, principal_m2, principal_mD, probes_pa, radius_voxels, \
   rank_nodes, ranks, read, reason, refine, refined_permeability_m2, relative_error, relative_jump, \
   residuals, resolution, result, resumed, retreats, retries, returned, reynolds, reynolds_length_m, \
-  rig_data, run_in_m, run_out_m, samples, scatter, seed, series, shape, share, sides, size_m, size_study, \
+  rig_data, run_in_m, run_out_m, samples, scatter, seed, series, shape, share, sharpness, sides, size_m, size_study, \
   size_verdict, sizes, slip, smagorinsky, solid, solid_value, solve, solver, solver_double, solver_single, \
   spacing_m, specific_surface_per_m, status, steady, step, steps, stl_unit_m, stop_reason, streamlines, \
   surface_area_m2, tensor, tensor_m2, text, thinness, threads, threshold, threshold_origin, threshold_study, \

@@ -10,23 +10,21 @@ import argparse
 import json
 import shutil
 import statistics
-import struct
 import subprocess
 import tempfile
 import time
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tifffile
 
 Result = dict[str, Any]
 Rows = Iterator[list[str]]
 ROCK = "--voxel-size 5.345um --correlation-length 33um --porosity 0.196"  # as Berea's
-FOAM = "--voxel-size 0.1mm --ppi 10 --porosity 0.85"
 
 
 @dataclass
@@ -39,6 +37,10 @@ class Bench:
     @property
     def berea(self) -> str:
         return "berea.tif --voxel-size 5.345um --pore 0"
+
+    @property
+    def foam(self) -> str:
+        return f"{self.data / 'foam/uintah_ct_foam/foam_ct.tif'} --voxel-size 1um --pore 0"
 
     def run(self, line: str, program: Path | None = None, ranks: int = 1) -> Result:
         """The JSON result, with the seconds from start to exit added as `wall`."""
@@ -87,30 +89,49 @@ def threads(bench: Bench) -> Rows:
         ]
 
 
+def save_slices(folder: Path, slices: Iterator[np.ndarray]) -> None:
+    folder.mkdir()
+    for z, values in enumerate(slices):
+        tifffile.imwrite(folder / f"slice{z:04}.tif", values)
+
+
+def sharp_scan(bench: Bench) -> str:
+    """A rock of 1000^3 voxels as noisy 16-bit slices, with no blur."""
+    if not (bench.folder / "sharp").exists():
+        bench.run(f"generate rock --size 1000 {ROCK.replace('0.196', '0.2')} --output mask.tif")
+        noise = np.random.default_rng(1).integers(10000, 18000, (2000, 1000), dtype=np.uint16)
+        with tifffile.TiffFile(bench.folder / "mask.tif") as mask:
+            solids = (page.asarray() > 0 for page in mask.pages)
+            greys = (solid * np.uint16(30000) + noise[z : z + 1000] for z, solid in enumerate(solids))
+            save_slices(bench.folder / "sharp", greys)
+    return "sharp --voxel-size 5.345um"
+
+
+def blurred_scan(bench: Bench) -> str:
+    """The same from the model scanner, as 125 copies of a periodic cell."""
+    bench.run(f"generate rock --size 200 {ROCK} --scan-blur 0.7 --scan-noise 0.08 --output cell.tif")
+    cell = tifffile.imread(bench.folder / "cell.tif") * np.uint16(200)
+    save_slices(bench.folder / "blurred", (np.tile(cell[z % 200], (5, 5)) for z in range(1000)))
+    return "blurred --voxel-size 5.345um"
+
+
 def runs(bench: Bench) -> Rows:
-    stages = ["Read", "GPU start", "Clusters", "Node list", "Solve", "Start to exit"]
-    yield ["Sample", "Nodes", "Steps", *stages, "ns a node", "GPU bytes a node", "Host bytes a voxel"]
-    bench.run(f"generate rock --size 400 {ROCK} --output rock400.tif")
-    bench.run(f"generate rock --size 1000 {ROCK} --output rock1000.tif")
-    bench.run(f"generate foam --size 400 {FOAM} --output foam400.tif")
-    (bench.folder / "foam_ct.tif").symlink_to(bench.data / "foam" / "uintah_ct_foam" / "foam_ct.tif")
-    samples = [(f"Berea, {axis}", f"{bench.berea} --axis {axis}") for axis in "xz"]
-    samples += [(f"Rock, {side}^3", f"rock{side}.tif --pore 0 --axis x") for side in (400, 1000)]
-    samples += [
-        ("Foam, 400^3", "foam400.tif --pore 0 --axis x"),
-        ("CT foam", "foam_ct.tif --voxel-size 1um --pore 0 --axis x"),
-    ]
-    for name, line in samples:
-        result = bench.median_run(f"permeability {line} --backend cuda --grid-error off", 3)
-        (axis,) = result["axes"].values()
+    stages = ["Read and clean", "GPU start", "Clusters", "Nodes and walls", "Solve", "Start to exit"]
+    yield ["Sample", "Nodes", "Steps", *stages, "GPU bytes a node", "Host bytes a voxel"]
+    samples: dict[str, Callable[[Bench], str]] = {
+        "Berea": lambda _: bench.berea,
+        "CT foam": lambda _: bench.foam,
+        "1000^3 grey slices, sharp": sharp_scan,
+        "1000^3 grey slices, blurred": blurred_scan,
+    }
+    for name, source in samples.items():
+        line = f"permeability {source(bench)} --axis x --backend cuda"
+        result = bench.median_run(line, 1 if "1000" in name else 3)
+        axis = result["axes"]["x"]
         nodes, (nx, ny, nz), memory = axis["fluid_nodes"], result["shape"], result["peak_memory_bytes"]
         seconds = [result["time_s"]["read"], result["time_s"]["backend"]]
         seconds += [axis["time_s"][stage] for stage in ("clusters", "node_list", "solve")] + [result["wall"]]
-        costs = [
-            f"{1e9 * axis['time_s']['solve'] / nodes:.0f}",
-            f"{memory['solver'] / nodes:.0f}",
-            f"{memory['host'] / (nx * ny * nz):.2f}",
-        ]
+        costs = [f"{memory['solver'] / nodes:.0f}", f"{memory['host'] / (nx * ny * nz):.2f}"]
         yield [name, f"{nodes:,}", str(axis["steps"]), *(f"{value:.2f}" for value in seconds), *costs]
 
 
@@ -164,43 +185,11 @@ def slab(bench: Bench) -> Rows:
         yield rank_cells(bench, "slab.tif --pore 0", "cuda", count)
 
 
-def save_as_grey_slices(mask: Path, side: int, folder: Path) -> None:
-    """Turns a cubic mask that `generate` wrote into noisy 16-bit slices, with the pores dark."""
-    data, pages = mask.read_bytes(), []
-    (at,) = struct.unpack_from("<I", data, 4)
-    while at:
-        (count,) = struct.unpack_from("<H", data, at)
-        tags = {
-            tag: (n, value) for tag, _, n, value in struct.iter_unpack("<HHII", data[at + 2 :][: 12 * count])
-        }
-        n, value = tags[273]
-        pages.append(struct.unpack_from(f"<{n}I", data, value) if n > 1 else (value,))
-        (at,) = struct.unpack_from("<I", data, at + 2 + 12 * count)
-    noise = np.random.default_rng(1).integers(10000, 18000, 2 * side**2, dtype=np.uint16)
-    layout = {256: side, 257: side, 258: 16, 259: 1, 262: 1, 273: 128, 277: 1, 278: side, 279: 2 * side**2}
-    head = b"II*\0" + struct.pack("<IH", 8, len(layout))
-    head += b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in layout.items())
-    folder.mkdir()
-    for z, strips in enumerate(pages):
-        solid = (
-            np.frombuffer(
-                b"".join(
-                    zlib.decompressobj().decompress(memoryview(data)[strip : strip + 2**22])
-                    for strip in strips
-                ),
-                np.uint8,
-            )
-            > 0
-        )
-        grey = solid * np.uint16(30000) + noise[z:][: side**2]
-        (folder / f"slice{z:04}.tif").write_bytes(head.ljust(128, b"\0") + grey.tobytes())
-
-
-def beside_release(bench: Bench, name: str, line: str, repeats: int, more: str = "") -> list[str]:
-    """A row for a run on the GPU or the CPU. Only this program gets the `more` options."""
+def beside_release(bench: Bench, name: str, line: str, repeats: int) -> list[str]:
+    """A row for a run between sealed sides. The release has voxel walls, and this program interpolates them."""
     assert bench.release, "this table needs --release"
-    old = bench.median_run(f"permeability {line} --axis x", repeats, bench.release)
-    new = bench.median_run(f"permeability {line} --axis x {more}", repeats)
+    line = f"permeability {line} --axis x --sides sealed"
+    old, new = bench.median_run(line, repeats, bench.release), bench.median_run(line, repeats)
     axes = [result["axes"]["x"] for result in (old, new)]
     seconds = [run["wall"] if "--out" in line else run["axes"]["x"]["time_s"]["solve"] for run in (old, new)]
     sizes = [run["peak_memory_bytes"]["solver"] / axes[0]["fluid_nodes"] for run in (old, new)]
@@ -213,11 +202,9 @@ RELEASE_HEADINGS = ["Work", "Release, s", "Now, s", "Times as fast", "Steps", "B
 
 def solving(bench: Bench) -> Rows:
     yield RELEASE_HEADINGS
-    foam = bench.data / "foam" / "uintah_ct_foam" / "foam_ct.tif"
     yield beside_release(bench, "Berea", bench.berea, 3)
-    yield beside_release(bench, "CT foam", f"{foam} --voxel-size 1um --pore 0", 3)
-    rock = f"generate:rock --size 1000 {ROCK}"
-    yield beside_release(bench, "Rock, 1000^3, now with interpolated walls", rock, 1, "--walls interpolated")
+    yield beside_release(bench, "CT foam", bench.foam, 3)
+    yield beside_release(bench, "1000^3 grey slices", f"{sharp_scan(bench)} --threshold 29000", 1)
 
 
 def cores(bench: Bench) -> Rows:
@@ -229,10 +216,8 @@ def outputs(bench: Bench) -> Rows:
     """From start to exit."""
     yield RELEASE_HEADINGS
     yield beside_release(bench, "Berea with `--out`", f"{bench.berea} --out out", 3)
-    bench.run(f"generate rock --size 1000 {ROCK.replace('0.196', '0.2')} --output scan.tif")
-    save_as_grey_slices(bench.folder / "scan.tif", 1000, bench.folder / "slices")
-    scan = "slices --voxel-size 5.345um --threshold 29000 --out out"
-    yield beside_release(bench, "1000^3 16-bit slices with `--out`", scan, 1)
+    scan = f"{sharp_scan(bench)} --threshold 29000 --out out"
+    yield beside_release(bench, "1000^3 grey slices with `--out`", scan, 1)
 
 
 def mesh(bench: Bench) -> Rows:

@@ -49,7 +49,9 @@ static Status check_options(const ScanOptions *options, Error *err) {
   if (options->threshold_mode == THRESHOLD_VALUE && !isfinite(options->threshold))
     return error_set(err, STATUS_INPUT, "--threshold takes a finite number, auto or otsu");
   if (options->threshold_step != 0 && options->label_count > 0)
-    return error_set(err, STATUS_INPUT, "--threshold-step needs a grey scan; give --threshold VALUE or nothing in place of --pore");
+    return error_set(
+        err, STATUS_INPUT,
+        "--threshold-step needs a grey scan; give --threshold VALUE or nothing in place of --pore");
   const bool has_level =
       options->threshold_mode == THRESHOLD_VALUE || options->threshold_mode == THRESHOLD_OTSU;
   if (options->porosity > 0 && (has_level || options->label_count > 0))

@@ -14,6 +14,7 @@ enum { FEW_VALUES = 8, GUESSES = 2, FITS = 4 };
 /* Past this, what was taken for two phases is noise or a slow drift of the grey values. */
 #define MOST_NOISE 0.36
 #define MOST_VARIANCE 16.0
+#define MOST_BLUR_TIMES_GRAIN 0.4
 
 /* Edges that ask for less blur than this are sharper than the mean over a voxel allows. Such a scan is
  * taken as a mask, unless its noise would speckle that. */
@@ -247,14 +248,17 @@ static void measure(Survey *s, float sign, Phases *phases) {
     fit_model(s);
   }
   const double contrast = s->solid - s->pore;
-  if (!(contrast > 0 && s->variance < MOST_VARIANCE && scatter(s) < MOST_NOISE)) return;
-  *phases = (Phases){s->variance < SHARP_VARIANCE && scatter(s) < SPECKLING_NOISE ? PHASES_SHARP : PHASES_BLURRED,
-                     sign * round_to(s->pore, contrast / 500),
-                     sign * round_to(s->solid, contrast / 500),
-                     round_to(sqrt(fmax(s->variance, 0)), 0.05),
-                     round_to(scatter(s), 0.005),
-                     round_to(s->grain, 0.005),
-                     round_to(thinness(s), 0.05)};
+  if (!(contrast > 0 && s->variance < MOST_VARIANCE && scatter(s) < MOST_NOISE &&
+        sqrt(fmax(s->variance, 0)) * s->grain < MOST_BLUR_TIMES_GRAIN))
+    return;
+  *phases =
+      (Phases){s->variance < SHARP_VARIANCE && scatter(s) < SPECKLING_NOISE ? PHASES_SHARP : PHASES_BLURRED,
+               sign * round_to(s->pore, contrast / 500),
+               sign * round_to(s->solid, contrast / 500),
+               round_to(sqrt(fmax(s->variance, 0)), 0.05),
+               round_to(scatter(s), 0.005),
+               round_to(s->grain, 0.005),
+               round_to(thinness(s), 0.05)};
 }
 
 Status phases_measure(Windows *windows, bool invert, Phases *phases, Error *err) {

@@ -56,7 +56,8 @@ def permeability(
     """Solves creeping flow through a sample, by default along z, which is an array's first axis.
 
     `pore` gives the values that are pore (True, for a mask of the pores); or `threshold` the highest such
-    value, or "otsu". Files are written only with `out`. `keep_fields=False` saves the field's memory.
+    value. A grey scan needs neither. Files are written only with `out`. `keep_fields=False` saves the field's
+    memory.
     """
     options.update(
         voxel_size=voxel_size, pore=pore, threshold=threshold, axis=axis, tolerance=tolerance, out=out

@@ -71,15 +71,18 @@ static bool add_intervals(json_t *place) {
   return whole;
 }
 
-/* A solve of format 1 did not measure what the interval needs, and its k is the grid's own. False if memory runs out. */
+/* A solve of format 1 did not measure what the interval needs, and its k is the grid's own. False if memory
+ * runs out. */
 static bool add_flow_measures(json_t *place) {
   json_t *inner = NULL, *k = json_object_get(place, "permeability_m2");
   if (k && tree_get(place, "solve/grid/order") &&
       json_object_update_new(place, json_pack("{sO sO}", "grid_m2", k, "one_grid_m2", k)) != 0)
     return false;
-  if (tree_get(place, "grid/order"))
-    return json_object_update_new(json_object_get(place, "grid"),
-                                  json_pack("{ss ss ss ss ss ss}", "slip", "nan", "odd_at_edges", "nan", "odd_elsewhere", "nan", "wall_faces", "nan", "openness", "nan", "pressure_spread", "nan")) == 0;
+  static const char *const MEASURES[] = {"odd_at_edges", "odd_elsewhere", "wall_faces",     "openness",
+                                         "sharpness",    "slip",          "pressure_spread"};
+  for (size_t i = 0; i < G_N_ELEMENTS(MEASURES) && tree_get(place, "grid/order"); i++)
+    if (json_object_set_new(json_object_get(place, "grid"), MEASURES[i], json_string("nan")) != 0)
+      return false;
   const char *key = NULL;
   json_object_foreach(place, key, inner) {
     if (!add_flow_measures(inner)) return false;

@@ -15,8 +15,9 @@ static Status describe_diffusion(Summary *summary, const Sample *sample, int axi
                 "%.4g, a diffusive tortuosity of %.4g (%s after %" PRId64 " steps, %.2f s)",
                 p->formation_factor, tortuosity, stop_name(solve->stop), solve->steps, p->diffusion_s);
   summary_put(summary, summary_axis(summary, axis), "{so so s{so sI ss sf}}", KEY(formation_factor),
-              json_figure(p->formation_factor), KEY(tortuosity), json_figure(tortuosity), KEY(diffusion), KEY(grid_formation_factor), json_figure(sample->inside / solve->conductivity),
-              KEY(steps), (json_int_t)solve->steps, KEY(stop_reason), stop_name(solve->stop), KEY(time_s),
+              json_figure(p->formation_factor), KEY(tortuosity), json_figure(tortuosity), KEY(diffusion),
+              KEY(grid_formation_factor), json_figure(sample->inside / solve->conductivity), KEY(steps),
+              (json_int_t)solve->steps, KEY(stop_reason), stop_name(solve->stop), KEY(time_s),
               p->diffusion_s);
   return stop_check(solve->stop, "diffusion", axis, err);
 }

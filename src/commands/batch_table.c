@@ -7,7 +7,9 @@ static const char *const SAMPLE_KEYS[] = {KEY(shape), KEY(voxel_size_m), KEY(thr
 static const char *const AXIS_KEYS[] = {KEY(connected_porosity),
                                         KEY(permeability_m2),
                                         KEY(permeability_mD),
-                                        KEY(interval), KEY(stop_reason), KEY(grid_permeability_m2),
+                                        KEY(interval),
+                                        KEY(stop_reason),
+                                        KEY(grid_permeability_m2),
                                         KEY(grid_error),
                                         KEY(extrapolated_permeability_m2),
                                         KEY(extrapolated_permeability_mD),
@@ -86,15 +88,17 @@ static void add_row(Summary *table, const json_t *record, const char *name, json
   summary_put(table, row, "{ss ss ss ss sn sn sn sn sn sn sn sn sn s[nnn] sn sn ss sI ss}", KEY(name),
               text_at(record, KEY(name)), KEY(input), text_at(record, KEY(input)), KEY(status),
               text_at(record, KEY(status)), KEY(axis), name, KEY(porosity), KEY(connected_porosity),
-              KEY(permeability_m2), KEY(permeability_mD), KEY(low_m2), KEY(high_m2), KEY(low_mD), KEY(high_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m),
-              KEY(threshold), KEY(error), text_at(record, KEY(error)), KEY(warnings),
-              (json_int_t)json_array_size(warnings), KEY(folder), text_at(record, KEY(folder)));
+              KEY(permeability_m2), KEY(permeability_mD), KEY(low_m2), KEY(high_m2), KEY(low_mD),
+              KEY(high_mD), KEY(stop_reason), KEY(shape), KEY(voxel_size_m), KEY(threshold), KEY(error),
+              text_at(record, KEY(error)), KEY(warnings), (json_int_t)json_array_size(warnings), KEY(folder),
+              text_at(record, KEY(folder)));
   for (const char *const *key = SAMPLE_KEYS; *key; key++)
     copy(table, row, *key, json_object_get(record, *key));
   const char *key = NULL;
   json_t *value = NULL;
   json_object_foreach(axis, key, value) if (strcmp(key, KEY(interval)) != 0) copy(table, row, key, value);
-  json_object_foreach(json_object_get(axis, KEY(interval)), key, value) if (json_object_get(row, key)) copy(table, row, key, value);
+  json_object_foreach(json_object_get(axis, KEY(interval)), key, value) if (json_object_get(row, key))
+      copy(table, row, key, value);
   copy(table, row, KEY(pore_d50_m), json_object_get(record, KEY(pore_d50_m)));
   add_notes(table, row, record);
 }

@@ -96,7 +96,7 @@ static Status describe_pores(Job *job, const Sample *sample, Error *err) {
   WallSurvey walls;
   /* A scan's walls ripple from voxel to voxel, which would add 6 % or more to their area. */
   TRY(sample->walls.source == WALLS_FROM_SURFACE ? wall_survey(&sample->medium, SURFACE_FACES, &walls, err)
-                                          : surface_area(sample->medium.pore, &walls.area, err));
+                                                 : surface_area(sample->medium.pore, &walls.area, err));
   describe_surface(&job->summary, sample, walls.area);
   int64_t most_nodes = 0;
   for (int axis = 0; axis < 3; axis++) TRY(describe_axis(job, sample, axis, &most_nodes, err));

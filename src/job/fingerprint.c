@@ -139,7 +139,8 @@ json_t *fingerprint_take(const Job *job, const Sample *sample) {
 }
 
 Status fingerprint_add_thresholds(const Settings *settings, const Sample *sample, json_t *print, Error *err) {
-  static const char *const SIDES[] = {"the pore space at the lower threshold", "the pore space at the higher threshold"};
+  static const char *const SIDES[] = {"the pore space at the lower threshold",
+                                      "the pore space at the higher threshold"};
   Status status = STATUS_OK;
   for (int side = 0; side < 2 && sample->scan.threshold_step > 0 && status == STATUS_OK; side++) {
     Sample stepped;

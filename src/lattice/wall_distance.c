@@ -53,11 +53,13 @@ static uint64_t sealed_links(const Lattice *lattice, Voxel start, int i) {
     if (grid->faces[axis] == FACE_SEALED && (from < 0 || from >= count)) return UINT64_MAX;
   }
   const int lane = (lattice_c(i, 0) > 0 ? 0 : grid->size[0] - 1) - start.x[0];
-  return grid->faces[0] == FACE_SEALED && lattice_c(i, 0) != 0 && lane >= 0 && lane < 64 ? UINT64_C(1) << lane : 0;
+  return grid->faces[0] == FACE_SEALED && lattice_c(i, 0) != 0 && lane >= 0 && lane < 64 ? UINT64_C(1) << lane
+                                                                                         : 0;
 }
 
 /* The level is linear along a link. */
-static void near_lanes(const float *restrict there, const float *restrict per_level, uint32_t cut, uint32_t sealed, float most, float *restrict nearness) {
+static void near_lanes(const float *restrict there, const float *restrict per_level, uint32_t cut,
+                       uint32_t sealed, float most, float *restrict nearness) {
   for (int n = 0; n < 32; n++) {
     const float met = there[n] < 0 ? 1 - there[n] * per_level[n] : 2, least = sealed >> n & 1 ? 2 : 1;
     const float raised = met > least ? met : least, held = raised < most ? raised : most;
@@ -65,8 +67,8 @@ static void near_lanes(const float *restrict there, const float *restrict per_le
   }
 }
 
-CLONED void wall_nearness(const Lattice *lattice, const Shape *shape, Voxel start, const uint64_t cut[Q], float most,
-                          float nearness[Q][64]) {
+CLONED void wall_nearness(const Lattice *lattice, const Shape *shape, Voxel start, const uint64_t cut[Q],
+                          float most, float nearness[Q][64]) {
   float rows[3][3][66], per_level[64];
   for (int z = 0; z < 3; z++)
     for (int y = 0; y < 3; y++)

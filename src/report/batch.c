@@ -28,7 +28,8 @@ static void print_standing(Html *html, const Report *report, const json_t *sampl
   html_finding(html, done == json_array_size(samples) ? GRADE_GOOD : GRADE_BAD, "Samples",
                "%zu of %zu have an answer.", done, json_array_size(samples));
   if (intervals > 0)
-    html_finding(html, wide > 0 ? GRADE_CAUTION : GRADE_GOOD, "Intervals", "%d of %d reach more than a quarter beyond k. " INTERVAL_SCOPE, wide, intervals);
+    html_finding(html, wide > 0 ? GRADE_CAUTION : GRADE_GOOD, "Intervals",
+                 "%d of %d reach more than a quarter beyond k. " INTERVAL_SCOPE, wide, intervals);
   FOR_ITEMS(sample, samples) {
     if (member_at(sample, KEY(error)))
       html_finding(html, GRADE_BAD, text_is(sample, KEY(status), "failed") ? "Failed" : "Not converged",
@@ -50,10 +51,12 @@ static const char *state_of(const json_t *sample, const json_t *flow) {
 static void print_row(Html *html, const json_t *sample, const json_t *flow, const char *axis,
                       const bool shown[COLUMN_COUNT]) {
   const Text voxel = format_quantity(number_at(sample, KEY(voxel_size_m)), "m"),
-             porosity = format_percent(number_at(sample, KEY(porosity)), 4), k = format_number(rounded_permeability(flow, MILLIDARCY_M2).best, 4), range = format_interval(flow, "");
+             porosity = format_percent(number_at(sample, KEY(porosity)), 4),
+             k = format_number(rounded_permeability(flow, MILLIDARCY_M2).best, 4),
+             range = format_interval(flow, "");
   Text figures[COLUMN_COUNT];
-  const char *cells[LEADING_COLUMNS + COLUMN_COUNT + 2] = {text_at(sample, KEY(name)), voxel.text,
-                                                           porosity.text, axis, k.text, range.text};
+  const char *cells[LEADING_COLUMNS + COLUMN_COUNT + 2] = {
+      text_at(sample, KEY(name)), voxel.text, porosity.text, axis, k.text, range.text};
   int count = LEADING_COLUMNS;
   for (int i = 0; i < COLUMN_COUNT; i++) {
     figures[i] = format_number(number_at(flow, COLUMNS[i].key), 4);
@@ -65,7 +68,8 @@ static void print_row(Html *html, const json_t *sample, const json_t *flow, cons
 
 static void print_table(Html *html, const json_t *samples) {
   const json_t *sample = NULL;
-  const char *headings[LEADING_COLUMNS + COLUMN_COUNT + 2] = {"Sample", "Voxel", "Porosity", "Along", "k (mD)", "Interval (mD)"};
+  const char *headings[LEADING_COLUMNS + COLUMN_COUNT + 2] = {"Sample", "Voxel",  "Porosity",
+                                                              "Along",  "k (mD)", "Interval (mD)"};
   bool shown[COLUMN_COUNT] = {false};
   int count = LEADING_COLUMNS;
   for (int i = 0; i < COLUMN_COUNT; i++) {
@@ -103,9 +107,7 @@ static void print_chart(Html *html, const json_t *samples) {
   if (!chart.series) return;
   html_figure_begin(html);
   chart_print(html, &chart);
-  html_figure_end(
-      html,
-      "The converged permeabilities. A logarithmic axis does not show k = 0.");
+  html_figure_end(html, "The converged permeabilities. A logarithmic axis does not show k = 0.");
 }
 
 void section_batch(Html *html, const Report *report) {

@@ -17,8 +17,7 @@ static void describe_scan(Html *html, const json_t *result, const ScanOptions *s
                text_at(result, KEY(file.type)));
   if (member_at(result, KEY(threshold)))
     html_print(html, "was segmented at a threshold of %s%s, with the %s values as pore",
-               format_number(number_at(result, KEY(threshold)), 6).text,
-               threshold_words(result),
+               format_number(number_at(result, KEY(threshold)), 6).text, threshold_words(result),
                scan->invert ? "higher" : "lower");
   else html_print(html, "was read with the value%s", scan->label_count > 1 ? "s" : "");
   for (int i = 0; i < scan->label_count; i++)
@@ -26,9 +25,14 @@ static void describe_scan(Html *html, const json_t *result, const ScanOptions *s
                i + 1 < scan->label_count ? "," : (scan->invert ? " as solid" : " as pore"));
   html_print(html, ". ");
   if (text_is(result, KEY(walls_from), "grey values"))
-    html_print(html, "Its walls were placed by deconvolution, with grey values of %s for pore and %s for solid, a blur of %s voxels and noise of %s of the contrast, all measured from the scan. ",
-    NUMBER(number_at(result, KEY(phases.pore_value))), NUMBER(number_at(result, KEY(phases.solid_value))), NUMBER(number_at(result, KEY(phases.blur_voxels))), PERCENT(number_at(result, KEY(phases.noise)), 2));
-  if (text_is(result, KEY(walls_from), "mask")) html_print(html, "Its walls were placed by smoothing the steps of the mask. ");
+    html_print(
+        html,
+        "Its walls were placed by deconvolution, with grey values of %s for pore and %s for solid, a blur of "
+        "%s voxels and noise of %s of the contrast, all measured from the scan. ",
+        NUMBER(number_at(result, KEY(phases.pore_value))), NUMBER(number_at(result, KEY(phases.solid_value))),
+        NUMBER(number_at(result, KEY(phases.blur_voxels))), PERCENT(number_at(result, KEY(phases.noise)), 2));
+  if (text_is(result, KEY(walls_from), "mask"))
+    html_print(html, "Its walls were placed by smoothing the steps of the mask. ");
   if (scan->bin > 1) html_print(html, "Its voxels were binned by %d along each axis. ", scan->bin);
   if (scan->median) html_print(html, "A 3 × 3 × 3 median filter removed speckle. ");
   if (scan->resample) html_print(html, "Its voxels were resampled to cubes. ");
@@ -97,7 +101,9 @@ static void describe_creeping(Html *html, const json_t *result) {
              text_is(result, KEY(sides), "mirror") ? "free-slip" : text_at(result, KEY(sides)),
              PERCENT(number_at(result, KEY(tolerance)), 3), is_double ? "double" : "single");
   if (any_axis_has(result, KEY(interval.low_m2)))
-    html_print(html, "It was corrected for the finite voxel size by an error model, which also gives its 90 %% interval. ");
+    html_print(html,
+               "It was corrected for the finite voxel size by an error model, which also gives its 90 %% "
+               "interval. ");
   if (any_axis_has(result, KEY(extrapolation)))
     html_print(html, "The extrapolated value is from this grid and one twice as fine. ");
   if (any_axis_has(result, KEY(formation_factor)))

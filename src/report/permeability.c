@@ -17,9 +17,11 @@ static void print_headlines(Html *html, const json_t *result) {
   FOR_AXES(axis, stop, result, KEY(stop_reason)) {
     const json_t *flow = axis_result(result, axis);
     const Text range = format_interval(flow, " mD");
-    html_headline(html, FORMAT("Permeability along %s", axis_name(axis)),
-                  NUMBER(rounded_permeability(flow, MILLIDARCY_M2).best), "mD",
-                  FORMAT("%s%s%s m²%s", range.text, *range.text ? "; " : "", NUMBER(rounded_permeability(flow, 1).best), is_answer(flow) ? "" : ", not converged"));
+    html_headline(
+        html, FORMAT("Permeability along %s", axis_name(axis)),
+        NUMBER(rounded_permeability(flow, MILLIDARCY_M2).best), "mD",
+        FORMAT("%s%s%s m²%s", range.text, *range.text ? "; " : "", NUMBER(rounded_permeability(flow, 1).best),
+               is_answer(flow) ? "" : ", not converged"));
   }
   Text connected = {""};
   FOR_AXES(axis, share, result, KEY(connected_porosity))
@@ -56,13 +58,16 @@ static void judge_solver(Html *html, const json_t *result) {
 static void judge_interval(Html *html, const json_t *result) {
   Grade grade = GRADE_OPEN;
   FOR_AXES(axis, low, result, KEY(interval.low_m2))
-  if (grade != GRADE_CAUTION) grade = interval_is_wide(axis_result(result, axis)) ? GRADE_CAUTION : GRADE_GOOD;
+  if (grade != GRADE_CAUTION)
+    grade = interval_is_wide(axis_result(result, axis)) ? GRADE_CAUTION : GRADE_GOOD;
   html_finding(html, grade, "Interval", "%s", "");
   FOR_AXES(axis, advice, result, KEY(interval.advice))
   html_print(html, "%s%s<br>", axis_lead(result, axis).text, json_string_value(advice));
   if (grade != GRADE_OPEN) html_print(html, INTERVAL_SCOPE);
   else if (text_is(result, KEY(walls), "voxel"))
-    html_print(html, "There is none, since the voxels were solved as cubes. Leave out <code>--walls voxel</code> for the k of the material.");
+    html_print(html,
+               "There is none, since the voxels were solved as cubes. Leave out <code>--walls voxel</code> "
+               "for the k of the material.");
   else html_print(html, "There is none, and k is the value on this grid, with no correction.");
 }
 
@@ -91,10 +96,10 @@ static void judge_threshold(Html *html, const json_t *result) {
     grade = GRADE_CAUTION;
   html_finding(html, grade, "Threshold", "%s", "");
   if (member_at(result, KEY(phases.pore_value)))
-    html_print(html, "It is %s, between pores at %s and solid at %s.<br>", NUMBER(number_at(result, KEY(threshold))),
-               NUMBER(number_at(result, KEY(phases.pore_value))), NUMBER(number_at(result, KEY(phases.solid_value))));
-  if (grade == GRADE_OPEN)
-    html_print(html, "<code>--threshold-step</code> tells how much k depends on it.");
+    html_print(html, "It is %s, between pores at %s and solid at %s.<br>",
+               NUMBER(number_at(result, KEY(threshold))), NUMBER(number_at(result, KEY(phases.pore_value))),
+               NUMBER(number_at(result, KEY(phases.solid_value))));
+  if (grade == GRADE_OPEN) html_print(html, "<code>--threshold-step</code> tells how much k depends on it.");
   FOR_AXES(axis, study, result, KEY(threshold_study)) {
     const json_t *points = member_at(study, KEY(points));
     html_print(html, "%sA threshold %s lower changes k by %s, and one as much higher by %s.<br>",
@@ -118,11 +123,10 @@ static void print_standing(Html *html, const Report *report) {
       any_axis_has(report->result, KEY(size_study)))
     judge_size(html, report->result);
   judge_threshold(html, report->result);
-  html_finding(
-      html, GRADE_OPEN, "Laboratory",
-      "If a measured value lies outside the interval, a tighter tolerance will not close the gap. "
-      "Look first at pores finer than a voxel, at how small a part of the specimen "
-      "this is, and at the test’s stress and fluid.");
+  html_finding(html, GRADE_OPEN, "Laboratory",
+               "If a measured value lies outside the interval, a tighter tolerance will not close the gap. "
+               "Look first at pores finer than a voxel, at how small a part of the specimen "
+               "this is, and at the test’s stress and fluid.");
   standing_end(html, report);
 }
 

@@ -11,7 +11,8 @@ Interval rounded_permeability(const json_t *flow, double unit_m2) {
 Text format_interval(const json_t *flow, const char *unit) {
   const Interval k = rounded_permeability(flow, MILLIDARCY_M2);
   if (isnan(k.low)) return (Text){""};
-  return isnan(k.high) ? format_text("no upper bound") : format_text("%s to %s%s", NUMBER(k.low), NUMBER(k.high), unit);
+  return isnan(k.high) ? format_text("no upper bound")
+                       : format_text("%s to %s%s", NUMBER(k.low), NUMBER(k.high), unit);
 }
 
 bool interval_is_wide(const json_t *flow) {

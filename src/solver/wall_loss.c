@@ -12,6 +12,7 @@ enum { POINTS = 101, CHUNK = 1 << 14 };
 
 /* Past so many walls, their shape is taken from some rows only. */
 #define SURVEYED_WALLS 1e5
+#define BLUNT_OPENNESS 0.12
 
 typedef struct {
   const Lattice *lattice;
@@ -72,6 +73,14 @@ static int pick_points(const Weights *w, double next, double step, Vector points
   return count;
 }
 
+/* The median of sorted widths. A hole in a thin plate also drags on the wide pores before and behind it, so
+ * far narrower ones count alone if there are enough of them. */
+static double typical_width(const double *widths, int64_t count) {
+  int64_t narrow = 0;
+  while (widths[narrow] < widths[count / 2] / 3) narrow++;
+  return widths[(8 * narrow > count ? narrow : count) / 2];
+}
+
 /* The nodes are laid end to end, each as long as its weight, and the pores are measured at even steps. */
 static Status measure_throat(const Weights *w, int reach, double *width, Error *err) {
   const Lattice *lattice = w->lattice;
@@ -89,12 +98,12 @@ static Status measure_throat(const Weights *w, int reach, double *width, Error *
   TRY(throats_measure(&fluid, lattice->faces, points, count, reach, widths, err));
   TRY(comm_gather(comm, widths, count, sizeof *widths, (void **)&all, &total, err));
   qsort(all, (size_t)total, sizeof *all, order_doubles);
-  if (total > 0) *width = fmax(all[total / 2], 1);
+  if (total > 0) *width = fmax(typical_width(all, total), 1);
   free(all);
   return STATUS_OK;
 }
 
-enum { SUM_WEIGHT, SUM_OPENNESS, SUM_STRESS, SUM_SLIP, SUM_COUNT };
+enum { SUM_WEIGHT, SUM_OPENNESS, SUM_SHARPNESS, SUM_STRESS, SUM_SLIP, SUM_COUNT };
 
 /* A wall at d gives a slit H wide an error of (4 d - 6 d^2 - 1/4) / H^2, and its odd share is 1 / (2 H^2). */
 static double slip_at(double distance) {
@@ -116,11 +125,14 @@ static void add_word(const Weights *w, int64_t word, double sums[SUM_COUNT]) {
       const Vector way = {{-lattice_c(cut[k], 0), -lattice_c(cut[k], 1), -lattice_c(cut[k], 2)}};
       const double share = shape_meet(&lattice->shape, centre, vector_add(centre, way)),
                    weight = weight_of(w, node) / count;
-      const double openness =
-          isnan(share) || !lattice->shape.levels ? 0 : levels_openness(&lattice->shape, vector_step(centre, share, way));
+      const double openness = isnan(share) || !lattice->shape.levels
+                                  ? 0
+                                  : levels_openness(&lattice->shape, vector_step(centre, share, way));
       sums[SUM_WEIGHT] += weight;
       sums[SUM_OPENNESS] += weight * openness;
-      /* The node's loss is the square of the stress, over the length from the wall to half-way to the next. */
+      sums[SUM_SHARPNESS] += weight * fmax(openness - BLUNT_OPENNESS, 0);
+      /* The node's loss is the square of the stress, over the length from the wall to half-way to the next.
+       */
       const double distance = isnan(share) ? 0.5 : share, stress = weight / (distance + 0.5);
       sums[SUM_STRESS] += stress;
       sums[SUM_SLIP] += stress * slip_at(distance);
@@ -151,6 +163,7 @@ static Status survey_walls(const Weights *w, WallShape *shape, Error *err) {
   comm_reduce(slab.comm, REDUCE_SUM, sums, SUM_COUNT);
   if (sums[SUM_WEIGHT] > 0) {
     shape->openness = sums[SUM_OPENNESS] / sums[SUM_WEIGHT];
+    shape->sharpness = sums[SUM_SHARPNESS] / sums[SUM_WEIGHT];
     shape->slip = sums[SUM_SLIP] / sums[SUM_STRESS];
   }
   return STATUS_OK;

@@ -16,13 +16,16 @@ static double curvedness(const FlowMeasures *flow) {
   return clamp(4 * flow->odd_at_edges / odd_share(flow), 0, 1);
 }
 
-/* The error is of the size of the odd share. Flat walls conduct too well, unless they lie near a node. So do the struts of a foam, which
- * take little of the loss for that share, while the throats of a rock take much and conduct too badly. */
+/* The error is of the size of the odd share. Flat walls conduct too well, unless they lie near a node. So do
+ * the struts of a foam, which take little of the loss for that share, while the throats of a rock take much
+ * and conduct too badly. */
 GridLimit estimate_limit(const FlowMeasures *flow) {
   const double odd = odd_share(flow), curved = curvedness(flow);
   const double slope = clamp(1.6 * (2.12 - flow->wall_faces / pow(odd, 0.3)), -1.3, 1.3);
-  return (GridLimit){-odd * (curved * slope + (1 - curved) * (0.8 + flow->walls.slip)),
-                     hypot((0.85 - 0.3 * curved + 0.25 * (1 - curved) * fabs(flow->walls.slip)) * odd, 9 * odd * odd), false};
+  return (GridLimit){
+      -odd * (curved * slope + (1 - curved) * (0.8 + flow->walls.slip)),
+      hypot((0.85 - 0.3 * curved + 0.25 * (1 - curved) * fabs(flow->walls.slip)) * odd, 9 * odd * odd),
+      false};
 }
 
 /* As a solve on the scan's own voxels would have found them. */
@@ -37,6 +40,13 @@ static FlowMeasures on_scan_grid(const FlowMeasures *flow, double coarseness) {
 typedef struct {
   double error, below, above;
 } WallError;
+
+/* Where the flow is held back by knife edges, a scan has cut them back by an unknown length. They show as
+ * sharp places on walls that are blunt on average, which thin rods are not. */
+static double knife_error(const FlowMeasures *flow) {
+  const double n = flow->wall_faces, of_rods = 17 * pow(fmax(flow->walls.openness, 0), 3);
+  return n * clamp(((flow->walls.sharpness - of_rods) / n - 0.005) / 0.004, 0, 1);
+}
 
 /* A scan loses what is thin: blur wears down convex solid, and closes narrow pores. Noise roughens the walls.
  */
@@ -55,7 +65,8 @@ static WallError wall_error(const WallQuality *walls, const FlowMeasures *flow) 
   return (WallError){error, width, hypot(width, 2.2 * fmax(walls->thinness - 0.15, 0))};
 }
 
-/* A finer grid than the scan's own sees that its walls are flat between the voxels, which narrows the pores. */
+/* A finer grid than the scan's own sees that its walls are flat between the voxels, which narrows the pores.
+ */
 static double facet_error(const WallQuality *walls, const FlowMeasures *own, GridLimit limit) {
   if (walls->source == WALLS_FROM_SURFACE) return 0;
   const double seen = limit.is_measured ? 1 : 1 - 1 / pow(fmax(walls->coarseness, 1), 2);
@@ -65,14 +76,18 @@ static double facet_error(const WallQuality *walls, const FlowMeasures *own, Gri
 /* Pressure ends free the throats that they cut, and mirror sides block paths. Both act within a distance that
  * the spread of the pressure measures, and in a cube they cancel on average. */
 static WallError box_error(const Sample *sample, Faces faces, const FlowMeasures *flow) {
-  double ends = 0, sides = 0;
+  double ends = 0, sides = 0, flatness = 0;
   for (int axis = 0; axis < sample_axes(sample); axis++) {
     const double share = flow->pressure_spread / (double)sample->size[axis];
     if (axis == faces.axis) ends = faces.ends == FACE_PERIODIC ? 0 : share;
     else if (faces.sides == FACE_MIRROR && !sample->scan.has_core) sides += share / (sample_axes(sample) - 1);
+    flatness +=
+        log((double)sample->size[axis] / (double)sample->size[faces.axis]) / (sample_axes(sample) - 1);
   }
   const double most = fmax(ends, sides), bias = 2 * (ends - sides), scatter = most * (0.5 + 4 * most);
-  return (WallError){0, scatter + fmax(bias, 0), scatter + fmax(-bias, 0)};
+  /* The ends of a slab hold its spread to about a fifth of its length, however thin it is. */
+  const double hidden = 0.6 * fmax(flatness, 0) * clamp((ends - 0.12) / 0.06, 0, 1);
+  return (WallError){0, scatter + fmax(bias, 0) + hidden, scatter + fmax(-bias, 0)};
 }
 
 static void add_cause(Estimate *estimate, Cause cause, double below, double above) {
@@ -85,14 +100,15 @@ Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeas
   const WallQuality *walls = &sample->walls;
   Estimate estimate = {.correction = limit.correction};
   const FlowMeasures own = on_scan_grid(flow, walls->coarseness);
-  const double facets = facet_error(walls, &own, limit), grid = hypot(limit.width, 0.4 * facets) + 2 * walls->rounding;
+  const double facets = facet_error(walls, &own, limit),
+               grid = hypot(limit.width, 0.4 * facets) + 2 * walls->rounding;
   add_cause(&estimate, CAUSE_GRID, grid, grid);
   const WallError box = box_error(sample, faces, flow);
   add_cause(&estimate, CAUSE_BOX, box.below, box.above);
   if (walls->source == WALLS_FROM_SURFACE) return estimate;
   const WallError scan = wall_error(walls, &own);
   estimate.correction -= clamp(scan.error + facets, -MOST_CORRECTION, MOST_CORRECTION);
-  add_cause(&estimate, CAUSE_WALLS, scan.below, scan.above);
+  add_cause(&estimate, CAUSE_WALLS, hypot(scan.below, knife_error(&own)), scan.above);
   /* The interval reaches on to what our own threshold would give. */
   const double change = walls->shift * own.wall_faces * (1.3 + 0.5 * own.wall_faces);
   estimate.below += fmax(change, 0), estimate.above += fmax(-change, 0);

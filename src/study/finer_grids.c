@@ -83,8 +83,8 @@ static void extrapolate(const Refinement *r, Permeability *first, const Permeabi
                  100 * (fine / coarse - 1),
                  limit > 0 ? "the extrapolated value is rough" : "it cannot be extrapolated");
   else if (permeability_has_interval(first) && second->solve.stop == STOP_CONVERGED)
-    permeability_correct(r->sample, r->request, (GridLimit){log(limit / coarse), estimate_limit(flow).width, true},
-                         first);
+    permeability_correct(r->sample, r->request,
+                         (GridLimit){log(limit / coarse), estimate_limit(flow).width, true}, first);
 }
 
 Status finer_extrapolate(const Refinement *r, Permeability *first, Extrapolation *result, Error *err) {

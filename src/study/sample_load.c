@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/units.h"
 #include "geometry/clusters.h"
 #include "geometry/generate/estimate.h"
@@ -167,7 +168,8 @@ static Status measure_mask(Sample *sample, Comm *comm, Messages *messages, Error
   const int64_t pores = mask_whole_count(sample->medium.pore);
   /* A mask on its own grid says no more of the volume than its count does. */
   const Shape *shape = &sample->medium.shape;
-  if (pores > 0 && shape_exists(shape) && !(sample->walls.source == WALLS_FROM_MASK && levels_on_grid(shape))) {
+  if (pores > 0 && shape_exists(shape) &&
+      !(sample->walls.source == WALLS_FROM_MASK && levels_on_grid(shape))) {
     WallSurvey survey;
     TRY(wall_survey(&sample->medium, POROSITY_FACES, &survey, err));
     sample->wall_gain = fmin(1 + survey.extra_pore / (double)pores, 1 / sample_share(sample, pores));
@@ -185,7 +187,7 @@ static Status finish_medium(const SampleOptions *options, Sample *sample, Messag
   return measure_mask(sample, options->scan.comm, messages, err);
 }
 
-Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
+static Status load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
                    Error *err) {
   *sample = (Sample){.source = source_of(input),
                      .inside = 1,
@@ -200,6 +202,32 @@ Status sample_load(const char *input, const SampleOptions *options, Sample *samp
   return sample->medium.pore ? finish_medium(options, sample, messages, err) : STATUS_OK;
 }
 
+/* A scan matches a porosity by counting voxels. Two trials show what count gives it up to the walls. */
+static Status aim_porosity(const char *input, SampleOptions *options, Error *err) {
+  const double wanted = options->scan.porosity;
+  double last_aim = 0, last_found = 0;
+  for (int trial = 0; trial < 2; trial++) {
+    Sample sample;
+    const Status status = load(input, options, &sample, NULL, err);
+    const double aim = options->scan.porosity, found = sample.porosity;
+    sample_release(&sample);
+    TRY(status);
+    if (!(fabs(found - wanted) > 1e-4)) break;
+    const double slope = trial == 0 ? 1 : clamp((found - last_found) / (aim - last_aim), 0.5, 2);
+    options->scan.porosity = clamp(aim + (wanted - found) / slope, wanted / 2, (1 + wanted) / 2);
+    last_aim = aim, last_found = found;
+  }
+  return STATUS_OK;
+}
+
+Status sample_load(const char *input, const SampleOptions *options, Sample *sample, Messages *messages,
+                   Error *err) {
+  *sample = (Sample){.source = source_of(input)};
+  SampleOptions aimed = *options;
+  if (sample->source == SOURCE_SCAN && options->scan.porosity > 0) TRY(aim_porosity(input, &aimed, err));
+  return load(input, &aimed, sample, messages, err);
+}
+
 SampleOptions sample_options_again(const Sample *sample, const SampleOptions *options) {
   SampleOptions again = *options;
   again.depth_m = sample_length_m(sample, 2); /* as it was rounded */
@@ -208,8 +236,8 @@ SampleOptions sample_options_again(const Sample *sample, const SampleOptions *op
   return again;
 }
 
-Status sample_load_stepped(const char *input, const Sample *sample, const SampleOptions *options, bool is_higher,
-                      Sample *other, Error *err) {
+Status sample_load_stepped(const char *input, const Sample *sample, const SampleOptions *options,
+                           bool is_higher, Sample *other, Error *err) {
   SampleOptions again = sample_options_again(sample, options);
   const bool is_ours = sample->scan.threshold_mode == THRESHOLD_AUTO;
   again.scan.threshold_mode = is_ours ? THRESHOLD_AUTO : THRESHOLD_VALUE;

@@ -13,8 +13,8 @@ Status sample_load(const char *input, const SampleOptions *options, Sample *samp
                    Error *err);
 
 /* The same for a scan that is loaded already, at a threshold one step lower or higher. */
-Status sample_load_stepped(const char *input, const Sample *sample, const SampleOptions *options, bool is_higher,
-                      Sample *other, Error *err);
+Status sample_load_stepped(const char *input, const Sample *sample, const SampleOptions *options,
+                           bool is_higher, Sample *other, Error *err);
 
 /* The options that load a sample again, with what was settled the first time. */
 SampleOptions sample_options_again(const Sample *sample, const SampleOptions *options);

@@ -131,7 +131,8 @@ static const char *why_inconclusive(const Plan *plan, const SizeStudy *study) {
   for (int i = 0; i < study->count; i++)
     if (!stop_is_answer(study->points[i].trial.stop)) return "not every sub-volume has a converged answer";
   for (int i = plan->first_judged; i < study->size_count; i++)
-    if (isinf(study->sizes[i].permeability_m2)) return "the sample is too small, since a sub-volume holds no solid";
+    if (isinf(study->sizes[i].permeability_m2))
+      return "the sample is too small, since a sub-volume holds no solid";
   return study->points[study->count - 1].trial.permeability_m2 > 0 ? NULL
                                                                    : "no flow passes through the sample";
 }

@@ -12,7 +12,12 @@ PERIODIC = {"duct": "periodic", "ends": "periodic"}
 def command(program, pore, **options):
     """The command line for a boolean [z, y, x] array, as cubes of VOXEL and in the fluid above. None drops
     an option."""
-    fixed = {"walls": "voxel", "voxel_size": f"{VOXEL}m", "viscosity": f"{VISCOSITY}Pa.s", "density": f"{DENSITY}kg/m3"}
+    fixed = {
+        "walls": "voxel",
+        "voxel_size": f"{VOXEL}m",
+        "viscosity": f"{VISCOSITY}Pa.s",
+        "density": f"{DENSITY}kg/m3",
+    }
     source = (program.save(pore)[0], "--pore", 0) if "depth" in options else as_input(program, pore)
     line = ["pressure-drop", *map(str, source)]
     for name, value in (fixed | options).items():

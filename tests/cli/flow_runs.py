@@ -22,7 +22,7 @@ def solve_input(program, *source, axis="x", status=0, **options):
     for name, value in options.items():
         line += ["--" + name.replace("_", "-")] + ([] if value is True else [value])
     result = program.json(*line, status=status)
-    run = SimpleNamespace(**result["axes"][axis], porosity=result["porosity"])
+    run = SimpleNamespace(**result["axes"][axis], porosity=result["porosity"], codes=codes(result))
     run.k = None if run.permeability_m2 is None else run.permeability_m2 * 1e12
     return run
 
@@ -34,3 +34,12 @@ def solve(program, pore, **options):
 
 def solve_by_default(program, pore, **options):
     return solve_input(program, *as_input(program, pore), **options)
+
+
+def holds(run, k):
+    """Whether the interval holds a k in voxels squared."""
+    return run.interval["low_m2"] <= k * 1e-12 <= run.interval["high_m2"]
+
+
+def codes(result):
+    return {message["code"] for message in result["messages"]} - {"cpu_fallback"}

@@ -63,6 +63,9 @@ def test_format_1(solver, job):
 def test_a_migrated_solve_keeps_its_progress(solver):
     saved_steps = 735
     line = "permeability", *solver.save(CELL), "--plain", "--lattice-viscosity", 0.01, "--tolerance", 2e-5
-    found, unbroken = resume(solver, "plain", line)["axes"]["z"], solver.json(*line, *EARLIER_DEFAULTS)["axes"]["z"]
+    found, unbroken = (
+        resume(solver, "plain", line)["axes"]["z"],
+        solver.json(*line, *EARLIER_DEFAULTS)["axes"]["z"],
+    )
     assert found["permeability_m2"] == near(unbroken["permeability_m2"], 4e-5)
     assert 0 < found["steps"] - saved_steps < 0.8 * unbroken["steps"]

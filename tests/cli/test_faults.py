@@ -35,6 +35,8 @@ LINES = {
     "voxelize": "voxelize ../mesh.stl --stl-unit mm --resolution 6 --fill-cavities --output mask.tif",
     "generate": f"generate {SPHERE} --output mesh.stl",
     "transient": "transient cavity --resolution 8 --reynolds 1 --duration 0.1 --backend cpu --out out",
+    "model-scan": f"generate {SPHERE} --scan-blur 0.5 --scan-noise 0.05 --output grey.tif",
+    "grey-walls": f"permeability ../grey.tif {SOLVE} --match-porosity 0.7",
     "run": "run ../case.ini",
     "batch": f"batch ../list.csv {SOLVE} --fields none --streamlines 0 --solid-triangles 0 --out out",
 }
@@ -57,6 +59,7 @@ def inputs(permea):
     (folder / "list.csv").write_text("input,voxel-size,pore,well\nscan.mhd,1um,0,A\n")
     (folder / "rig.csv").write_text("velocity (mm/s),pressure drop (Pa)\n1,2\n")
     permea.json("generate", *SPHERE.split(), "--output", "mesh.stl")
+    permea.json("generate", *SPHERE.split(), "--size", 8, "--scan-blur", 0.5, "--output", "grey.tif")
     return folder
 
 

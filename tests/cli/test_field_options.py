@@ -73,7 +73,17 @@ def test_a_field_of_more_than_512_cubed_goes_into_slabs(permea, pages, name):
     """There is no flow path, so nothing is solved."""
     pore = np.zeros((pages, 32, 32), bool)
     pore[1, 2, 3] = True
-    result = permea.json("permeability", *permea.save(pore), "--refine", 16, "--walls", "voxel", "--fields", "pore", *FIELD_ONLY)
+    result = permea.json(
+        "permeability",
+        *permea.save(pore),
+        "--refine",
+        16,
+        "--walls",
+        "voxel",
+        "--fields",
+        "pore",
+        *FIELD_ONLY,
+    )
     assert result["axes"]["z"]["field"] == name
     assert as_numpy(load(permea.folder / "out" / name).GetPointData().GetArray("pore")).sum() == 16**3
 

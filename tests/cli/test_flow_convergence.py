@@ -7,6 +7,7 @@ time stepping here, and to a direct solve in test_flow_scheme.py.
 import hard_samples
 import numpy as np
 import pytest
+from conftest import in_validation
 from flow_runs import solve
 
 TRUE_TOLERANCE = 1e-8
@@ -25,7 +26,7 @@ def within(k, tolerance):
     return pytest.approx(k, rel=tolerance)
 
 
-@pytest.mark.parametrize("seed", range(len(BOUNDARIES)))
+@pytest.mark.parametrize("seed", [0, in_validation(1), 2, *map(in_validation, range(3, len(BOUNDARIES)))])
 @pytest.mark.parametrize("kind", hard_samples.MAKERS)
 def test_the_true_error_is_within_the_tolerance(solver, kind, seed):
     pore, boundaries = hard_samples.make(kind, seed), BOUNDARIES[seed]
@@ -43,12 +44,12 @@ def test_the_true_error_is_within_the_tolerance(solver, kind, seed):
 @pytest.mark.parametrize(
     "kind, seed",
     [
-        ("barely_spanning", 4),
+        in_validation("barely_spanning", 4),
         ("speckle", 0),
         ("small_vug", 0),
-        ("chambers", 4),
+        in_validation("chambers", 4),
         ("comb", 0),
-        ("fracture", 4),
+        in_validation("fracture", 4),
         ("winding_tube", 0),
         ("separate_clusters", 2),
         ("one_voxel_long", 0),

@@ -75,5 +75,7 @@ def test_simple_cubic_spheres(solver, reference, solid_fraction):
 def test_the_generated_periodic_cell_equals_its_octant(solver):
     """The voxels are the same, so the two differ by their default tolerances at most."""
     cell = {"size": 32, "cell_size": "32um", "diameter": f"{2 * sphere_radius(32, 0.216)}um"}
-    run = solve_input(solver, "generate:cubic-spheres", **cell, walls="voxel", sides="periodic", ends="periodic")
+    run = solve_input(
+        solver, "generate:cubic-spheres", **cell, walls="voxel", sides="periodic", ends="periodic"
+    )
     assert run.k == pytest.approx(cubic_array_k(solver, 32, 0.216), rel=2e-3)

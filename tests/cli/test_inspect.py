@@ -51,7 +51,17 @@ def test_the_mask_is_the_thresholded_refined_crop(tmp_path_factory, seed, shape,
     crop = ",".join(f"{begin}:{end}" for begin, end in ranges[::-1])
     cubes = "--walls", "voxel" if refine > 1 else "interpolated"
     got = mask(
-        permea, "grey.tif", "--voxel-size", "1um", "--threshold", 40, "--crop", crop, "--refine", refine, *cubes
+        permea,
+        "grey.tif",
+        "--voxel-size",
+        "1um",
+        "--threshold",
+        40,
+        "--crop",
+        crop,
+        "--refine",
+        refine,
+        *cubes,
     )
     expected = np.kron(grey[tuple(slice(*ends) for ends in ranges)] <= 40, np.ones((refine,) * 3, bool))
     assert np.array_equal(got.reshape(expected.shape), expected)
@@ -79,7 +89,10 @@ def test_an_imagej_stack_with_one_directory_and_tall_voxels(permea):
         permea.folder / "ij.tif", stack, imagej=True, truncate=True, resolution=(1, 1), metadata=metadata
     )
     assert "--resample" in permea.refusal("permeability", "ij.tif", "--pore", 0)
-    assert np.array_equal(mask(permea, "ij.tif", "--pore", 0, "--resample", "--walls", "voxel"), np.repeat(stack == 0, 2, axis=0))
+    assert np.array_equal(
+        mask(permea, "ij.tif", "--pore", 0, "--resample", "--walls", "voxel"),
+        np.repeat(stack == 0, 2, axis=0),
+    )
 
 
 def test_pores_that_share_only_an_edge_do_not_connect(permea):

@@ -52,7 +52,9 @@ def test_text_gives_the_same_answer_with_its_units(permea):
     text = permea.run("permeability", *sample).stdout
     m2, millidarcy = re.search(r"Permeability +(\S+) m2 = (\S+) mD", text).groups()
     z = permea.json("permeability", *sample)["axes"]["z"]
-    assert (float(m2), float(millidarcy)) == near((z["permeability_m2"], z["permeability_mD"]), 5e-3)  # three digits
+    assert (float(m2), float(millidarcy)) == near(
+        (z["permeability_m2"], z["permeability_mD"]), 5e-3
+    )  # three digits
     for label in ("Porosity", "Connected porosity", "Pressure drop", "Flow rate", "Stopped", "Time"):
         assert f"  {label}  " in text
 

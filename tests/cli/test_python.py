@@ -54,6 +54,8 @@ def test_permeability_has_the_digits_of_the_program(solver):
         result = package.permeability(sample, voxel_size=size, pore=0, backend=solver.flags[1], **options)
         assert figures(result.to_dict()) == expected
         assert result.axes.y.permeability_mD == expected["axes"]["y"]["permeability_mD"]
+        assert result.axes.y.interval.low_mD < result.axes.y.permeability_mD < result.axes.y.interval.high_mD
+        assert repr(result).startswith("Permeability along x: ") and result.axes.y.interval.advice
     with pytest.raises(AttributeError, match=r"result\.axes\.x\.permeability_m2"):
         _ = result.permeability_m2
 

@@ -151,7 +151,9 @@ def test_studies_have_their_sections(permea):
     )
     worst = max(abs(point["change"]) for point in flow["threshold_study"]["points"])
     assert page.grades["Threshold"] == ("caution" if worst > 0.1 else "good")
-    assert flow["interval"]["high_m2"] > 1.3 * flow["permeability_m2"] and page.grades["Interval"] == "caution"
+    assert (
+        flow["interval"]["high_m2"] > 1.3 * flow["permeability_m2"] and page.grades["Interval"] == "caution"
+    )
     assert flow["size_study"]["reason"] in page.text
     chart = page.chart("k against the threshold")
     thresholds, k = chart.values(chart.line(BLUE))

@@ -228,7 +228,18 @@ def test_a_job_may_always_pass_resume(permea):
 
 
 def test_an_unconverged_run_stays_so(permea):
-    line = "permeability", *SPHERES, "--out", "out", "--max-steps", 30, "--sides", "mirror", "--resume", *FEW_LINES
+    line = (
+        "permeability",
+        *SPHERES,
+        "--out",
+        "out",
+        "--max-steps",
+        30,
+        "--sides",
+        "mirror",
+        "--resume",
+        *FEW_LINES,
+    )
     first, again = permea.run(*line), permea.run(*line)
     assert (first.returncode, again.returncode) == (3, 3)
     assert again.stdout == first.stdout

@@ -93,7 +93,9 @@ def formation_factor(runner: Runner) -> Rows:
 @table("Axis | k, mD | Formation factor | That of the voxels | Published | Off by", "data")
 def berea(runner: Runner) -> Rows:
     line = f"permeability {runner.scan(BEREA)} --pore 0 --voxel-size 5.345um --axis all --diffusion"
-    best, cubes = (runner.run(f"{line} {options}")["axes"] for options in ("", "--walls voxel --sides sealed"))
+    best, cubes = (
+        runner.run(f"{line} {options}")["axes"] for options in ("", "--walls voxel --sides sealed")
+    )
     for name, published in PUBLISHED_FORMATION.items():
         factor = cubes[name]["formation_factor"]
         ours = in_millidarcy(best[name]), f"{best[name]['formation_factor']:.2f}", f"{factor:.2f}"

@@ -36,7 +36,9 @@ def random_bed(runner: Runner) -> Rows:
         r for r in runner.reference("spheres_random_inertial.csv") if r["phi"] == "0.5" and r["Re"] != "0"
     ]
     velocities = ",".join(str(float(row["Re"]) * 1e-3 / 0.032) for row in rows)
-    result = runner.run(f"pressure-drop {bed} {PERIODIC} --walls voxel {UNIT_FLUID} --velocity {velocities}m/s")
+    result = runner.run(
+        f"pressure-drop {bed} {PERIODIC} --walls voxel {UNIT_FLUID} --velocity {velocities}m/s"
+    )
     for row, point in zip(rows, result["points"], strict=True):
         drag = (
             point["gradient_pa_m"] * 0.032**2 / (18 * (1 - result["porosity"]) * 1e-3 * point["velocity_m_s"])
@@ -51,7 +53,9 @@ def ct_foam(runner: Runner) -> Rows:
     """The 5 % allows for a mesh that holds less solid than the scan, and has a grid of its own."""
     line = "pressure-drop data/foam/uintah_ct_foam/foam_ct.{} --voxel-size 40um --fluid air --duct round"
     sources = "tif --pore 0", "stl --stl-unit 40um"
-    scan, mesh = runner.run_all(line.format(source) + " --walls voxel --velocity 0.002,0.02m/s" for source in sources)
+    scan, mesh = runner.run_all(
+        line.format(source) + " --walls voxel --velocity 0.002,0.02m/s" for source in sources
+    )
     pairs = zip(scan["points"], mesh["points"], strict=True)
     worst = max(
         abs(of_mesh["pressure_drop_pa"] / of_scan["pressure_drop_pa"] - 1) for of_scan, of_mesh in pairs

@@ -124,6 +124,11 @@ def bubbles(random: Generator) -> Pores:
     return ~scatter(random, balls(random, 22, 34), random.uniform(0.4, 0.5))
 
 
+def froth(random: Generator) -> Pores:
+    """Bubbles that overlap so far that only struts and plates with sharp edges are left."""
+    return ~scatter(random, balls(random, 30, 42), random.uniform(0.2, 0.28))
+
+
 def cubes(random: Generator) -> Pores:
     """Crystals that lie at all angles, as in a dolomite."""
 
@@ -170,6 +175,7 @@ KINDS: dict[str, Callable[[Generator], Pores]] = {
         flakes,
         bubbles,
         gyroid,
+        froth,
         cubes,
         channels,
         stretched_rock,

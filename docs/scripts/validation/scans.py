@@ -12,7 +12,16 @@ from .runner import Result, Runner, only_axis
 from .tables import Rows, held, table
 
 # The constants of src/study/estimate.c were fitted to seeds 1 and 2 of these kinds.
-FITTED = ("smooth rock", "rough rock", "round grains", "crushed grains", "fibres", "fracture", "foam")
+FITTED = (
+    "smooth rock",
+    "rough rock",
+    "round grains",
+    "crushed grains",
+    "fibres",
+    "fracture",
+    "foam",
+    "bubbles",
+)
 SEED = 3
 COARSENINGS = (3, 4, 5, 6, 8, 10)
 # The file, how to read it, and how much coarser it is scanned.
@@ -131,7 +140,9 @@ def scan_intervals(runner: Runner) -> Rows:
         yield ["Fitted" if is_fitted else "Not fitted", *cells]
 
 
-@table("Kind | Fitted | Throat in voxels: error of each grey scan, % | Intervals that hold", "data", "tifffile")
+@table(
+    "Kind | Fitted | Throat in voxels: error of each grey scan, % | Intervals that hold", "data", "tifffile"
+)
 def scan_kinds(runner: Runner) -> Rows:
     for kind in dict.fromkeys(scan.kind for scan in solve_scans(runner)):
         scans = [scan for scan in solve_scans(runner) if scan.kind == kind]

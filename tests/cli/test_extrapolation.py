@@ -1,10 +1,9 @@
-"""The estimate of the grid error, the throat width, and --extrapolate."""
+"""--extrapolate, and the limits that it finds."""
 
 import re
 import resource
 import zipfile
 
-import hard_samples
 import numpy as np
 import pytest
 from conftest import limited
@@ -14,32 +13,17 @@ from samples import blobs, duct_permeability, near
 PERIODIC = {"sides": "periodic", "ends": "periodic"}
 
 
-def close_enough(estimate, found):
-    return abs(estimate - found) <= 0.03 or 1 / 1.5 <= estimate / found <= 1.5
-
-
 def slit(gap):
     pore = np.ones((2, gap + 1, 3), bool)
     pore[:, 0] = False
     return pore
 
 
-def slanted_tube(width):
-    z, y, x = np.indices((24, 28, 24))
-    along = np.array([1, 0.55, 0.35]) / np.linalg.norm([1, 0.55, 0.35])
-    place = np.stack([x - 11.3, y - 13.4, z - 11.6])
-    return (place**2).sum(0) - np.tensordot(along, place, 1) ** 2 < width**2 / 4
-
-
 @pytest.mark.parametrize("gap", [1, 2, 5, 12])
 def test_a_slit_has_its_exact_limit(solver, gap):
     """The mean flow is too high by the share 1 / (2 gap^2) + 1 / (6 gap^3), and extrapolation leaves -1/6 of
-    the second term. Theta adds (gap - 1/3) / (24 gap) to the mean, and the estimate is 1.1 times that
-    share."""
+    the second term."""
     run = solve(solver, slit(gap), extrapolate=True, tolerance=1e-7, **PERIODIC)
-    error = 1 / (2 * gap**2) + 1 / (6 * gap**3)
-    assert run.grid_error == near(1.1 * (gap - 1 / 3) / (24 * gap) / (gap**2 / 12 * (1 + error)), 1e-5)
-    assert gap == 1 or close_enough(run.grid_error, error)
     assert run.extrapolation["order"] == 2
     limit = gap**3 / 12 / (gap + 1) * (1 - 1 / (36 * gap**3))
     assert run.extrapolated_permeability_m2 == near(limit * 1e-12, 1e-5)
@@ -48,20 +32,8 @@ def test_a_slit_has_its_exact_limit(solver, gap):
 def test_a_duct_is_extrapolated_at_second_order(solver):
     run = solve(solver, np.ones((6, 9, 4), bool), extrapolate=True, tolerance=1e-4)
     exact = duct_permeability(9, 6)
-    assert 0 < run.k / exact - 1 < run.grid_error  # the weight is that of slits, whose error is larger
-    assert close_enough(run.grid_error, run.k / exact - 1)
+    assert run.extrapolation["grid_error"] == near(run.k / exact - 1, 0.05)
     assert run.extrapolated_permeability_m2 == near(exact * 1e-12, 1e-3)
-
-
-@pytest.mark.parametrize("side", [4, 10])
-def test_the_throat_of_a_square_duct_is_its_side(solver, side):
-    assert solve(solver, np.ones((side, side, 3), bool)).throat_voxels == near(side, 0.1)
-
-
-@pytest.mark.parametrize("kind", ["rock", "fracture", "barely_spanning"])
-def test_the_estimate_agrees_with_refinement(solver, kind):
-    run = solve(solver, hard_samples.make(kind, 2), extrapolate=True)
-    assert close_enough(run.grid_error, run.k * 1e-12 / run.extrapolated_permeability_m2 - 1)
 
 
 def test_the_second_solve_is_that_of_refine_2_and_starts_closer(solver):
@@ -73,50 +45,26 @@ def test_the_second_solve_is_that_of_refine_2_and_starts_closer(solver):
     assert "staircase" in run.extrapolation["limit_of"]
 
 
-def test_the_estimate_changes_neither_k_nor_the_field(solver):
-    runs = [
-        solve(solver, blobs(), out=name, **options)
-        for name, options in (("off", {"grid_error": "off"}), ("on", {}), ("both", {"extrapolate": True}))
-    ]
-    assert [hasattr(run, "grid_error") for run in runs] == [False, True, True]
+def test_it_changes_neither_the_k_nor_the_field_of_cubes(solver):
+    runs = [solve(solver, blobs(), out="one"), solve(solver, blobs(), out="two", extrapolate=True)]
     assert len({(run.k, run.steps) for run in runs}) == 1
-    assert len({(solver.folder / name / "flow_x.vti").read_bytes() for name in ("off", "on", "both")}) == 1
+    assert len({(solver.folder / name / "flow_x.vti").read_bytes() for name in ("one", "two")}) == 1
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_estimate_depends_on_the_geometry_alone(solver, seed):
-    rng = np.random.default_rng(seed)
-    pore = hard_samples.smooth_noise(rng, (12, 13, 14), 1.5) < 0
-    moved = np.roll(pore, rng.integers(1, 12, 3), (0, 1, 2)).transpose(1, 0, 2)
-    first = solve(solver, pore, tolerance=1e-6, **PERIODIC)
-    second = solve(solver, moved, tolerance=1e-6, lattice_viscosity=rng.uniform(0.1, 1), **PERIODIC)
-    assert second.grid_error == near(first.grid_error, 1e-3)
-    assert second.throat_voxels == near(first.throat_voxels, 1e-3)
-
-
-@pytest.mark.parametrize("width", [3, 6, 10])
-def test_the_throat_of_a_tube_is_its_width(solver, width):
-    run = solve(solver, slanted_tube(width))
-    assert run.throat_voxels == near(width, 0.15)
-    assert run.throat_m == near(run.throat_voxels * 1e-6)
-
-
-def test_the_throat_is_the_narrow_part(solver):
-    z, y, x = np.indices((16, 16, 30))
-    pore = (abs(x - 14.5) > 5) | (np.hypot(z - 7.5, y - 7.5) < 2)
-    assert solve(solver, pore).throat_voxels == near(4, 0.25)
-
-
-def test_advice_comes_above_a_tenth_unless_it_is_taken(permea):
-    def advised(pore, *flags):
-        done = permea.run("permeability", *permea.save(pore), *flags)
-        assert done.returncode == 0
-        return "--extrapolate" in done.stderr
-
-    assert advised(blobs())
-    assert not advised(blobs(), "--extrapolate")
-    assert not advised(blobs(), "--grid-error", "off")
-    assert not advised(np.ones((4, 8, 8), bool))
+@pytest.mark.parametrize("is_scanned", [False, True])
+def test_it_narrows_the_interval(solver, permea, is_scanned):
+    source = "generate:rock", *"--size 24 --porosity 0.4 --correlation-length 4um".split()
+    if is_scanned:
+        permea.json(
+            "generate", "rock", *source[1:], "--voxel-size", "1um", "--scan-blur", 0.6, "--output", "s.tif"
+        )
+        source = ("s.tif",)
+    first, second = (solve_input(solver, *source, **PERIODIC, **more) for more in ({}, {"extrapolate": True}))
+    (low, high), (inner_low, inner_high) = (
+        (run.interval["low_m2"], run.interval["high_m2"]) for run in (first, second)
+    )
+    assert inner_high / inner_low < high / low and low < second.permeability_m2 < high
+    assert is_scanned or second.permeability_m2 == near(second.extrapolated_permeability_m2)
 
 
 def test_no_path_has_no_error_and_a_limit_of_zero(permea):
@@ -137,7 +85,7 @@ def test_a_pinhole_is_too_coarse_to_extrapolate(permea):
     pore[:, :, 5] = False
     pore[4, 4, 5] = True
     source = *as_input(permea, pore), "--voxel-size", "1um"
-    result = permea.json("permeability", *source, "--axis", "x", "--extrapolate")
+    result = permea.json("permeability", *source, "--axis", "x", "--walls", "voxel", "--extrapolate")
     assert result["axes"]["x"]["extrapolated_permeability_m2"] is None
     assert any("--refine" in warning for warning in result["warnings"])
 
@@ -167,8 +115,7 @@ def test_an_image_of_one_page_is_extrapolated(solver, depth):
     name, _, _, *rule = solver.save(np.hypot(x - 11.5, y - 11.5) > 7)
     run = solve_input(solver, name, *rule, depth=depth, extrapolate=True)
     refined = solve_input(solver, name, *rule, depth=depth, refine=2)
-    assert run.extrapolation["refined_permeability_m2"] == near(refined.permeability_m2, 2e-3)
-    assert close_enough(run.grid_error, run.extrapolation["grid_error"])
+    assert run.extrapolation["refined_permeability_m2"] == near(refined.grid_permeability_m2, 2e-3)
 
 
 @pytest.mark.parametrize(("depth", "whole"), [("infinite", "infinite"), ("4.4um", "4um")])
@@ -176,15 +123,16 @@ def test_true_walls_in_one_page_keep_their_depth_on_the_finer_grid(permea, depth
     sample = "generate:cylinders --size 16,16,1 --voxel-size 1um --cell-size 16um --diameter 8um".split()
     line = "permeability", *sample, "--walls", "interpolated"
     result = permea.json(*line, "--depth", depth, "--extrapolate")
-    refined = permea.json(*line, "--depth", whole, "--refine", 2)["axes"]["x"]["permeability_m2"]
+    refined = permea.json(*line, "--depth", whole, "--refine", 2)["axes"]["x"]["grid_permeability_m2"]
     assert result["axes"]["x"]["extrapolation"]["refined_permeability_m2"] == near(refined, 2e-3)
     assert not any("no whole number of voxels" in warning for warning in result["warnings"])
 
 
 @pytest.mark.parametrize(("crop", "limit"), [("100:260", 0.0360), ("0:400", 0.0460)])
-def test_berea_reaches_its_limit(gpu, shared, crop, limit):
+def test_the_voxels_of_berea_reach_their_limit(gpu, shared, crop, limit):
     """The limits come from refinements with a separate solver, whose k may differ by 3 %."""
     zipfile.ZipFile(shared / "data/rock/imperial/berea.zip").extractall(gpu.folder)
-    run = solve_input(gpu, "berea.tif", pore=0, crop=",".join([crop] * 3), extrapolate=True)
+    run = solve_input(
+        gpu, "berea.tif", pore=0, crop=",".join([crop] * 3), walls="voxel", sides="sealed", extrapolate=True
+    )
     assert run.extrapolated_permeability_m2 == near(limit * 1e-12, 0.03)
-    assert close_enough(run.grid_error, run.k / limit - 1)
