@@ -186,7 +186,7 @@ def slab(bench: Bench) -> Rows:
 
 
 def beside_release(bench: Bench, name: str, line: str, repeats: int) -> list[str]:
-    """A row for a run between sealed sides. The release has voxel walls, and this program interpolates them."""
+    """A row for a run between sealed sides. The release has voxel walls, and ours are interpolated."""
     assert bench.release, "this table needs --release"
     line = f"permeability {line} --axis x --sides sealed"
     old, new = bench.median_run(line, repeats, bench.release), bench.median_run(line, repeats)

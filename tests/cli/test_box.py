@@ -41,9 +41,8 @@ def test_a_mesh_of_the_fluid_is_a_channel_and_a_generated_sample_is_material(per
 @pytest.mark.parametrize("faces", ["ends", "sides"])
 def test_faces_that_do_not_match_are_named(permea, faces):
     assert "not_periodic" in solve_by_default(permea, blobs(), **{faces: "periodic"}).codes
-    permea.json(
-        *"generate rock --size 24 --voxel-size 1um --porosity 0.5 --correlation-length 3um --output r.tif".split()
-    )
+    rock = "--size 24 --voxel-size 1um --porosity 0.5 --correlation-length 3um".split()
+    permea.json("generate", "rock", *rock, "--output", "r.tif")
     assert "not_periodic" not in codes(
         permea.json("permeability", "r.tif", "--pore", 0, f"--{faces}", "periodic")
     )

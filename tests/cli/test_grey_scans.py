@@ -1,4 +1,4 @@
-"""--threshold auto, and the walls that grey values give. The model scanner writes pores as 80 and solid as 176."""
+"""--threshold auto, and the walls that grey values give."""
 
 import numpy as np
 import pytest

@@ -119,8 +119,8 @@ def test_an_eddy_viscosity_adds_drag(solver):
 def test_a_foam_converges_from_creeping_to_unsteady_flow(solver, size, reynolds):
     """A small copy of the foam case. Inertia only adds drag, and a law of two terms describes such a curve to
     within the 40 % by which foams scatter about any correlation."""
-    case = f"generate:foam --size {size} --voxel-size 0.3mm --ppi 10 --porosity 0.78 --fluid air --walls voxel".split()
-    result = solver.json("pressure-drop", *case, "--reynolds", reynolds)
+    case = f"generate:foam --size {size} --voxel-size 0.3mm --ppi 10 --porosity 0.78 --fluid air".split()
+    result = solver.json("pressure-drop", *case, "--walls", "voxel", "--reynolds", reynolds)
     points = result["points"]
     assert [p["stop_reason"] for p in points] == ["converged"] * len(reynolds.split(","))
     assert [(p["steady"], p["collision"]) for p in (points[0], points[-1])] == [

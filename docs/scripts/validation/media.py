@@ -15,7 +15,7 @@ def noise(random: Generator, width: float, shape: tuple[int, ...] = (SIDE,) * 3)
     """White noise, blurred by a Gaussian so many voxels wide, with a variance of 1."""
     waves = np.fft.rfftn(random.standard_normal(shape))
     for axis, side in enumerate(shape):
-        frequencies = np.fft.fftfreq(side)[: waves.shape[axis]]
+        frequencies = np.fft.fftfreq(side, 1.0)[: waves.shape[axis]]
         damping = np.exp(-2 * (np.pi * width * frequencies) ** 2)
         waves *= damping.reshape([-1 if other == axis else 1 for other in range(len(shape))])
     field = np.fft.irfftn(waves, shape, range(len(shape)))

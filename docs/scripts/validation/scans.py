@@ -70,7 +70,7 @@ def fine_media(runner: Runner) -> dict[str, tuple[str, str, tuple[int, ...]]]:
 
 
 def scan_line(runner: Runner, kind: str, source: str, coarser: int, is_grey: bool) -> str:
-    """Writes a scan, or a mask that is cut from a scan with little noise. Returns the options that read it."""
+    """Writes a scan, or the mask of a scan with little noise. Returns the options that read it."""
     random = np.random.default_rng([SEED, coarser, is_grey, *kind.encode()])
     blur, noise = random.uniform(0.45, 0.9), random.uniform(0.04, 1 / 7) if is_grey else MASK_NOISE
     name = f"{kind.replace(' ', '_')}_{coarser}_{'grey' if is_grey else 'mask'}"
