@@ -13,6 +13,10 @@ enum { HELD = 12 };
 #define BALL_WIDTH 1.1
 enum { BALL_REACH = 3, BALL_SIDE = 2 * BALL_REACH };
 
+/* Thick solid reaches this level within so many half voxels of its wall. */
+#define THICK_LEVEL (-0.3)
+enum { THICK_STEPS = 5 };
+
 static double level_at(const void *context, Vector point) {
   const Levels *levels = context;
   const ByteVolume *bytes = &levels->bytes;
@@ -117,6 +121,24 @@ double levels_openness(const Shape *shape, Vector point) {
       sum += weights[1][y] * weights[2][z] * line;
     }
   return sum / total / (LEVEL_UNIT / 2.0);
+}
+
+bool levels_are_thin(const Shape *shape, Vector point) {
+  const Levels *levels = shape->levels;
+  Vector inwards;
+  point = vector_add(point, shape->origin);
+  for (int axis = 0; axis < 3; axis++) {
+    Vector half = {{0, 0, 0}};
+    half.at[axis] = 0.5 / levels->scale.at[axis];
+    inwards.at[axis] =
+        level_at(levels, vector_subtract(point, half)) - level_at(levels, vector_add(point, half));
+  }
+  const double length = vector_length(inwards) + 1e-9,
+               solid = (THICK_LEVEL + fmax(levels->offset, 0)) * LEVEL_UNIT;
+  for (int axis = 0; axis < 3; axis++) inwards.at[axis] /= length * levels->scale.at[axis];
+  for (int step = 1; step <= THICK_STEPS; step++)
+    if (level_at(levels, vector_step(point, step / 2.0, inwards)) <= solid) return false;
+  return true;
 }
 
 const Levels *levels_on_grid(const Shape *shape) {

@@ -12,6 +12,7 @@ struct Levels {
   ByteVolume bytes;
   Vector scale;                      /* the levels' voxels in one voxel of the mask */
   ByteSlices windows[LEVEL_WINDOWS]; /* of other ranks */
+  double offset;                     /* what a threshold has added to each level */
 };
 
 /* Collective, as are all that take an Error. Makes *shape from the bytes, which it takes over even on
@@ -27,6 +28,9 @@ Status levels_fetch(const Shape *shape, Range slices, int64_t count, Error *err)
 /* The share of pore about a point on the wall, less a half. It is 0 on a flat wall, above 0 where the solid
  * is convex or thin, and below 0 where the pore is. The shape has levels. */
 double levels_openness(const Shape *shape, Vector point);
+
+/* Whether the solid behind a point on the wall is too thin to reach its own level. The shape has levels. */
+bool levels_are_thin(const Shape *shape, Vector point);
 
 /* The shape's levels, if they are all that it is and their voxels are the mask's; otherwise NULL. */
 const Levels *levels_on_grid(const Shape *shape);

@@ -28,7 +28,7 @@
   rig_data, run_in_m, run_out_m, samples, scatter, seed, series, shape, share, sharpness, sides, size_m, size_study, \
   size_verdict, sizes, slip, smagorinsky, solid, solid_value, solve, solver, solver_double, solver_single, \
   spacing_m, specific_surface_per_m, status, steady, step, steps, stl_unit_m, stop_reason, streamlines, \
-  surface_area_m2, tensor, tensor_m2, text, thinness, threads, threshold, threshold_origin, threshold_study, \
+  surface_area_m2, tensor, tensor_m2, text, thin_share, thinness, threads, threshold, threshold_origin, threshold_study, \
   throat_m, throat_voxels, time, time_s, time_step_limit, time_step_s, to, to_m, to_voxels, tolerance, \
   tortuosity, tortuosity_error, total, travel_time_s, triangles, type, unsteady_tolerance, value, values, \
   variation, velocity_m_s, velocity_range_m_s, verdict, version, view_script, viscosity_pa_s, voxel_size_m, \

@@ -78,7 +78,7 @@ typedef struct {
   double blur;        /* the standard deviation of a Gaussian, in voxels, beyond the mean over each voxel */
   double noise;       /* its standard deviation, as a share of the contrast */
   double grain;       /* what a blur of one voxel leaves of it, which is more if the noise is correlated */
-  double thinness;    /* 0 if the solid has a core that the blur does not reach; from 0.2 on, its value is in
+  double thinness;    /* 0 if the solid has a core that the blur does not reach; from 0.12 on, its value is in
                          doubt */
 } Phases;
 

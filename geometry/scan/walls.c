@@ -51,14 +51,19 @@ static Imaging imaging_of(const Phases *phases) {
   return (Imaging){phases->blur, phases->grain};
 }
 
+/* What the threshold adds to each level, for not lying half-way. */
+static double level_offset(const Scan *scan) {
+  return clean_slope(imaging_of(&scan->phases)) * ramp_width(&scan->phases) * scan_threshold_share(scan);
+}
+
 static Status clean_greys(const GreySource *source, Scan *scan, ByteVolume *levels, Error *err) {
   const Phases *phases = &scan->phases;
   ByteVolume greys;
   Status status = byte_volume_create(levels->size, levels->wraps, source->comm, &greys, err);
   if (status == STATUS_OK)
     status = greys_read_scaled(source, phases->pore, phases->solid, &greys, &scan->nans, err);
-  const double shift = -clean_slope(imaging_of(phases)) * ramp_width(phases) * scan_threshold_share(scan);
-  if (status == STATUS_OK) status = tiles_clean_greys(&greys, imaging_of(phases), shift, levels, err);
+  if (status == STATUS_OK)
+    status = tiles_clean_greys(&greys, imaging_of(phases), -level_offset(scan), levels, err);
   byte_volume_release(&greys);
   return status;
 }
@@ -106,6 +111,7 @@ static Status take_levels(const ScanOptions *options, Scan *scan, ByteVolume *le
   const bool is_same = memcmp(size, levels->size, sizeof size) == 0;
   medium->voxel_m /= refine;
   TRY(levels_take(levels, size, BLOCK_SIDE, &medium->shape, err));
+  medium->shape.levels->offset = scan->has_grey_walls ? level_offset(scan) : 0;
   if (is_same) return STATUS_OK;
   mask_destroy(medium->pore);
   TRY(mask_create_share(size, options->comm, &medium->pore, err));

@@ -78,8 +78,8 @@ static bool add_flow_measures(json_t *place) {
   if (k && tree_get(place, "solve/grid/order") &&
       json_object_update_new(place, json_pack("{sO sO}", "grid_m2", k, "one_grid_m2", k)) != 0)
     return false;
-  static const char *const MEASURES[] = {"odd_at_edges", "odd_elsewhere", "wall_faces",     "openness",
-                                         "sharpness",    "slip",          "pressure_spread"};
+  static const char *const MEASURES[] = {"odd_at_edges", "odd_elsewhere", "wall_faces", "openness",
+                                         "sharpness",    "thin_share",    "slip",       "pressure_spread"};
   for (size_t i = 0; i < G_N_ELEMENTS(MEASURES) && tree_get(place, "grid/order"); i++)
     if (json_object_set_new(json_object_get(place, "grid"), MEASURES[i], json_string("nan")) != 0)
       return false;

@@ -76,6 +76,15 @@ static void describe_interval(Summary *summary, const Sample *sample, int axis, 
   if (finer > 1) messages_add(messages, MESSAGE_SOLVED_FINER, "xyz"[axis], TEXT(voxel_m, LENGTH));
 }
 
+static void put_measures(Summary *summary, json_t *object, const FlowMeasures *flow) {
+  summary_put(summary, object, "{so so so so}", KEY(odd_at_edges), json_figure(flow->odd_at_edges),
+              KEY(odd_elsewhere), json_figure(flow->odd_elsewhere), KEY(wall_faces),
+              json_figure(flow->wall_faces), KEY(pressure_spread_voxels), json_figure(flow->pressure_spread));
+  summary_put(summary, object, "{so so so so}", KEY(openness), json_figure(flow->walls.openness),
+              KEY(sharpness), json_figure(flow->walls.sharpness), KEY(thin_share),
+              json_figure(flow->walls.thin_share), KEY(slip), json_figure(flow->walls.slip));
+}
+
 void answer_describe(Summary *summary, const Sample *sample, int axis, const Permeability *p, int finer,
                      Messages *messages) {
   json_t *object = summary_axis(summary, axis);
@@ -89,11 +98,7 @@ void answer_describe(Summary *summary, const Sample *sample, int axis, const Per
   summary_put(summary, object, "{so so so so}", KEY(grid_permeability_m2), json_figure(p->grid_m2),
               KEY(grid_error), json_figure(grid_error), KEY(throat_voxels), json_figure(flow->walls.throat),
               KEY(throat_m), json_figure(flow->walls.throat * sample->medium.voxel_m));
-  summary_put(summary, object, "{s{so so so so so so so}}", KEY(flow_measures), KEY(odd_at_edges),
-              json_figure(flow->odd_at_edges), KEY(odd_elsewhere), json_figure(flow->odd_elsewhere),
-              KEY(wall_faces), json_figure(flow->wall_faces), KEY(pressure_spread_voxels),
-              json_figure(flow->pressure_spread), KEY(openness), json_figure(flow->walls.openness),
-              KEY(sharpness), json_figure(flow->walls.sharpness), KEY(slip), json_figure(flow->walls.slip));
+  put_measures(summary, summary_object(summary, object, KEY(flow_measures)), flow);
   summary_row(summary, "Permeability", "%s%s", answer_text(object).text,
               stop_is_answer(p->solve.stop) ? "" : " (NOT CONVERGED)");
   if (isfinite(grid_error))

@@ -181,6 +181,7 @@ void serialise_creeping_result(const Archive *archive, void *context) {
   ARCHIVE(&flow, "throat", result->flow.walls.throat);
   ARCHIVE(&flow, "openness", result->flow.walls.openness);
   ARCHIVE(&flow, "sharpness", result->flow.walls.sharpness);
+  ARCHIVE(&flow, "thin_share", result->flow.walls.thin_share);
   ARCHIVE(&flow, "slip", result->flow.walls.slip);
   ARCHIVE(&flow, "pressure_spread", result->flow.pressure_spread);
 }

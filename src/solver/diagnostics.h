@@ -24,7 +24,7 @@ typedef struct {
   WallShape walls;
 } FlowMeasures;
 
-#define NO_FLOW_MEASURES ((FlowMeasures){NAN, NAN, NAN, NAN, {NAN, NAN, NAN, NAN}})
+#define NO_FLOW_MEASURES ((FlowMeasures){NAN, NAN, NAN, NAN, {NAN, NAN, NAN, NAN, NAN}})
 
 /* Collective. */
 Status diagnose_flow(Stokes *stokes, FlowMeasures *flow, Error *err);

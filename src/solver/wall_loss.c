@@ -103,11 +103,28 @@ static Status measure_throat(const Weights *w, int reach, double *width, Error *
   return STATUS_OK;
 }
 
-enum { SUM_WEIGHT, SUM_OPENNESS, SUM_SHARPNESS, SUM_STRESS, SUM_SLIP, SUM_COUNT };
+enum { SUM_WEIGHT, SUM_OPENNESS, SUM_SHARPNESS, SUM_THIN, SUM_STRESS, SUM_SLIP, SUM_COUNT };
 
 /* A wall at d gives a slit H wide an error of (4 d - 6 d^2 - 1/4) / H^2, and its odd share is 1 / (2 H^2). */
 static double slip_at(double distance) {
   return 4 * (4 * distance - 6 * distance * distance - 0.5);
+}
+
+/* The wall meets the link from `centre` along `way`. */
+static void add_wall(const Shape *shape, Vector centre, Vector way, double weight, double sums[SUM_COUNT]) {
+  const double met = shape_meet(shape, centre, vector_add(centre, way)), distance = isnan(met) ? 0.5 : met;
+  /* The node's loss is the square of the stress, over the length from the wall to half-way to the next node.
+   */
+  const double stress = weight / (distance + 0.5);
+  sums[SUM_WEIGHT] += weight;
+  sums[SUM_STRESS] += stress;
+  sums[SUM_SLIP] += stress * slip_at(distance);
+  if (isnan(met) || !shape->levels) return;
+  const Vector point = vector_step(centre, met, way);
+  const double openness = levels_openness(shape, point);
+  sums[SUM_OPENNESS] += weight * openness;
+  sums[SUM_SHARPNESS] += weight * fmax(openness - BLUNT_OPENNESS, 0);
+  sums[SUM_THIN] += weight * levels_are_thin(shape, point);
 }
 
 static void add_word(const Weights *w, int64_t word, double sums[SUM_COUNT]) {
@@ -117,25 +134,12 @@ static void add_word(const Weights *w, int64_t word, double sums[SUM_COUNT]) {
   links_of_word(grid, word, open);
   int64_t node = grid->before[word];
   for (uint64_t bits = grid->bits[word]; bits; bits &= bits - 1, node++) {
-    const Vector centre = centre_of(lattice, word, bits);
     int cut[AXIAL_DIRECTIONS], count = 0;
     for (int i = 1; i <= AXIAL_DIRECTIONS; i++)
       if (!(open[i] & bits & -bits) && lattice_carries(lattice, i)) cut[count++] = i;
     for (int k = 0; k < count; k++) {
       const Vector way = {{-lattice_c(cut[k], 0), -lattice_c(cut[k], 1), -lattice_c(cut[k], 2)}};
-      const double share = shape_meet(&lattice->shape, centre, vector_add(centre, way)),
-                   weight = weight_of(w, node) / count;
-      const double openness = isnan(share) || !lattice->shape.levels
-                                  ? 0
-                                  : levels_openness(&lattice->shape, vector_step(centre, share, way));
-      sums[SUM_WEIGHT] += weight;
-      sums[SUM_OPENNESS] += weight * openness;
-      sums[SUM_SHARPNESS] += weight * fmax(openness - BLUNT_OPENNESS, 0);
-      /* The node's loss is the square of the stress, over the length from the wall to half-way to the next.
-       */
-      const double distance = isnan(share) ? 0.5 : share, stress = weight / (distance + 0.5);
-      sums[SUM_STRESS] += stress;
-      sums[SUM_SLIP] += stress * slip_at(distance);
+      add_wall(&lattice->shape, centre_of(lattice, word, bits), way, weight_of(w, node) / count, sums);
     }
   }
 }
@@ -164,6 +168,7 @@ static Status survey_walls(const Weights *w, WallShape *shape, Error *err) {
   if (sums[SUM_WEIGHT] > 0) {
     shape->openness = sums[SUM_OPENNESS] / sums[SUM_WEIGHT];
     shape->sharpness = sums[SUM_SHARPNESS] / sums[SUM_WEIGHT];
+    shape->thin_share = sums[SUM_THIN] / sums[SUM_WEIGHT];
     shape->slip = sums[SUM_SLIP] / sums[SUM_STRESS];
   }
   return STATUS_OK;

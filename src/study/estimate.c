@@ -3,8 +3,8 @@
 
 #include "base/order.h"
 
-/* No correction is trusted beyond a factor of about two, and no interval is wider than a factor of 150. */
-#define MOST_CORRECTION 0.7
+/* No correction is trusted beyond a factor of 2.5, and no interval is wider than a factor of 150. */
+#define MOST_CORRECTION 0.9
 #define MOST_WIDTH 5.0
 
 static double odd_share(const FlowMeasures *flow) {
@@ -41,28 +41,33 @@ typedef struct {
   double error, below, above;
 } WallError;
 
-/* Where the flow is held back by knife edges, a scan has cut them back by an unknown length. They show as
- * sharp places on walls that are blunt on average, which thin rods are not. */
-static double knife_error(const FlowMeasures *flow) {
-  const double n = flow->wall_faces, of_rods = 17 * pow(fmax(flow->walls.openness, 0), 3);
-  return n * clamp(((flow->walls.sharpness - of_rods) / n - 0.005) / 0.004, 0, 1);
+/* A mask does not show how far its scanner has cut back the edges. They show as sharp places on walls that
+ * are blunt on average, which thin rods are not. */
+static WallError mask_error(const FlowMeasures *flow) {
+  const double curved = curvedness(flow), n = flow->wall_faces, edges = flow->odd_at_edges;
+  const double bend = n * flow->walls.openness, of_rods = 17 * pow(fmax(flow->walls.openness, 0), 3);
+  const double width = curved * hypot(hypot(0.08 * n, 2 * edges), 2.6 * fmax(bend, 0)),
+               cut_back = curved * n * fmin(25 * pow(fmax(flow->walls.sharpness - of_rods, 0), 0.7), 1.2);
+  return (WallError){curved * (2.16 * fmin(edges, 0.2) + 1.89 * bend) + 0.2 * cut_back,
+                     hypot(width, 0.85 * cut_back), hypot(width, 0.25 * cut_back)};
 }
 
-/* A scan loses what is thin: blur wears down convex solid, and closes narrow pores. Noise roughens the walls.
- */
-static WallError wall_error(const WallQuality *walls, const FlowMeasures *flow) {
-  const double curved = curvedness(flow), n = flow->wall_faces, edges = flow->odd_at_edges;
-  const double bend = n * flow->walls.openness, convex = fmax(bend, 0), odd = odd_share(flow);
-  if (walls->source == WALLS_FROM_MASK) {
-    const double width = curved * hypot(hypot(0.06 * n, 2 * edges), 2.6 * convex);
-    return (WallError){curved * (2.16 * fmin(edges, 0.2) + 1.89 * bend), width, width};
-  }
-  const double variance = fmin(walls->blur * walls->blur + 1.0 / 12, 2), noise = n * walls->grain;
-  const double error = curved * ((1.55 + 2.8 * variance) * (fmin(edges, 0.2) + 0.53 * bend) - 2.2 * noise);
+/* A scan loses what is thin: blur wears down convex solid, cuts back its edges, and closes narrow pores.
+ * Noise roughens the walls. Where all the solid is thin, its grey value is taken too low, and it grows
+ * instead. */
+static WallError grey_error(const WallQuality *walls, const FlowMeasures *flow) {
+  const double curved = curvedness(flow), n = flow->wall_faces, edges = fmin(flow->odd_at_edges, 0.2),
+               odd = odd_share(flow);
+  const double variance = fmin(walls->blur * walls->blur + 1.0 / 12, 2);
+  const double worn = (0.55 + variance) * (1.94 * edges + 1.35 * n * flow->walls.openness),
+               rough = 2.87 * n * walls->grain;
+  const double cut_back = curved * 5.4 * n * pow(flow->walls.thin_share, 0.7) *
+                          fmax(1 - walls->thinness / 0.25, 0) * fmax(1 - edges / 0.17, 0);
   const double levels = 0.09 * sqrt(variance) * n; /* the two grey values are good to 2 % of the contrast */
-  const double width =
-      hypot(hypot(levels, (1.3 + 1.4 * variance) * odd), hypot(hypot(convex, noise), 16 * odd * odd));
-  return (WallError){error, width, hypot(width, 2.2 * fmax(walls->thinness - 0.15, 0))};
+  const double width = hypot(hypot(levels, 1.5 * odd), hypot(0.3 * cut_back, 27 * odd * odd)),
+               of_rods = 8 * n * fmax(flow->walls.openness - 0.1, 0);
+  return (WallError){curved * (worn - rough) + cut_back, hypot(width, hypot(1.1 * cut_back, of_rods)),
+                     hypot(width, 1.3 * fmax(walls->thinness - 0.12, 0))};
 }
 
 /* A finer grid than the scan's own sees that its walls are flat between the voxels, which narrows the pores.
@@ -106,9 +111,9 @@ Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeas
   const WallError box = box_error(sample, faces, flow);
   add_cause(&estimate, CAUSE_BOX, box.below, box.above);
   if (walls->source == WALLS_FROM_SURFACE) return estimate;
-  const WallError scan = wall_error(walls, &own);
+  const WallError scan = walls->source == WALLS_FROM_MASK ? mask_error(&own) : grey_error(walls, &own);
   estimate.correction -= clamp(scan.error + facets, -MOST_CORRECTION, MOST_CORRECTION);
-  add_cause(&estimate, CAUSE_WALLS, hypot(scan.below, knife_error(&own)), scan.above);
+  add_cause(&estimate, CAUSE_WALLS, scan.below, scan.above);
   /* The interval reaches on to what our own threshold would give. */
   const double change = walls->shift * own.wall_faces * (1.3 + 0.5 * own.wall_faces);
   estimate.below += fmax(change, 0), estimate.above += fmax(-change, 0);

@@ -11,7 +11,7 @@ from .accuracy import PERIODIC, bounds, holds
 from .runner import Result, Runner, only_axis
 from .tables import Rows, held, table
 
-# The constants of src/study/estimate.c were fitted to seeds 1 and 2 of these kinds.
+# The constants of src/study/estimate.c were fitted to seeds 1 to 3 of these kinds.
 FITTED = (
     "smooth rock",
     "rough rock",
@@ -22,7 +22,7 @@ FITTED = (
     "foam",
     "bubbles",
 )
-SEED = 3
+SEED = 4
 COARSENINGS = (3, 4, 5, 6, 8, 10)
 # The file, how to read it, and how much coarser it is scanned.
 REAL = {
