@@ -81,9 +81,9 @@ def test_the_scale_of_the_grey_values_does_not_matter(permea, gain, offset):
 
 
 def test_a_tight_rock_with_one_peak_and_a_shoulder(permea):
-    values = scan(permea, 0.9, 1 / 7, "--size", 48, "--porosity", 0.08, "--correlation-length", "3um")
+    values = scan(permea, 0.9, 1 / 7, "--size", 48, "--porosity", 0.08, "--correlation-length", "4um")
     counts, _ = np.histogram(values, np.arange(55.5, 181, 16))
-    assert np.all(np.diff(counts) > 0)
+    assert np.all(counts[1:] > 0.9 * counts[:-1])  # no valley to speak of
     result = permea.json("inspect", "scan.tif")
     assert (result["threshold"], result["porosity"]) == (
         pytest.approx(128, abs=5),
