@@ -73,7 +73,7 @@ def slabs(runner: Runner) -> Rows:
 @table("Voxels across a grain | Formation factor | Off by | With `--walls voxel` | Off by")
 def formation_factor(runner: Runner) -> Rows:
     """One pack of random spheres on ever finer grids, of which the finest stands for the truth."""
-    pack = f"generate:random-spheres --porosity 0.42 --diameter 100um {PERIODIC} --diffusion --grid-error off"
+    pack = f"generate:random-spheres --porosity 0.42 --diameter 100um {PERIODIC} --diffusion"
     factors = {
         side: [
             only_axis(run)["formation_factor"]
@@ -86,7 +86,7 @@ def formation_factor(runner: Runner) -> Rows:
     }
     truth = factors[200][0]
     for side, (smooth, cubes) in factors.items():
-        miss = off_by(smooth, truth, 0.05 * 50 / side, 1)
+        miss = off_by(smooth, truth, 0.05 * (50 / side) ** 2, 1)
         yield [f"{side / 3:.0f}", f"{smooth:.2f}", miss, f"{cubes:.2f}", percent(cubes / truth - 1, 1)]
 
 

@@ -44,9 +44,9 @@ def sphere_walls(runner: Runner) -> Rows:
         yield [*map(str, grid), *cells, "" if grid == FINEST else f"{100 * spread:.2f} %"]
 
 
-@table("Voxel | Walls | k | Steps | Node list and walls, s | Solving, s", "gpu", "data")
+@table("Voxel | Walls | k | Steps", "data")
 def mesh_walls(runner: Runner) -> Rows:
-    """Nothing is published for this mesh, so each k is held to the last. Timed runs go one by one."""
+    """Nothing is published for this mesh, so each k is held to the last."""
     mesh = "data/foam/uintah_ct_foam/foam_ct.stl --stl-unit 1m --sides sealed --grid-error off"
     grids = [(voxel, walls) for voxel in (4, 2, 1) for walls in ("voxel", "interpolated")]
     axes = [
@@ -55,8 +55,7 @@ def mesh_walls(runner: Runner) -> Rows:
     for (voxel, walls), axis in zip(grids, axes, strict=True):
         k = axis["permeability_m2"]
         close = held(f"{k:.1f}", abs(k / axes[-1]["permeability_m2"] - 1) <= 0.05, "the last by 5 %")
-        times = (f"{axis['time_s'][stage]:.2f}" for stage in ("node_list", "solve"))
-        yield [str(voxel), walls, close, str(axis["steps"]), *times]
+        yield [str(voxel), walls, close, str(axis["steps"])]
 
 
 TABLES = [sphere_walls, mesh_walls]
