@@ -42,6 +42,14 @@
 #define MESSAGE_BYPASS LEVEL_WARNING, "bypass", \
   "the sample looks like a round core in open space: that space counts as pore, and the flow will " \
   "bypass the sample through it; add --core auto (or --core %g,%g,%g), or crop to the inside"
+#define MESSAGE_SAMPLE_FOUND LEVEL_NOTICE, "sample_found", \
+  "the sample is %s, so only that is solved; %s left out, and --core none keeps the whole box"
+#define MESSAGE_CUPPING(level) level, "beam_hardening", \
+  "the solid's grey value changes by %+.0f %% of the contrast from the middle to the rim, as beam hardening makes it; %s"
+#define MESSAGE_DRIFT(level) level, "slice_drift", \
+  "the solid's grey value drifts by %.0f %% of the contrast from slice to slice; %s"
+#define MESSAGE_MINERALS LEVEL_NOTICE, "minerals", \
+  "%.1f %% of the sample is a further mineral, near a grey value of %g, which counts as solid"
 #define MESSAGE_NO_SOLID LEVEL_WARNING, "no_solid", \
   "a threshold of %g leaves no solid; permea inspect shows the values"
 #define MESSAGE_THRESHOLD_FAR LEVEL_WARNING, "threshold_far", \

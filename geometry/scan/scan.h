@@ -8,6 +8,7 @@ enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256, THRESHOLD_STEP_AUTO = -1 };
 
 typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU, THRESHOLD_AUTO } ThresholdMode;
 typedef enum { CORE_NONE, CORE_GIVEN, CORE_AUTO } CoreMode;
+typedef enum { FLATTEN_AUTO, FLATTEN_ON, FLATTEN_OFF } FlattenMode;
 
 /* A cylinder along z, in the file's voxels before any crop. Voxel i spans i to i + 1, so the middle of a
  * slice 100 wide is 50. A voxel is inside if its centre is. The radius counts voxels along x. */
@@ -27,13 +28,14 @@ typedef struct {
   ThresholdMode threshold_mode;
   CoreMode core_mode; /* --core */
   Core core;
-  Box crop;           /* --crop, in the file's voxels */
-  RawLayout raw;      /* --raw-shape, --raw-type, --raw-endian */
-  int bin;            /* --bin */
-  bool invert;        /* --invert: pore is what the rule calls solid */
-  bool stored_values; /* --stored-values: the rule means those, whatever calibration the file has */
-  bool median;        /* --median */
-  bool resample;      /* --resample */
+  FlattenMode flatten; /* --flatten */
+  Box crop;            /* --crop, in the file's voxels */
+  RawLayout raw;       /* --raw-shape, --raw-type, --raw-endian */
+  int bin;             /* --bin */
+  bool invert;         /* --invert: pore is what the rule calls solid */
+  bool stored_values;  /* --stored-values: the rule means those, whatever calibration the file has */
+  bool median;         /* --median */
+  bool resample;       /* --resample */
   /* Above 0, the medium gets a Shape, and its voxels are this many times finer than the scan's. */
   int shaped_refine;
   bool wraps[3]; /* along each axis, whether the flow will be periodic */

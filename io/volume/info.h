@@ -8,9 +8,10 @@ typedef enum { ENDIAN_UNSTATED, ENDIAN_LITTLE, ENDIAN_BIG } Endian;
 
 /* What a file with no header holds. All zero for a file that describes itself. */
 typedef struct {
-  int64_t size[3]; /* --raw-shape */
-  ScalarType type; /* --raw-type */
-  Endian endian;   /* --raw-endian; required past 8 bits */
+  int64_t size[3];   /* --raw-shape */
+  ScalarType type;   /* --raw-type */
+  Endian endian;     /* --raw-endian; required past 8 bits */
+  char dataset[256]; /* --dataset */
 } RawLayout;
 
 /* Samples in the caller's memory, which need not be aligned. */
