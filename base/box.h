@@ -1,6 +1,7 @@
 /* A range of voxels. Axis 0 is x (the column), 1 is y (the row) and 2 is z (the slice). */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -17,6 +18,12 @@ typedef struct {
 } Box;
 
 #define BOX_WHOLE ((Box){{0, 0, 0}, {BOX_TO_END, BOX_TO_END, BOX_TO_END}})
+
+static inline bool box_holds(Box box, const int64_t voxel[3]) {
+  for (int axis = 0; axis < 3; axis++)
+    if (voxel[axis] < box.begin[axis] || voxel[axis] >= box.end[axis]) return false;
+  return true;
+}
 
 /* Checks an option's request against a volume of `size` voxels, and fills in its open ends. */
 Status box_resolve_as(const char *option, Box request, const int64_t size[3], Box *out, Error *err);

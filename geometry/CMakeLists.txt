@@ -1,9 +1,9 @@
 # Masks and what is done to them. It links without any file format, so the solver does too.
-permea_library(permea_geometry .)
+permea_library(permea_geometry . region)
 target_link_libraries(permea_geometry PUBLIC permea_base)
 
 # Where masks come from.
 permea_library(permea_sources scan mesh generate)
 target_link_libraries(permea_sources PUBLIC permea_geometry permea_io)
-set_source_files_properties(scan/blur.c scan/clean.c scan/greys.c scan/tiles.c PROPERTIES
+set_source_files_properties(scan/blur.c scan/clean.c scan/greys.c scan/bounds.c scan/shading.c scan/tiles.c PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math") # to vectorise

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/clones.h"
+
 const char *const SCALAR_NAMES[] = {"",
 #define X(enumerator, name, type) #name,
                                     SCALAR_TYPES(X)
@@ -43,6 +45,20 @@ void scalars_to_double(ScalarType type, const void *samples, int64_t count, doub
 #define X(enumerator, name, type)                                                       \
   case enumerator:                                                                      \
     for (int64_t i = 0; i < count; i++) values[i] = (double)((const type *)samples)[i]; \
+    break;
+    SCALAR_TYPES(X)
+#undef X
+    case SCALAR_UNSTATED:
+      break;
+  }
+}
+
+CLONED void scalars_to_float(ScalarType type, const void *restrict samples, int64_t count,
+                             float *restrict values) {
+  switch (type) {
+#define X(enumerator, name, type)                                                      \
+  case enumerator:                                                                     \
+    for (int64_t i = 0; i < count; i++) values[i] = (float)((const type *)samples)[i]; \
     break;
     SCALAR_TYPES(X)
 #undef X

@@ -39,6 +39,7 @@ static inline bool scalar_is_float(ScalarType type) {
 }
 
 void scalars_to_double(ScalarType type, const void *samples, int64_t count, double *values);
+void scalars_to_float(ScalarType type, const void *samples, int64_t count, float *values);
 
 /* The value of a float of 16 bits (5 of exponent) or 24 bits (7 of exponent). */
 float scalar_widen_float(uint64_t value, int bits);

@@ -20,26 +20,13 @@ typedef struct {
   int64_t scratch_floats;
 } Reading;
 
-CLONED static void widen(ScalarType type, const void *restrict samples, int64_t count,
-                         float *restrict values) {
-  switch (type) {
-#define X(enumerator, name, type)                                                      \
-  case enumerator:                                                                     \
-    for (int64_t i = 0; i < count; i++) values[i] = (float)((const type *)samples)[i]; \
-    break;
-    SCALAR_TYPES(X)
-#undef X
-    case SCALAR_UNSTATED:
-      break;
-  }
-}
-
 static void visit_slice(void *context, int thread, int64_t z, const void *slice) {
   const Reading *r = context;
   const int64_t length = r->pass.size[0], group = r->pass.group, bin = r->bin;
   float *row = r->scratch + thread * r->scratch_floats;
   for (int64_t y = 0; y < r->pass.size[1]; y++) {
-    widen(r->pass.type, (const char *)slice + (size_t)(y * length) * scalar_bytes(r->pass.type), length, row);
+    scalars_to_float(r->pass.type, (const char *)slice + (size_t)(y * length) * scalar_bytes(r->pass.type),
+                     length, row);
     float *means = bin > 1 ? row + length + y / bin * r->width : row;
     for (int64_t x = 0; bin > 1 && x < r->width; x++) {
       float sum = 0;
@@ -58,7 +45,7 @@ static Status read_rows(const GreySource *source, Range slices, Comm *comm, RowV
                 group = (box.end[2] - box.begin[2]) / source->size[2];
   box.end[2] = box.begin[2] + slices.end * group;
   box.begin[2] += slices.begin * group;
-  Reading r = {pass_plan(source->volume, box, group, comm),
+  Reading r = {pass_plan(source->volume, source->shading, box, group, comm),
                bin,
                source->size[0],
                source->size[1],

@@ -8,6 +8,7 @@
 /* A scan's crop, and the size that it has in bins. */
 typedef struct {
   const Volume *volume;
+  const Shading *shading; /* as a Pass has it */
   Box crop;
   int64_t size[3];
   Comm *comm;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/units.h"
 
 /* Lengths this close are the same: files and users round them. */
@@ -32,18 +33,19 @@ static EdgesText edges_text(const double edges_m[3]) {
 }
 
 Status grid_crop(const ScanOptions *options, Scan *scan, int64_t binned[3], Messages *messages, Error *err) {
-  TRY(box_resolve(options->crop, scan->file.size, &scan->crop, err));
+  TRY(box_resolve(options->crop, scan->file.size, &scan->cut.box, err));
   int64_t spare[3];
   for (int axis = 0; axis < 3; axis++) {
-    const int64_t length = scan->crop.end[axis] - scan->crop.begin[axis];
+    const int64_t length = scan->cut.box.end[axis] - scan->cut.box.begin[axis];
     const int64_t bin = axis == 2 && length == 1 ? 1 : options->bin; /* one slice is binned in its plane */
     if (bin > length)
       return error_set(err, STATUS_INPUT, "--bin %d is more than the %" PRId64 " voxels along %c",
                        options->bin, length, "xyz"[axis]);
     binned[axis] = length / bin;
     spare[axis] = length % bin;
-    scan->crop.end[axis] -= spare[axis];
+    scan->cut.box.end[axis] -= spare[axis];
   }
+  scan->cut = cut_whole(scan->cut.box, 1);
   if (spare[0] || spare[1] || spare[2])
     messages_add(messages, MESSAGE_BIN_REMAINDER, options->bin, spare[0], spare[1], spare[2]);
   return STATUS_OK;
@@ -108,7 +110,7 @@ Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3
   const char *origin = options->voxel_count > 0 ? "--voxel-size" : scan->file.voxel_origin;
   snprintf(scan->voxel_origin, sizeof scan->voxel_origin, "%s", origin);
   /* One slice has no spacing of its own. */
-  if (scan->crop.end[2] - scan->crop.begin[2] == 1 && !same_length(edges[0], edges[2]))
+  if (scan->cut.box.end[2] - scan->cut.box.begin[2] == 1 && !same_length(edges[0], edges[2]))
     edges[2] = fmin(edges[0], edges[1]);
   const bool cubic = is_cubic(edges);
   if (cubic) edges[0] = edges[1] = edges[2]; /* ImageJ keeps more digits of the spacing than of the pixel */
@@ -119,9 +121,21 @@ Status grid_scale(const ScanOptions *options, Scan *scan, const int64_t binned[3
         "the voxels are %s (from %s), not cubes; add --resample to make cubes of the smallest edge",
         edges_text(edges).text, origin);
   if (!cubic) TRY(resample_grid(scan, edge_m, messages, err));
+  scan->cut.aspect = edges[1] / edges[0];
   scan->medium.voxel_m = edge_m * options->bin;
   char bins[32] = "";
   if (options->bin > 1) snprintf(bins, sizeof bins, ", binned by %d", options->bin);
   snprintf(scan->voxel_origin, sizeof scan->voxel_origin, "%s%s%s", origin, bins, cubic ? "" : ", resampled");
   return STATUS_OK;
+}
+
+void grid_narrow(Scan *scan, int bin, int64_t binned[3]) {
+  const double *edges = scan->edges_m, edge_m = fmin(edges[0], fmin(edges[1], edges[2]));
+  for (int axis = 0; axis < 3; axis++) {
+    binned[axis] = clamp_whole((scan->cut.box.end[axis] - scan->cut.box.begin[axis]) / bin, 1, SIDE_LIMIT);
+    scan->size[axis] =
+        edge_m > 0 ? (int64_t)round((double)binned[axis] * edges[axis] / edge_m) : binned[axis];
+    scan->medium.corner_m[axis] = (double)scan->cut.box.begin[axis] * edges[axis];
+  }
+  scan->inside = scan->size[0] * scan->size[1] * scan->size[2];
 }

@@ -13,7 +13,6 @@ enum {
   SLICE_VOXELS = 1 << 17, /* larger slices give a band of their rows */
   VOXELS = 1 << 22,       /* larger volumes give slabs, evenly spread */
   SLAB_SLICES = 8,
-  FEW_VALUES = 8,
   CLOSE_RANGE = 16, /* whole numbers this close together count phases, and have no room for a ramp */
 };
 

@@ -6,19 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/region/core.h"
+#include "geometry/scan/bounds.h"
 #include "geometry/scan/calibration.h"
-#include "geometry/scan/core.h"
+#include "geometry/scan/core_format_1.h"
 #include "geometry/scan/filters.h"
 #include "geometry/scan/grid.h"
 #include "geometry/scan/histogram.h"
 #include "geometry/scan/labels.h"
 #include "geometry/scan/segment.h"
+#include "geometry/scan/shading_fit.h"
 #include "geometry/scan/slices.h"
 #include "geometry/scan/walls.h"
 
 /* The share of the contrast by which a threshold must differ from ours to draw a warning. */
 #define FAR_ON_A_RAMP 0.1
 #define FAR_ON_A_STEP 0.3
+
+/* The share of the sample from which a bright mineral is named. */
+#define LEAST_MINERAL 0.005
 
 typedef struct {
   const ScanOptions *options;
@@ -28,6 +34,8 @@ typedef struct {
   GreySource greys;    /* its size is that of the binned grid */
   const char *subject; /* what messages call the part that is read */
   ValuesSeen seen;
+  Survey survey;
+  Shading shading;
 } Load;
 
 ScanOptions scan_defaults(void) {
@@ -58,16 +66,17 @@ static Status check_options(const ScanOptions *options, Error *err) {
     return error_set(err, STATUS_INPUT, "--match-porosity sets the threshold of a grey scan; leave out %s",
                      has_level ? "--threshold" : "it or --pore");
   if (options->bin < 1) return error_set(err, STATUS_INPUT, "--bin must be at least 1");
-  const Core *core = &options->core;
-  if (options->core_mode == CORE_GIVEN && !(core->radius > 0 && isfinite(core->x + core->y + core->radius)))
-    return error_set(err, STATUS_INPUT, "--core takes auto, or X,Y,R in voxels with R greater than zero");
+  const Core *core = &options->core.core;
+  if (options->core.mode == CORE_GIVEN && !(core->radius > 0 && isfinite(core->x + core->y + core->radius)))
+    return error_set(err, STATUS_INPUT,
+                     "--core takes auto, none, or X,Y,R in voxels with R greater than zero");
   return STATUS_OK;
 }
 
 /* Of the crop, within the core if there is one. */
 static Status measure(const Load *load, Error *err) {
-  const Ellipse core = core_on_grid(load->scan, load->scan->core, load->pass.size);
-  return histogram_measure(&load->pass, load->scan->has_core ? &core : NULL, &load->scan->histogram, err);
+  const Ellipse core = core_on_grid(&load->scan->cut, load->pass.size);
+  return histogram_measure(&load->pass, load->scan->cut.has_core ? &core : NULL, &load->scan->histogram, err);
 }
 
 /* `scale` is what else is wrong, or NULL: the user learns of both at once. */
@@ -98,8 +107,8 @@ static Status read_mask(Load *load, PoreRule rule, Error *err) {
   Mask **pore = &scan->medium.pore;
   mask_destroy(*pore);
   TRY(mask_create_share(load->greys.size, load->options->comm, pore, err));
-  const Pass pass =
-      pass_plan(load->pass.volume, scan->crop, load->pass.size[2] / load->greys.size[2], load->options->comm);
+  const Pass pass = pass_plan(load->pass.volume, load->pass.shading, scan->cut.box,
+                              load->pass.size[2] / load->greys.size[2], load->options->comm);
   TRY(segment_slices(&pass, rule, *pore, &load->seen, err));
   return load->options->median ? filter_median(pore, err) : STATUS_OK;
 }
@@ -119,11 +128,19 @@ static double choose_step(const Load *load) {
   return scalar_is_float(load->pass.type) && step > 0 ? step : fmax(round(step), 1);
 }
 
-static Status set_core(Load *load, Core core, Error *err) {
+/* Has all further reading follow the scan's cut and the shading. */
+static Status follow_cut(Load *load, Error *err) {
   Scan *scan = load->scan;
-  const Ellipse ellipse = core_on_grid(scan, core, scan->size);
-  scan->has_core = true;
-  scan->core = core;
+  grid_narrow(scan, load->options->bin, load->greys.size);
+  load->greys.crop = scan->cut.box;
+  load->greys.shading = scan->shading.is_removed ? &load->shading : NULL;
+  load->pass = pass_plan(load->greys.volume, load->greys.shading, scan->cut.box, 1, load->options->comm);
+  load->subject = scan->cut.is_found                                                 ? "the sample"
+                  : memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop"
+                                                                                     : "the image";
+  if (!scan->cut.has_core) return STATUS_OK;
+  const Ellipse ellipse = core_on_grid(&scan->cut, scan->size);
+  const Core core = scan->cut.core;
   scan->inside = 0;
   for (int64_t y = 0; y < scan->size[1]; y++) {
     const Range span = ellipse_span(&ellipse, y, scan->size[0]);
@@ -133,11 +150,11 @@ static Status set_core(Load *load, Core core, Error *err) {
   return error_set(err, STATUS_INPUT,
                    "--core %g,%g,%g holds no voxel of %s, which spans x = %" PRId64 ":%" PRId64
                    " and y = %" PRId64 ":%" PRId64 "; give X,Y,R in the file's voxels",
-                   core.x, core.y, core.radius, load->subject, scan->crop.begin[0], scan->crop.end[0],
-                   scan->crop.begin[1], scan->crop.end[1]);
+                   core.x, core.y, core.radius, load->subject, scan->cut.box.begin[0], scan->cut.box.end[0],
+                   scan->cut.box.begin[1], scan->cut.box.end[1]);
 }
 
-static Status fit_core(Load *load, Error *err) {
+static Status fit_format_1_core(Load *load, Error *err) {
   Scan *scan = load->scan;
   PoreRule rule = user_rule(load);
   if (load->options->label_count == 0 && scan->threshold_mode != THRESHOLD_VALUE) {
@@ -152,14 +169,11 @@ static Status fit_core(Load *load, Error *err) {
     TRY(filter_resample(&scan->medium.pore, scan->size, err));
   bool found = false;
   Core circle;
-  TRY(core_fit(scan->medium.pore, &found, &circle, err));
+  TRY(core_format_1_fit(scan->medium.pore, &found, &circle, err));
   medium_release(&scan->medium);
-  if (found) return set_core(load, core_from_grid(scan, circle, scan->size), err);
-  return error_set(
-      err, STATUS_INPUT,
-      "--core auto finds no round plug along z in %s; look at the slices from permea inspect --out, "
-      "and give --core X,Y,R in voxels",
-      load->subject);
+  scan->cut.has_core = found;
+  if (found) scan->cut.core = core_from_grid(&scan->cut, circle, scan->size);
+  return STATUS_OK;
 }
 
 static Status take_otsu(Load *load, Error *err) {
@@ -185,18 +199,6 @@ static Status check_labels(const Load *load, Error *err) {
   }
   if (load->seen.low >= load->seen.high) return STATUS_OK;
   return labels_check(&load->pass, options, load->subject, load->messages, err);
-}
-
-static Status warn_of_bypass(const Load *load, Error *err) {
-  const Scan *scan = load->scan;
-  bool found = false;
-  Core core;
-  const Mask *pore = scan->medium.pore;
-  TRY(core_find_bypass(pore, &found, &core, err));
-  if (!found) return STATUS_OK;
-  core = core_from_grid(scan, core, (int64_t[]){pore->size[0], pore->size[1], 1});
-  messages_add(load->messages, MESSAGE_BYPASS, core.x, core.y, core.radius);
-  return STATUS_OK;
 }
 
 /* With --threshold auto, labels are parted where Otsu's method parts them. */
@@ -241,7 +243,7 @@ static Status segment(Load *load, Error *err) {
   if (scan->has_threshold) remark_on_threshold(load);
   const int64_t nans = is_cleaned ? scan->nans : load->seen.nans;
   if (nans > 0) messages_add(load->messages, MESSAGE_NOT_NUMBERS, nans);
-  return scan->has_core ? STATUS_OK : warn_of_bypass(load, err);
+  return STATUS_OK;
 }
 
 /* Whether the pores can be told. Inspecting goes on without. */
@@ -262,32 +264,86 @@ static Status measure_phases(Load *load, Error *err) {
   return STATUS_OK;
 }
 
+/* Of the cut as it stands. */
+static Status take_survey(Load *load, Error *err) {
+  const Cut *cut = &load->scan->cut;
+  const Ellipse core = core_on_grid(cut, load->pass.size);
+  free(load->survey.points);
+  load->survey.points = NULL;
+  if (load->options->label_count > 0) return STATUS_OK;
+  const SurveyArea area = {cut->box, cut->has_core, core, load->options->invert ? -1 : 1};
+  return survey_take(load->greys.volume, area, load->options->comm, &load->survey, err);
+}
+
+static Status find_sample(Load *load, Error *err) {
+  Scan *scan = load->scan;
+  const ScanOptions *options = load->options;
+  const CoreMode mode = options->core.mode;
+  if (mode == CORE_GIVEN) TRY(cut_to_core(&scan->cut, options->core, options->bin, err));
+  if (mode == CORE_FORMAT_1) TRY(fit_format_1_core(load, err));
+  TRY(follow_cut(load, err));
+  TRY(take_survey(load, err));
+  if (mode != CORE_AUTO && mode != CORE_NONE) return STATUS_OK;
+  Region region;
+  TRY(scan_find_region(load->greys.volume, options, scan, &load->survey, &region, err));
+  /* Where a mask's pores are not stated, that is the thing to refuse. */
+  if (options->label_count == 0 && region.kind != REGION_WHOLE && load->survey.has_few_values &&
+      scan->threshold_mode == THRESHOLD_NONE)
+    return STATUS_OK;
+  TRY(cut_to_region(&scan->cut, region, options->core, options->bin, options->inspect, load->messages, err));
+  TRY(follow_cut(load, err));
+  return scan->cut.is_found ? take_survey(load, err) : STATUS_OK;
+}
+
+/* A threshold of the user's is one of stored values, unless they ask for flattening. */
+static Status flatten(Load *load, Error *err) {
+  Scan *scan = load->scan;
+  const ScanOptions *options = load->options;
+  if (options->label_count > 0 || load->survey.has_few_values) return STATUS_OK;
+  const bool is_given =
+      options->threshold_mode == THRESHOLD_VALUE || options->threshold_mode == THRESHOLD_OTSU;
+  TRY(shading_fit(load->greys.volume, &load->survey,
+                  options->flatten == FLATTEN_AUTO && is_given ? FLATTEN_OFF : options->flatten,
+                  options->comm, &scan->shading, &load->shading, err));
+  return follow_cut(load, err);
+}
+
+static void remark_on_shading(const Load *load) {
+  const ShadingFound *found = &load->scan->shading;
+  const MessageLevel level = found->is_removed ? LEVEL_NOTICE : LEVEL_WARNING;
+  const char *outcome =
+      found->is_removed ? "this is removed" : "no one threshold suits the whole sample, so give --flatten on";
+  if (found->cupping != 0)
+    messages_add(load->messages, MESSAGE_CUPPING(level), 100 * found->cupping, outcome);
+  if (found->drift != 0) messages_add(load->messages, MESSAGE_DRIFT(level), 100 * found->drift, outcome);
+  if (found->mineral_share > LEAST_MINERAL)
+    messages_add(load->messages, MESSAGE_MINERALS, 100 * found->mineral_share, found->mineral_value);
+}
+
 static Status load_volume(Load *load, const Volume *volume, Error *err) {
   const ScanOptions *options = load->options;
   Scan *scan = load->scan;
   scan->file = *volume_info(volume);
+  load->greys.volume = volume, load->greys.comm = options->comm;
   TRY(grid_crop(options, scan, load->greys.size, load->messages, err));
-  load->greys.volume = volume, load->greys.crop = scan->crop, load->greys.comm = options->comm;
-  load->pass = pass_plan(volume, scan->crop, 1, options->comm);
-  load->subject = memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop" : "the image";
   Error scale;
   const bool scaled = grid_scale(options, scan, load->greys.size, load->messages, &scale) == STATUS_OK;
-  for (int axis = 0; axis < 3; axis++)
-    scan->medium.corner_m[axis] = (double)scan->crop.begin[axis] * scan->edges_m[axis];
-  scan->inside = scan->size[0] * scan->size[1] * scan->size[2];
-  if (options->core_mode == CORE_GIVEN) TRY(set_core(load, options->core, err));
+  if (!scaled) memset(scan->edges_m, 0, sizeof scan->edges_m);
+  TRY(follow_cut(load, err));
+  const Pass stored = load->pass;
+  if (scaled || options->inspect) {
+    TRY(find_sample(load, err));
+    TRY(flatten(load, err));
+  }
   TRY(measure_phases(load, err));
   if (!options->inspect && !has_rule(load)) return refuse_without_rule(load, scaled ? NULL : &scale, err);
   if (!options->inspect && !scaled) return error_set(err, STATUS_INPUT, "%s", scale.message);
   if (!scaled) messages_add(load->messages, MESSAGE_NO_VOXEL_SIZE, scale.message);
-  TRY(calibration_check(&load->pass, options, load->messages, err));
-  if (options->core_mode == CORE_AUTO) {
-    TRY(fit_core(load, err));
-    TRY(measure_phases(load, err));
-  }
+  TRY(calibration_check(&stored, options, load->messages, err));
   if (options->inspect || needs_histogram(options)) TRY(measure(load, err));
   if (has_rule(load)) TRY(segment(load, err));
-  return options->inspect ? slices_gather(&load->pass, scan->slices, err) : STATUS_OK;
+  if (phases_are_two(&scan->phases)) remark_on_shading(load);
+  return options->inspect ? slices_gather(&stored, scan->cut.box, scan->slices, err) : STATUS_OK;
 }
 
 Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err) {
@@ -298,6 +354,8 @@ Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messa
                      : volume_open(path, &options->raw, &volume, messages, err));
   Load load = {.options = options, .scan = scan, .messages = messages};
   const Status status = load_volume(&load, volume, err);
+  free(load.survey.points);
+  free(load.shading.drift);
   volume_close(volume);
   if (status != STATUS_OK) scan_release(scan);
   return status;

@@ -9,7 +9,7 @@
 #include "geometry/scan/clean.h"
 #include "geometry/scan/probes.h"
 
-enum { FEW_VALUES = 8, GUESSES = 2, FITS = 4 };
+enum { GUESSES = 2, FITS = 4 };
 
 /* Past this, what was taken for two phases is noise or a slow drift of the grey values. */
 #define MOST_NOISE 0.36
@@ -214,16 +214,23 @@ static void fit_model(Survey *s) {
   s->variance = fmax(s->variance, 0) + bend / contrast;
 }
 
-/* Two phases make a histogram skewed or flat. One phase with noise of any grain makes it Gaussian. */
+/* Two phases make a histogram skewed or flat. One phase with noise of any grain makes it Gaussian. A bright
+ * mineral can restore the moments of a Gaussian, but not its quantiles. */
 static bool is_gaussian(const Survey *s) {
   const double n = (double)s->probes.count;
-  double mean = 0, moments[3] = {0};
+  double mean = 0, moments[3] = {0}, most_off = 0;
   for (int64_t i = 0; i < s->probes.count; i++) mean += s->at[SMOOTH][i] / n;
   for (int64_t i = 0; i < s->probes.count; i++) {
     const double off = s->at[SMOOTH][i] - mean;
     moments[0] += off * off / n, moments[1] += off * off * off / n, moments[2] += off * off * off * off / n;
   }
-  return fabs(moments[1]) < 0.15 * pow(moments[0], 1.5) && moments[2] > 2.7 * moments[0] * moments[0];
+  if (!(fabs(moments[1]) < 0.15 * pow(moments[0], 1.5) && moments[2] > 2.7 * moments[0] * moments[0]))
+    return false;
+  for (int half = -3; half <= 3; half++) {
+    const double found = quantile(s, SMOOTH, erfc(-M_SQRT1_2 * half / 2) / 2, SMOOTH, -INFINITY, INFINITY);
+    most_off = fmax(most_off, fabs((found - mean) / sqrt(moments[0]) - half / 2.0));
+  }
+  return most_off < 0.15;
 }
 
 /* To a step that is a power of ten, and at most `most`. It also hides the last digits, in which machines

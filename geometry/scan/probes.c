@@ -1,7 +1,8 @@
 #include "geometry/scan/probes.h"
 
-#include <math.h>
 #include <stdlib.h>
+
+#include "base/quantile.h"
 
 /* Past so many, only some of the voxels are probed. */
 enum { PROBE_TARGET = 200000 };
@@ -38,25 +39,6 @@ void probes_sample(const Probes *probes, int window, const float *block, float *
   for (int64_t i = 0; i < probes->each; i++) values[window * probes->each + i] = block[probes->places[i]];
 }
 
-/* Hoare's selection. */
-static float select_rank(float *values, int64_t count, int64_t rank) {
-  for (int64_t low = 0, high = count - 1; low < high;) {
-    const float pivot = values[rank];
-    int64_t i = low, j = high;
-    while (i <= j) {
-      while (values[i] < pivot) i++;
-      while (values[j] > pivot) j--;
-      if (i > j) break;
-      const float held = values[i];
-      values[i++] = values[j];
-      values[j--] = held;
-    }
-    if (j < rank) low = i;
-    if (rank < i) high = j;
-  }
-  return values[rank];
-}
-
 double probes_quantile(const Probes *probes, const float *values, double share, const float *key, double low,
                        double high) {
   int64_t count = 0;
@@ -64,5 +46,5 @@ double probes_quantile(const Probes *probes, const float *values, double share, 
     probes->sorted[count] = values[i];
     count += key[i] >= low && key[i] <= high;
   }
-  return count > 0 ? select_rank(probes->sorted, count, (int64_t)(share * (double)(count - 1) + 0.5)) : NAN;
+  return quantile_of(probes->sorted, count, share);
 }

@@ -2,19 +2,16 @@
 #pragma once
 
 #include "geometry/medium.h"
+#include "geometry/region/cut.h"
 #include "io/volume.h"
 
 enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256, THRESHOLD_STEP_AUTO = -1 };
 
-typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU, THRESHOLD_AUTO } ThresholdMode;
-typedef enum { CORE_NONE, CORE_GIVEN, CORE_AUTO } CoreMode;
-typedef enum { FLATTEN_AUTO, FLATTEN_ON, FLATTEN_OFF } FlattenMode;
+/* An image with no more values than this holds labels. */
+enum { FEW_VALUES = 8 };
 
-/* A cylinder along z, in the file's voxels before any crop. Voxel i spans i to i + 1, so the middle of a
- * slice 100 wide is 50. A voxel is inside if its centre is. The radius counts voxels along x. */
-typedef struct {
-  double x, y, radius;
-} Core;
+typedef enum { THRESHOLD_NONE, THRESHOLD_VALUE, THRESHOLD_OTSU, THRESHOLD_AUTO } ThresholdMode;
+typedef enum { FLATTEN_AUTO, FLATTEN_ON, FLATTEN_OFF } FlattenMode;
 
 /* Start from scan_defaults(). scan_load checks every field and names the flag at fault. */
 typedef struct {
@@ -26,8 +23,7 @@ typedef struct {
   double porosity;       /* --match-porosity, or 0 */
   double threshold_step; /* --threshold-step: 0 for none, or THRESHOLD_STEP_AUTO */
   ThresholdMode threshold_mode;
-  CoreMode core_mode; /* --core */
-  Core core;
+  CoreOptions core;
   FlattenMode flatten; /* --flatten */
   Box crop;            /* --crop, in the file's voxels */
   RawLayout raw;       /* --raw-shape, --raw-type, --raw-endian */
@@ -92,9 +88,18 @@ static inline double phases_middle(const Phases *phases) {
   return (phases->pore + phases->solid) / 2;
 }
 
+/* How the grey value of the solid varies. The first two are shares of the contrast, and 0 if they are slight.
+ */
+typedef struct {
+  double cupping; /* from the middle to the rim */
+  double drift;   /* from the darkest slice to the brightest */
+  bool is_removed;
+  double mineral_share, mineral_value; /* of the voxels that are far brighter */
+} ShadingFound;
+
 typedef struct {
   VolumeInfo file; /* the whole file's shape, type and format */
-  Box crop;        /* with its open ends filled in, less the voxels that fill no whole bin */
+  Cut cut;         /* its frame has its open ends filled in, less the voxels that fill no whole bin */
 
   Medium medium;         /* when inspecting, it lacks a mask with no rule, and a scale if that is unknown */
   int64_t size[3];       /* of the mask before it is refined, even where there is none */
@@ -102,13 +107,13 @@ typedef struct {
   double edges_m[3];     /* the edges of the file's voxels, from the option or the metadata; 0 if unknown */
   char voxel_origin[96]; /* such as "--voxel-size" or "ImageJ metadata, binned by 2"; empty if unknown */
 
-  bool has_threshold, has_core;
+  bool has_threshold;
   ThresholdMode threshold_mode; /* THRESHOLD_AUTO also where that is the default */
   double threshold;             /* the one used */
-  Core core;                    /* the one used, given or fitted */
 
   double threshold_step; /* the one used; 0 if none was asked for */
 
+  ShadingFound shading;
   Phases phases;       /* of a scan with a threshold */
   int64_t nans;        /* the bins that cleaning found not to be numbers */
   bool has_grey_walls; /* they come from its grey values, and not from its mask */

@@ -4,8 +4,8 @@
 
 #include "base/order.h"
 #include "geometry/levels.h"
+#include "geometry/region/core.h"
 #include "geometry/scan/clean.h"
-#include "geometry/scan/core.h"
 #include "geometry/scan/filters.h"
 #include "geometry/scan/phases.h"
 #include "geometry/scan/tiles.h"
@@ -22,8 +22,8 @@ Status scan_measure_phases(const GreySource *source, const ScanOptions *options,
   const int64_t *size = source->size;
   Box region = {{0, 0, 0}, {size[0], size[1], size[2]}};
   const double x = (double)size[0] / 2, y = (double)size[1] / 2;
-  if (scan->has_core) region = ellipse_box(core_on_grid(scan, scan->core, size), size);
-  else if (options->core_mode == CORE_AUTO || (size[0] > SMALL_SIDE && size[1] > SMALL_SIDE))
+  if (scan->cut.has_core) region = ellipse_box(core_on_grid(&scan->cut, size), size);
+  else if (size[0] > SMALL_SIDE && size[1] > SMALL_SIDE)
     region = ellipse_box((Ellipse){x, y, 0.95 * x, 0.95 * y}, size);
   for (int axis = 0; axis < 2; axis++)
     if (region.end[axis] <= region.begin[axis]) region.begin[axis] = 0, region.end[axis] = size[axis];
@@ -73,7 +73,7 @@ static Status match_porosity(double porosity, Scan *scan, ByteVolume *levels, Er
   Mask *inside = NULL;
   TRY(mask_create((int64_t[]){size[0], size[1], 1}, &inside, err));
   mask_invert(inside);
-  if (scan->has_core) core_apply(inside, core_on_grid(scan, scan->core, size));
+  if (scan->cut.has_core) core_apply(inside, core_on_grid(&scan->cut, size));
   const double shift = levels_match(levels, inside, porosity * (double)(mask_count(inside) * size[2]));
   mask_destroy(inside);
   scan->threshold -= shift / clean_slope(imaging_of(&scan->phases)) / ramp_width(&scan->phases) *
@@ -83,7 +83,7 @@ static Status match_porosity(double porosity, Scan *scan, ByteVolume *levels, Er
 
 static void apply_core(const Scan *scan) {
   Mask *pore = scan->medium.pore;
-  if (scan->has_core) core_apply(pore, core_on_grid(scan, scan->core, pore->size));
+  if (scan->cut.has_core) core_apply(pore, core_on_grid(&scan->cut, pore->size));
 }
 
 static Status levels_from_greys(const GreySource *source, const ScanOptions *options, Scan *scan,
@@ -99,7 +99,7 @@ static Status levels_from_greys(const GreySource *source, const ScanOptions *opt
   }
   if (!is_free || options->median) levels_hold(levels, *pore, false);
   apply_core(scan);
-  if (scan->has_core) levels_hold(levels, *pore, true);
+  if (scan->cut.has_core) levels_hold(levels, *pore, true);
   return STATUS_OK;
 }
 

@@ -37,11 +37,11 @@ static void describe_scan(Summary *summary, const Scan *scan, const ScanOptions 
   summary_put(summary, summary->root, "{s{ss so ss}}", KEY(file), KEY(kind), file->format, KEY(shape),
               json_shape(file->size), KEY(type), file->stored);
   if (scan->has_threshold) describe_threshold(summary, scan, options);
-  if (scan->has_core) {
-    summary_row(summary, "Core", "centre %.1f, %.1f and radius %.1f, in the file's voxels", scan->core.x,
-                scan->core.y, scan->core.radius);
-    summary_put(summary, summary->root, "{s{sf sf sf}}", KEY(core), KEY(x_voxels), scan->core.x,
-                KEY(y_voxels), scan->core.y, KEY(radius_voxels), scan->core.radius);
+  if (scan->cut.has_core) {
+    summary_row(summary, "Core", "centre %.1f, %.1f and radius %.1f, in the file's voxels", scan->cut.core.x,
+                scan->cut.core.y, scan->cut.core.radius);
+    summary_put(summary, summary->root, "{s{sf sf sf}}", KEY(core), KEY(x_voxels), scan->cut.core.x,
+                KEY(y_voxels), scan->cut.core.y, KEY(radius_voxels), scan->cut.core.radius);
   }
 }
 

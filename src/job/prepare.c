@@ -14,6 +14,8 @@ static Status load(Job *job, Purpose purpose, Sample *sample, const char **why_s
   const int axis = settings->axis == AXIS_ALL ? 0 : settings_faces(settings, settings->axis).axis;
   sides_plan_wraps(settings, purpose);
   SampleOptions options = settings->sample;
+  if (options.scan.core.mode == CORE_OFF) options.scan.core.mode = CORE_AUTO;
+  options.scan.core.needs_box = purpose >= PURPOSE_FLOW && axis != 2;
   Faces faces = settings_faces(settings, axis);
   if (faces.sides == FACE_AUTO) faces.sides = FACE_SEALED; /* which joins the same pores as a mirror does */
   options.use = &(SampleUse){purpose, faces, settings->backend, creeping_precision(&settings->solver)};

@@ -236,13 +236,14 @@ PARSER(parse_threshold_step) {
 
 PARSER(parse_core) {
   ScanOptions *scan = target;
-  scan->core_mode = strcasecmp(text, "auto") == 0 ? CORE_AUTO : CORE_GIVEN;
-  if (scan->core_mode == CORE_AUTO) return STATUS_OK;
+  const int word = find_word("auto|none", text);
+  scan->core.mode = word < 0 ? CORE_GIVEN : (word == 0 ? CORE_AUTO : CORE_NONE);
+  if (word >= 0) return STATUS_OK;
   double values[3];
   int count = 0;
   if (quantity_parse_list(text, DIMENSION_NONE, 3, values, &count, err) != STATUS_OK || count != 3)
     return refuse(option, text, err);
-  scan->core = (Core){values[0], values[1], values[2]};
+  scan->core.core = (Core){values[0], values[1], values[2]};
   return STATUS_OK;
 }
 

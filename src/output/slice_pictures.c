@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "geometry/scan/core.h"
+#include "geometry/region/core.h"
 #include "geometry/scan/filters.h"
 #include "geometry/scan/slices.h"
 #include "io/atomic_file.h"
@@ -39,14 +39,14 @@ static Picture plan_picture(const Scan *scan, int axis) {
   const double *edges = scan->edges_m, smallest = fmin(edges[0], fmin(edges[1], edges[2]));
   double extent[3];
   for (int d = 0; d < 3; d++) {
-    picture.length[d] = scan->crop.end[d] - scan->crop.begin[d];
+    picture.length[d] = scan->cut.box.end[d] - scan->cut.box.begin[d];
     extent[d] = (double)picture.length[d] * (smallest > 0 ? edges[d] / smallest : 1);
   }
   const double longer = fmax(extent[COLUMN_AXIS[axis]], extent[ROW_AXIS[axis]]);
   const double zoom = fmin(ceil(PICTURE_LEAST / longer), PICTURE_MOST / longer);
   for (int d = 0; d < 3; d++)
     picture.pixels[d] = d == axis ? picture.length[d] : (int64_t)fmax(round(extent[d] * zoom), 1);
-  if (scan->has_core) picture.core = core_on_grid(scan, scan->core, picture.pixels);
+  if (scan->cut.has_core) picture.core = core_on_grid(&scan->cut, picture.pixels);
   picture.black = quantile(&scan->histogram, 0.001);
   picture.white = quantile(&scan->histogram, 0.999);
   if (picture.white <= picture.black)
@@ -80,7 +80,7 @@ static void paint(const Picture *picture, const int64_t pixel[3], uint8_t rgb[3]
   const double shade =
       slice->values ? (slice->values[at] - picture->black) / (picture->white - picture->black) : !pore;
   const double grey = 255 * clamp(shade, 0, 1);
-  const bool outline = scan->has_core && on_outline(picture, pixel);
+  const bool outline = scan->cut.has_core && on_outline(picture, pixel);
   for (int c = 0; c < 3; c++) rgb[c] = (uint8_t)(outline ? ORANGE[c] : pore ? (grey + BLUE[c]) / 2 : grey);
 }
 
@@ -106,7 +106,7 @@ Status slice_pictures_write(const Scan *scan, Mask *pore, const char *folder, Er
   Scan shown = *scan;
   shown.medium.pore = pore;
   if (pore) memcpy(shown.size, pore->size, sizeof shown.size);
-  if (!scan->slices[0].values) memcpy(shown.crop.end, shown.size, sizeof shown.size);
+  if (!scan->slices[0].values) memcpy(shown.cut.box.end, shown.size, sizeof shown.size);
   for (int axis = 0; axis < 3; axis++) {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%s/slice_%c.png", folder, "xyz"[axis]) >= PATH_MAX)

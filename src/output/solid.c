@@ -1,6 +1,6 @@
 #include "src/output/solid.h"
 
-#include "geometry/scan/core.h"
+#include "geometry/region/core.h"
 #include "src/output/body.h"
 
 /* Bounds the memory for the levels, where a large sample has little surface. */
@@ -11,7 +11,7 @@ static Status make_core_section(const Sample *sample, Mask **section, Error *err
   Mask *disc = NULL;
   TRY(mask_create((int64_t[]){scan->size[0], scan->size[1], 1}, &disc, err));
   mask_invert(disc);
-  core_apply(disc, core_on_grid(scan, scan->core, scan->size));
+  core_apply(disc, core_on_grid(&scan->cut, scan->size));
   const Status status = mask_refine(disc, sample->refine, section, err);
   mask_destroy(disc);
   return status;
@@ -32,7 +32,7 @@ static Status find_solid(const Sample *sample, const Mask *duct, Mask **solid, E
   TRY(mask_refine(sample->medium.pore, 1, solid, err));
   mask_invert(*solid);
   if (duct) keep_within(*solid, duct);
-  if (!sample->scan.has_core) return STATUS_OK;
+  if (!sample->scan.cut.has_core) return STATUS_OK;
   Mask *core = NULL;
   TRY(make_core_section(sample, &core, err));
   keep_within(*solid, core);

@@ -85,7 +85,8 @@ static WallError box_error(const Sample *sample, Faces faces, const FlowMeasures
   for (int axis = 0; axis < sample_axes(sample); axis++) {
     const double share = flow->pressure_spread / (double)sample->size[axis];
     if (axis == faces.axis) ends = faces.ends == FACE_PERIODIC ? 0 : share;
-    else if (faces.sides == FACE_MIRROR && !sample->scan.has_core) sides += share / (sample_axes(sample) - 1);
+    else if (faces.sides == FACE_MIRROR && !sample->scan.cut.has_core)
+      sides += share / (sample_axes(sample) - 1);
     flatness +=
         log((double)sample->size[axis] / (double)sample->size[faces.axis]) / (sample_axes(sample) - 1);
   }

@@ -36,12 +36,12 @@ Status sample_check_axis(const Sample *sample, int axis, Error *err) {
         err, STATUS_INPUT,
         "the image has one page, so it is no volume; give the whole stack or the folder of slices, or "
         "give --depth LENGTH (a channel between two walls) or --depth infinite");
-  if (sample->depth != DEPTH_NONE && sample->scan.has_core)
+  if (sample->depth != DEPTH_NONE && sample->scan.cut.has_core)
     return error_set(err, STATUS_INPUT,
                      "a core carries flow along z, and an image of one page in its plane; leave out --core");
   if (sample->depth != DEPTH_NONE && axis == 2)
     return error_set(err, STATUS_INPUT, "an image of one page carries flow in its plane; give --axis x or y");
-  if (sample->scan.has_core && axis != 2)
+  if (sample->scan.cut.has_core && axis != 2)
     return error_set(err, STATUS_INPUT,
                      "a core has flat faces along z only; give --axis z, or --crop to a box inside the core");
   return STATUS_OK;

@@ -54,7 +54,7 @@ static WallQuality quality_of_scan(const Scan *scan, const SampleOptions *option
   const double *edges = scan->edges_m, voxel_m = scan->medium.voxel_m;
   quality.coarseness = options->scan.bin * cbrt(edges[0] * edges[1] * edges[2]) / voxel_m;
   for (int axis = 0; axis < 3; axis++) {
-    const double length_m = (double)(scan->crop.end[axis] - scan->crop.begin[axis]) * edges[axis];
+    const double length_m = (double)(scan->cut.box.end[axis] - scan->cut.box.begin[axis]) * edges[axis];
     if (scan->size[axis] > 1)
       quality.rounding += fabs((double)(scan->size[axis] * options->refine) * voxel_m / length_m - 1);
   }
@@ -70,7 +70,7 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
   sample->walls = quality_of_scan(scan, options);
   sample->medium = scan->medium;
   scan->medium = (Medium){0};
-  const bool one_slice = scan->crop.end[2] - scan->crop.begin[2] == 1;
+  const bool one_slice = scan->cut.box.end[2] - scan->cut.box.begin[2] == 1;
   sample->flat = scan->file.size[2] == 1 || (one_slice && options->depth != DEPTH_NONE);
   if (one_slice && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
   sample->inside = (double)scan->inside / (double)(scan->size[0] * scan->size[1] * scan->size[2]);
@@ -232,7 +232,9 @@ SampleOptions sample_options_again(const Sample *sample, const SampleOptions *op
   SampleOptions again = *options;
   again.depth_m = sample_length_m(sample, 2); /* as it was rounded */
   again.scan.threshold_step = 0;
-  if (sample->scan.has_core) again.scan.core_mode = CORE_GIVEN, again.scan.core = sample->scan.core;
+  const Cut *cut = &sample->scan.cut;
+  again.scan.core = (CoreOptions){cut->has_core ? CORE_GIVEN : CORE_OFF, cut->core, false};
+  if (sample->source == SOURCE_SCAN) again.scan.crop = cut->box;
   return again;
 }
 

@@ -1,4 +1,4 @@
-#include "geometry/scan/core.h"
+#include "geometry/region/core.h"
 
 #include <math.h>
 
@@ -24,23 +24,22 @@ Box ellipse_box(Ellipse ellipse, const int64_t size[3]) {
   return box;
 }
 
-/* The file's voxels in one voxel of the grid. */
-static double step(const Scan *scan, const int64_t size[3], int axis) {
-  return (double)(scan->crop.end[axis] - scan->crop.begin[axis]) / (double)size[axis];
+/* The input's voxels in one voxel of the grid. */
+static double step(const Cut *cut, const int64_t size[3], int axis) {
+  return (double)(cut->box.end[axis] - cut->box.begin[axis]) / (double)size[axis];
 }
 
-Ellipse core_on_grid(const Scan *scan, Core core, const int64_t size[3]) {
-  const double aspect = scan->edges_m[0] > 0 ? scan->edges_m[0] / scan->edges_m[1] : 1;
-  return (Ellipse){(core.x - (double)scan->crop.begin[0]) / step(scan, size, 0),
-                   (core.y - (double)scan->crop.begin[1]) / step(scan, size, 1),
-                   core.radius / step(scan, size, 0), core.radius * aspect / step(scan, size, 1)};
+Ellipse core_on_grid(const Cut *cut, const int64_t size[3]) {
+  const Core core = cut->core;
+  return (Ellipse){(core.x - (double)cut->box.begin[0]) / step(cut, size, 0),
+                   (core.y - (double)cut->box.begin[1]) / step(cut, size, 1),
+                   core.radius / step(cut, size, 0), core.radius / cut->aspect / step(cut, size, 1)};
 }
 
-Core core_from_grid(const Scan *scan, Core circle, const int64_t size[3]) {
-  /* To a tenth of a voxel, so that the numbers shown give the same mask when they are typed back. */
-  return (Core){round(10 * (circle.x * step(scan, size, 0) + (double)scan->crop.begin[0])) / 10,
-                round(10 * (circle.y * step(scan, size, 1) + (double)scan->crop.begin[1])) / 10,
-                round(10 * circle.radius * step(scan, size, 0)) / 10};
+Core core_from_grid(const Cut *cut, Core circle, const int64_t size[3]) {
+  return core_rounded((Core){circle.x * step(cut, size, 0) + (double)cut->box.begin[0],
+                             circle.y * step(cut, size, 1) + (double)cut->box.begin[1],
+                             circle.radius * step(cut, size, 0)});
 }
 
 void core_apply(Mask *pore, Ellipse ellipse) {

@@ -1,11 +1,12 @@
 /* Averaged along z, a plug is a disc of even density. Rays from its middle find the rim, and a circle is
  * fitted by consensus, so that chips, cracks and specks in the air do not move it. */
+#include "geometry/scan/core_format_1.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
-#include "geometry/scan/core.h"
 
 enum { RAYS = 180, TRIALS = 300, SLABS = 3, SLAB_SLICES = 64, SMALLEST_RADIUS = 4 };
 
@@ -189,36 +190,8 @@ static Status fit_phase(const Mask *pore, bool phase, bool *found, Core *circle,
   return STATUS_OK;
 }
 
-Status core_fit(const Mask *pore, bool *found, Core *circle, Error *err) {
+Status core_format_1_fit(const Mask *pore, bool *found, Core *circle, Error *err) {
   double corners = 0;
   for (int corner = 0; corner < 4; corner++) corners += corner_porosity(pore, corner) / 4;
   return fit_phase(pore, corners < 0.5, found, circle, err);
-}
-
-/* The share of pore between the first and the last solid voxel of the rows that pass near the circle's
- * centre. */
-static double inner_porosity(const Mask *pore, Core circle) {
-  int64_t solid = 0, spanned = 0;
-#pragma omp parallel for reduction(+ : solid, spanned)
-  for (int64_t line = 0; line < pore->size[1] * pore->size[2]; line++) {
-    if (fabs((double)(line % pore->size[1]) + 0.5 - circle.y) > 0.7 * circle.radius) continue;
-    int64_t end = -1;
-    for (Range run = {0, 0}; mask_next_run(pore, pore->words + line * pore->row_words, false, &run);
-         end = run.end) {
-      solid += range_length(run);
-      spanned += run.end - (end < 0 ? run.begin : end);
-    }
-  }
-  solid = comm_total(pore->slab.comm, solid);
-  return 1 - (double)solid / (double)comm_total(pore->slab.comm, spanned);
-}
-
-Status core_find_bypass(const Mask *pore, bool *found, Core *circle, Error *err) {
-  *found = false;
-  bool open_corner = false; /* spares most samples the fit */
-  for (int corner = 0; corner < 4; corner++) open_corner |= corner_porosity(pore, corner) > 0.8;
-  if (open_corner) TRY(fit_phase(pore, false, found, circle, err));
-  /* A lone fibre, strut or sphere in its cell is round too, but it has no pores. */
-  *found = *found && inner_porosity(pore, *circle) > 0.005;
-  return STATUS_OK;
 }
