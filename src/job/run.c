@@ -36,7 +36,17 @@ Status job_run(Job *job, const Command *command, Error *err) {
   return command->run(job, err);
 }
 
+/* They come last, so that a checkpoint's summary has none. */
+static void describe_notes(Summary *summary, const Notes *notes) {
+  if (notes->count > 0) summary_heading(summary, "Notes");
+  for (const Note *note = notes->items; note < notes->items + notes->count; note++) {
+    summary_row(summary, note->key, "%s", note->value);
+    summary_put(summary, summary_object(summary, summary->root, KEY(notes)), "{ss}", note->key, note->value);
+  }
+}
+
 static Status hand_over(Job *job, Status status, Delivery *deliver, void *context, Error *err) {
+  describe_notes(&job->summary, &job->settings.notes);
   expectations_judge(&job->settings.expectations, &job->summary, &job->messages);
   TRY(summary_finish(&job->summary, &job->messages, err));
   TRY(deliver(job, context, err));

@@ -8,8 +8,8 @@
 #include "src/options/alternatives.h"
 
 static bool is_open(const Option *option, const Settings *given) {
-  return option && fingerprint_covers(option) && !given->stamps[option - OPTIONS] &&
-         !option_is_replaced(option, given);
+  return option && (fingerprint_covers(option) || option->parse == parse_note) &&
+         !given->stamps[option - OPTIONS] && !option_is_replaced(option, given);
 }
 
 /* Those that the saved run was given. */

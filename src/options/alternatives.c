@@ -19,13 +19,24 @@ static const char *const ALTERNATIVES[][4] = {
     {"probe", "probe"}, /* which would otherwise add up */
 };
 
-/* It may have been given more than once. None of these has a value with " --" in it. */
+/* Where the flag after the one at `flag` starts, or the end. A value in quotes may hold any text. */
+static char *next_flag(char *flag) {
+  bool quoted = false;
+  for (flag++; *flag && (quoted || strncmp(flag, " --", 3) != 0); flag++) {
+    if (*flag == '\'') quoted = !quoted;
+    else if (*flag == '\\' && !quoted && flag[1]) flag++;
+  }
+  return flag;
+}
+
+/* It may have been given more than once. */
 static void drop_flag(const Option *option, char *flags) {
   char flag[64];
   snprintf(flag, sizeof flag, " --%s ", option->name);
-  for (char *start = NULL; (start = strstr(flags, flag));) {
-    const char *next = strstr(start + 1, " --");
-    memmove(start, next ? next : "", next ? strlen(next) + 1 : 1);
+  while (*flags) {
+    char *next = next_flag(flags);
+    if (strncmp(flags, flag, strlen(flag)) == 0) memmove(flags, next, strlen(next) + 1);
+    else flags = next;
   }
 }
 

@@ -256,6 +256,8 @@ const Option OPTIONS[] = {
 
   {GROUP_FOLDER, "out", "DIR", parse_path, AT(out),
    .help = "folder for the results; without it nothing is written"},
+  {GROUP_FOLDER, "note", "KEY=VALUE", parse_note, AT(notes),
+   .help = "a fact for the report and the result, such as well=A-12; may be repeated"},
   {GROUP_FRAMES, "field-interval", "T", parse_quantity, AT(field_interval),
    .help = "time between the fields (default only the last)"},
   {GROUP_FRAMES, "fields", "LIST|none", parse_fields, AT(paraview.field.arrays),

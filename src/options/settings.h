@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "src/options/expect.h"
+#include "src/options/notes.h"
 #include "src/output/field_file.h"
 #include "src/study/classic/comparison.h"
 #include "src/study/permeability.h"
@@ -57,6 +58,7 @@ typedef struct {
   Comparison comparison;
   double field_interval; /* 0 if not given */
   Expectations expectations;
+  Notes notes;
   BackendKind backend;
   int threads; /* 0 leaves it to OpenMP */
   bool json, overwrite;

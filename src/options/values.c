@@ -282,6 +282,11 @@ PARSER(parse_expectation) {
   return expectations_add(target, text, err);
 }
 
+PARSER(parse_note) {
+  (void)option;
+  return notes_add(target, text, err);
+}
+
 PARSER(parse_interval) {
   const bool off = strcasecmp(text, "off") == 0;
   if (!off && strcasecmp(text, "auto") != 0) return parse_quantity(option, text, target, err);

@@ -78,4 +78,5 @@ Parser parse_buffer;         /* double, in metres; negative for auto */
 Parser parse_probes;         /* SweepOptions */
 Parser parse_depth;          /* SampleOptions */
 Parser parse_expectation;    /* Expectations */
+Parser parse_note;           /* Notes */
 Parser parse_interval;       /* double: seconds, CHECKPOINT_AUTO or CHECKPOINT_OFF */
