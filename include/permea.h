@@ -112,26 +112,33 @@ double permea_number(const permea_result *result, const char *path);
 const char *permea_text(const permea_result *result, const char *path);
 size_t permea_count(const permea_result *result, const char *path); /* of a list's items */
 
-/* The flow along one axis, or at one point of a sweep, where the box includes the duct's two buffers. */
+/* The flow along one axis, or at one point of a sweep; or the pores alone, from "inspect". Its box is that of
+ * the input, after any crop, bin and refinement, even if less was solved. A sweep adds the duct's two
+ * buffers. */
 typedef struct {
   size_t size;
   int64_t shape[3];
   double voxel_size_m;
-  double corner_m[3];      /* of the first voxel */
-  int64_t run_in, run_out; /* the buffers, in voxels */
-  int axis;                /* 0, 1 or 2 */
-  int point;               /* its place in "points", or -1 */
+  double corner_m[3];                     /* of the first voxel */
+  int64_t run_in, run_out;                /* the buffers, in voxels */
+  int axis;                               /* 0, 1 or 2; or -1 if there is no flow to read */
+  int point;                              /* its place in "points", or -1 */
+  int64_t solved_begin[3], solved_end[3]; /* the voxels that were solved; the others read as solid */
+  int has_concentration;
 } permea_field;
 
 typedef enum {
-  PERMEA_VELOCITY, /* three floats a voxel, in m/s; 0 where nothing flows */
-  PERMEA_PRESSURE, /* one float, in Pa; likewise */
-  PERMEA_PORE      /* one byte: 1 for pore, 0 for solid */
+  PERMEA_VELOCITY,     /* three floats a voxel, in m/s; 0 where nothing flows */
+  PERMEA_PRESSURE,     /* one float, in Pa; likewise */
+  PERMEA_PORE,         /* one byte: 1 for pore, 0 for solid */
+  PERMEA_CONCENTRATION /* with "diffusion": one float, from 1 at the inlet to 0 at the outlet; 0 where nothing
+                          flows */
 } permea_quantity;
 
-/* There is a field for each axis or point that this run solved. The other two calls return PERMEA_BAD_INPUT
- * for an index past the count. The last packs the voxels with x running fastest, and they must take just
- * `bytes`. */
+/* There is a field for each axis or point that this run solved, and one from an "inspect" that found the
+ * pores. The other two calls return PERMEA_BAD_INPUT for an index past the count. The last does so for a
+ * quantity that the field lacks. It packs the voxels with x running fastest, and they must take just `bytes`.
+ */
 size_t permea_field_count(const permea_result *result);
 permea_status permea_field_describe(const permea_result *result, size_t index, permea_field *field);
 permea_status permea_field_read(const permea_result *result, size_t index, permea_quantity quantity,

@@ -14,11 +14,14 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _native
 from ._errors import ConvergenceError, Error, InputError, MachineError, PermeaWarning
 from ._fields import Field
 from ._request import Quantities, Quantity, Sample, Value
-from ._results import PermeabilityResult, PressureDropResult, Record, Result
+from ._results import PermeabilityResult, PressureDropResult, Record, Result, Segmentation
 from ._running import Progress, perform
 
 __all__ = [
@@ -36,6 +39,7 @@ __all__ = [
     "permeability",
     "pressure_drop",
     "run",
+    "segment",
 ]
 __version__: str = _native.version().decode()
 
@@ -87,6 +91,26 @@ def pressure_drop(
     options.update(voxel_size=voxel_size, pore=pore, threshold=threshold, axis=axis)
     options.update(velocity=velocity, fluid=fluid, duct=duct, out=out)
     return perform(PressureDropResult, "pressure-drop", sample, options, keep_fields, progress)
+
+
+def segment(
+    sample: Sample,
+    *,
+    voxel_size: Quantities | None = None,
+    pore: Quantities | None = None,
+    threshold: Quantity | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    **options: Value,
+) -> NDArray[np.bool_]:
+    """The mask that `permeability` would solve, in z, y, x order and True in the pores. It solves nothing.
+
+    The options are those of the command "inspect". A scan needs no `voxel_size`.
+    """
+    options.update(voxel_size=voxel_size, pore=pore, threshold=threshold)
+    mask = perform(Segmentation, "inspect", sample, options, True, progress).pore
+    if mask is None:
+        raise InputError("the pores cannot be told by themselves; give `pore` or `threshold`")
+    return mask
 
 
 def run(

@@ -10,11 +10,27 @@ from . import _native
 from ._errors import MachineError
 
 Scalar = TypeVar("Scalar", np.float32, np.bool_)
+ARRAYS = ("velocity", "pressure", "pore", "concentration")
+
+
+def describe(handle: _native.Handle, index: int) -> _native.Field:
+    field = _native.Field()
+    _native.field_describe(handle, index, field)
+    return field
+
+
+def read(
+    handle: _native.Handle, index: int, quantity: int, dtype: type[Scalar], *components: int
+) -> NDArray[Scalar]:
+    array = np.empty((*describe(handle, index).shape[::-1], *components), dtype)
+    if _native.field_read(handle, index, quantity, array.ctypes.data, array.nbytes):
+        raise MachineError("out of memory for the field")
+    return array
 
 
 class Field:
-    """The flow along one axis, or at one point of a sweep. Each array is in z, y, x order, and is made when
-    it is first used. Until then the field takes 16 bytes for each fluid voxel."""
+    """The flow along one axis, or at one point of a sweep. Each array is in z, y, x order, has the input's
+    shape, and is made when it is first used. Until then the field takes 16 bytes for each fluid voxel."""
 
     axis: str
     point: int | None
@@ -24,42 +40,48 @@ class Field:
     """x, y and z of the first voxel's corner."""
     sample: tuple[slice, ...]
     """The index that cuts a sweep's run-in and run-out off an array."""
+    solved: tuple[slice, ...]
+    """The index of the box that was solved. Outside it, the arrays hold what they hold in solid."""
+
+    _has_concentration = False  # in a pickle of an earlier version
 
     def __init__(self, handle: _native.Handle, index: int) -> None:
-        field = _native.Field()
-        _native.field_describe(handle, index, field)
+        field = describe(handle, index)
         self._handle, self._index = handle, index
         self._shape = tuple(field.shape)[::-1]
+        self._has_concentration = bool(field.has_concentration)
         self.axis = "xyz"[field.axis]
         self.point = field.point if field.point >= 0 else None
         self.voxel_size_m = field.voxel_size_m
         self.corner_m = tuple(field.corner_m)
         along = slice(field.run_in, field.shape[field.axis] - field.run_out)
         self.sample = tuple(along if name == self.axis else slice(None) for name in "zyx")
-
-    def _read(self, quantity: int, dtype: type[Scalar], *components: int) -> NDArray[Scalar]:
-        array = np.empty(self._shape + components, dtype)
-        if _native.field_read(self._handle, self._index, quantity, array.ctypes.data, array.nbytes):
-            raise MachineError("out of memory for the field")
-        return array
+        self.solved = tuple(map(slice, field.solved_begin, field.solved_end))[::-1]
 
     @cached_property
     def velocity(self) -> NDArray[np.float32]:
         """In m/s, and 0 where nothing flows. The last axis holds the components along x, y and z."""
-        return self._read(_native.VELOCITY, np.float32, 3)
+        return read(self._handle, self._index, _native.VELOCITY, np.float32, 3)
 
     @cached_property
     def pressure(self) -> NDArray[np.float32]:
         """In Pa, and 0 where nothing flows."""
-        return self._read(_native.PRESSURE, np.float32)
+        return read(self._handle, self._index, _native.PRESSURE, np.float32)
 
     @cached_property
     def pore(self) -> NDArray[np.bool_]:
-        return self._read(_native.PORE, np.bool_)
+        return read(self._handle, self._index, _native.PORE, np.bool_)
+
+    @cached_property
+    def concentration(self) -> NDArray[np.float32]:
+        """Of `diffusion`: 1 at the inlet face and 0 at the outlet face, and 0 where nothing flows."""
+        if not self._has_concentration:
+            raise AttributeError("there is no concentration, since this run solved no `diffusion`")
+        return read(self._handle, self._index, _native.CONCENTRATION, np.float32)
 
     def __getstate__(self) -> dict[str, Any]:
         """A handle means nothing in another process, so a pickle holds the arrays."""
-        arrays = {name: getattr(self, name) for name in ("velocity", "pressure", "pore")}
+        arrays = {name: getattr(self, name) for name in ARRAYS if hasattr(self, name)}
         return {name: value for name, value in vars(self).items() if name != "_handle"} | arrays
 
     def __repr__(self) -> str:

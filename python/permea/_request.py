@@ -19,12 +19,14 @@ Quantity: TypeAlias = float | np.floating[Any] | np.integer[Any] | str
 """A number in SI units, or a text with its unit, such as "5um"."""
 
 Quantities: TypeAlias = Quantity | Iterable[Quantity]
-Value: TypeAlias = Quantities | Iterable[Iterable[Quantity | None]] | os.PathLike[str] | None
+Value: TypeAlias = (
+    Quantities | Iterable[Iterable[Quantity | None]] | Mapping[str, object] | os.PathLike[str] | None
+)
 
 # The options for which True and False are values of an image, not "on" and "off".
 STORED_VALUES = ("pore", "threshold")
 # Those whose list is not one value, but the option given again.
-REPEATED = ("expect",)
+REPEATED = ("expect", "note")
 PATHS = ("out", "output", "rig_data")
 BOXES = ("crop", "field_box")
 
@@ -110,12 +112,20 @@ def describe(array: NDArray[Any]) -> _native.Array:
     return described
 
 
+def repeats(name: str, value: Value) -> Iterable[Value]:
+    if name != "note" or not isinstance(value, Mapping):
+        return flatten(name, value) if name in REPEATED else [value]
+    if any("=" in str(key) for key in value):
+        raise InputError("the key of a note cannot hold '='")
+    return [f"{key}={item}" for key, item in value.items()]
+
+
 def request(sample: Sample | None, values: Mapping[str, Value]) -> _native.Options:
     settings = [
         setting(name, item)
         for name, value in values.items()
         if value is not None
-        for item in (flatten(name, value) if name in REPEATED else [value])
+        for item in repeats(name, value)
     ]
     options = _native.Options(settings=(_native.Setting * (len(settings) + 1))(*settings))
     if isinstance(sample, str | os.PathLike):

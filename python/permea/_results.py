@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._fields import Field, fields_of
+from ._fields import ARRAYS, Field, fields_of, read
 
 
 def wrap(value: Any) -> Any:
@@ -73,6 +73,16 @@ class Result(Record):
         return self._summary.rstrip()
 
 
+class Segmentation(Result):
+    """What `inspect` gives, with the mask if it found the pores."""
+
+    pore: NDArray[np.bool_] | None
+
+    def __init__(self, handle: _native.Handle) -> None:
+        super().__init__(handle)
+        self.pore = read(handle, 0, _native.PORE, np.bool_) if _native.field_count(handle) else None
+
+
 class PermeabilityResult(Result):
     """After a run along one axis, that axis's keys and arrays are also attributes of the result."""
 
@@ -89,13 +99,14 @@ class PermeabilityResult(Result):
     velocity: NDArray[np.float32]
     pressure: NDArray[np.float32]
     pore: NDArray[np.bool_]
+    concentration: NDArray[np.float32]
 
     def __init__(self, handle: _native.Handle) -> None:
         super().__init__(handle)
         self.fields = {field.axis: field for field in fields_of(handle)}
 
     def __getattr__(self, key: str) -> Any:
-        is_array = key in ("velocity", "pressure", "pore")
+        is_array = key in ARRAYS
         if key.startswith("_") or key in self or not (is_array or key in self._axis_keys()):
             return super().__getattr__(key)
         axis, *others = self["axes"]

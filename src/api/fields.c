@@ -17,38 +17,52 @@ permea_status permea_field_describe(const permea_result *result, size_t index, p
                       .voxel_size_m = copy->field.voxel_m,
                       .run_in = copy->field.run_in,
                       .run_out = copy->field.run_out,
-                      .axis = copy->field.faces.axis,
-                      .point = copy->point};
-  memcpy(own.shape, copy->pore->size, sizeof own.shape);
-  memcpy(own.corner_m, copy->field.corner_m, sizeof own.corner_m);
+                      .axis = copy->values ? copy->field.faces.axis : -1,
+                      .point = copy->point,
+                      .has_concentration = copy->departures != NULL};
+  for (int d = 0; d < 3; d++) {
+    own.shape[d] = copy->frame[d];
+    own.corner_m[d] = copy->field.corner_m[d] - (double)copy->origin[d] * copy->field.voxel_m;
+    own.solved_begin[d] = copy->origin[d];
+    own.solved_end[d] = copy->origin[d] + copy->pore->size[d];
+  }
   memcpy(field, &own, own.size < sizeof own ? own.size : sizeof own);
   return PERMEA_OK;
 }
 
-typedef struct {
-  const Field *field;
+static const struct {
   unsigned array;
+  size_t bytes;
+} QUANTITIES[] = {[PERMEA_VELOCITY] = {FIELD_VELOCITY, 3 * sizeof(float)},
+                  [PERMEA_PRESSURE] = {FIELD_PRESSURE, sizeof(float)},
+                  [PERMEA_PORE] = {FIELD_PORE, 1},
+                  [PERMEA_CONCENTRATION] = {FIELD_PRESSURE, sizeof(float)}};
+
+typedef struct {
+  const FieldCopy *copy;
+  permea_quantity quantity;
   void *values;
 } Spreading;
 
 static Status spread(void *context, const Monitor *monitor, Error *err) {
   (void)monitor;
-  const Spreading *spreading = context;
-  return field_spread(spreading->field, spreading->array, spreading->values, err);
+  const Spreading *s = context;
+  Field field = s->quantity == PERMEA_CONCENTRATION ? field_copy_concentration(s->copy) : s->copy->field;
+  if (!field.fluid) field.fluid = field.pore;
+  TRY(field_spread(&field, QUANTITIES[s->quantity].array, s->values, err));
+  field_copy_place(s->copy, s->values, QUANTITIES[s->quantity].bytes);
+  return STATUS_OK;
 }
 
 permea_status permea_field_read(const permea_result *result, size_t index, permea_quantity quantity,
                                 void *values, size_t bytes) {
-  static const struct {
-    unsigned array;
-    size_t bytes;
-  } QUANTITIES[] = {[PERMEA_VELOCITY] = {FIELD_VELOCITY, 3 * sizeof(float)},
-                    [PERMEA_PRESSURE] = {FIELD_PRESSURE, sizeof(float)},
-                    [PERMEA_PORE] = {FIELD_PORE, 1}};
-  if (index >= permea_field_count(result) || (unsigned)quantity > PERMEA_PORE || !values)
+  if (index >= permea_field_count(result) || (unsigned)quantity > PERMEA_CONCENTRATION || !values)
     return PERMEA_BAD_INPUT;
-  const Field *field = &result->fields.items[index].field;
-  if (bytes != QUANTITIES[quantity].bytes * (size_t)mask_voxels(field->pore)) return PERMEA_BAD_INPUT;
-  Spreading spreading = {field, QUANTITIES[quantity].array, values};
+  const FieldCopy *copy = &result->fields.items[index];
+  const float *source = quantity == PERMEA_CONCENTRATION ? copy->departures : copy->values;
+  const int64_t voxels = copy->frame[0] * copy->frame[1] * copy->frame[2];
+  if ((!source && quantity != PERMEA_PORE) || bytes != QUANTITIES[quantity].bytes * (size_t)voxels)
+    return PERMEA_BAD_INPUT;
+  Spreading spreading = {copy, quantity, values};
   return (permea_status)worker_run(spread, &spreading, &(permea_options){0}, &(bool){false}, &(Error){""});
 }

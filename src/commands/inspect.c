@@ -108,6 +108,7 @@ static Status inspect(Job *job, const Sample *sample, Error *err) {
   describe_values(&job->summary, &sample->scan.histogram);
   if (sample->medium.pore) TRY(describe_pores(job, sample, err));
   else messages_add(&job->messages, MESSAGE_NO_SEGMENTATION);
+  TRY(field_copies_add_mask(job->copies, sample, err));
 
   if (!*job->settings.out) return STATUS_OK;
   TRY(slice_pictures_write(&sample->scan, sample->medium.pore, job->settings.out, err));

@@ -105,7 +105,7 @@ static Status measure_axis(Job *job, const Setup *setup, const PermeabilityReque
   TRY(accuracy_refine(job, setup, request, result, &finer, err));
   permeability_remark(&setup->sample, request->faces, result, &job->messages);
   double clock = machine_seconds();
-  TRY(field_copies_add(job->copies, &result->field, -1, err));
+  TRY(field_copies_add(job->copies, &setup->sample, &result->field, result->departures, -1, err));
   TRY(report_add_axis(job, &setup->sample, request->faces, result, err));
   FlowFiles files = {.field = {""}};
   const Status written =
@@ -163,6 +163,7 @@ static Status run(Job *job, Error *err) {
   const Settings *settings = &job->settings;
   PermeabilityRequest request = {.solver = settings->solver,
                                  .keeps_field = *settings->out || job->copies || settings->extrapolate};
+  request.keeps_concentration = job->copies != NULL;
   request.solver.skips_measures = settings->grid_error == GRID_ERROR_OFF;
   TRY(choose_drive(settings, &request.drive, err));
   TRY(fluid_resolve(&settings->fluid, &request.fluid, err));

@@ -88,7 +88,7 @@ static Status write_point(Job *job, const Sweep *sweep, Curve *curve, int i, Err
   Status status = STATUS_OK;
   if (stage_begin(job->monitor.checkpointer, &stage)) {
     const Field field = sweep_field(sweep);
-    status = field_copies_add(job->copies, &field, i, err);
+    status = field_copies_add(job->copies, sweep->sample, &field, NULL, i, err);
     if (status == STATUS_OK && *job->settings.out)
       status = paraview_write_flow(job, &field, number, files, err);
     if (status == STATUS_OK && *job->settings.out && is_fastest(curve, i))

@@ -26,7 +26,8 @@ typedef struct {
   double most_aperture;
   CoarseSolver coarse;
   ConjugateArgs conjugate;
-  double *left, *spare; /* the residual within a cycle, and room for the next */
+  double *left, *spare;         /* the residual within a cycle, and room for the next */
+  double *direction, *solution; /* NULL unless the concentration is wanted */
 } Solve;
 
 /* Adds to the proposal, and takes the residual from `residual` to s->left. */
@@ -66,6 +67,23 @@ static void cycle(Solve *s) {
   s->conjugate.left = s->left;
 }
 
+/* Adds `scale` times `change` to `sum`. The step's residual goes unused. */
+static void add_scaled(const Solve *s, double *sum, double scale, const double *change) {
+  const Stencil *stencil = &s->lattice->stencil;
+  HeatArgs heat = {*stencil, NULL, change, scale, NULL, s->spare, s->spare};
+  heat.concentration = sum;
+  s->run->diffusion_step(s->pool.backend, &heat, stencil->grouped_count);
+  s->run->diffusion_step_listed(s->pool.backend, &heat, stencil->listed_count);
+}
+
+/* Makes the same move in the concentration. It spoils the proposal. */
+static void follow(const Solve *s) {
+  add_scaled(s, s->conjugate.proposal, s->conjugate.turn, s->direction);
+  backend_copy(s->pool.backend, s->direction, s->conjugate.proposal,
+               (size_t)s->lattice->nodes * sizeof(double));
+  add_scaled(s, s->solution, s->conjugate.length, s->direction);
+}
+
 /* Moves as far as helps along the proposal, made conjugate to the last direction, whose `curvature` it
  * replaces. Returns the fall of the dissipation. */
 static double advance(Solve *s, double *curvature) {
@@ -74,6 +92,7 @@ static double advance(Solve *s, double *curvature) {
   s->conjugate.turn = *curvature > 0 ? -sums[2] / *curvature : 0;
   *curvature = sums[1] + s->conjugate.turn * sums[2];
   s->conjugate.length = *curvature > 0 ? sums[0] / *curvature : 0;
+  if (s->solution) follow(s);
   s->run->diffusion_advance(s->pool.backend, &s->conjugate, s->lattice->nodes);
   return s->conjugate.length * sums[0];
 }
@@ -112,8 +131,20 @@ static double *take_zeros(Pool *pool, int64_t count) {
   return values;
 }
 
+static Status read_solution(const Solve *s, float *departures, Error *err) {
+  enum { CHUNK = 1 << 12 };
+  double values[CHUNK];
+  for (int64_t first = 0; first < s->lattice->nodes; first += CHUNK) {
+    const int64_t left = s->lattice->nodes - first, count = left < CHUNK ? left : CHUNK;
+    backend_copy(s->pool.backend, values, s->solution + first, (size_t)count * sizeof *values);
+    TRY(backend_status(s->pool.backend, err));
+    for (int64_t i = 0; i < count; i++) departures[first + i] = (float)values[i];
+  }
+  return STATUS_OK;
+}
+
 Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
-                       DiffusionResult *result, Error *err) {
+                       DiffusionResult *result, float *departures, Error *err) {
   Backend *backend = lattice->pool.backend;
   *result = (DiffusionResult){.conductivity = NAN};
   Solve s = {.pool = {backend, NULL}, .lattice = lattice, .run = backend->kernels[PRECISION_DOUBLE]};
@@ -122,10 +153,15 @@ Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_ste
   s.conjugate.proposal = take_zeros(&s.pool, halo_length(&lattice->halo));
   s.left = take_zeros(&s.pool, halo_length(&lattice->halo));
   s.spare = take_zeros(&s.pool, halo_length(&lattice->halo));
+  if (departures) {
+    s.direction = take_zeros(&s.pool, halo_length(&lattice->halo));
+    s.solution = take_zeros(&s.pool, halo_length(&lattice->halo));
+  }
   Status status = coarse_build(lattice, UNIFORM_MOBILITY, &s.coarse, err);
   if (status == STATUS_OK && shape_exists(&lattice->shape))
     status = apertures_place(lattice, &s.pool, &s.apertures, &s.most_aperture, err);
   if (status == STATUS_OK) status = iterate(&s, tolerance, max_steps, monitor, result, err);
+  if (status == STATUS_OK && departures) status = read_solution(&s, departures, err);
   monitor_finish(monitor);
   coarse_release(&s.coarse);
   pool_release(&s.pool);

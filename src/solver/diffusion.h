@@ -12,6 +12,9 @@ typedef struct {
 } DiffusionResult;
 
 /* The lattice must have nodes. `tolerance` is relative, on the conductivity. It takes less memory than
- * creeping flow. An unconverged result is no failure: see result->stop. */
+ * creeping flow. An unconverged result is no failure: see result->stop.
+ *
+ * `departures` may be NULL. If not, it gets the concentration of each node, less a fall of 1 a voxel along
+ * the axis. */
 Status diffusion_solve(const Lattice *lattice, double tolerance, int64_t max_steps, const Monitor *monitor,
-                       DiffusionResult *result, Error *err);
+                       DiffusionResult *result, float *departures, Error *err);

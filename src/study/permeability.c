@@ -66,6 +66,11 @@ static void serialise_permeability_field(const Archive *archive, void *context) 
   serialise_field(archive, "values", (float *)field->values, field->nodes);
 }
 
+static void drop_departures(Permeability *result) {
+  free(result->departures);
+  result->departures = NULL;
+}
+
 static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Monitor monitor,
                       Permeability *result, Error *err) {
   result->diffusion = (DiffusionResult){.stop = STOP_INTERRUPTED, .conductivity = NAN};
@@ -75,8 +80,11 @@ static Status diffuse(const Lattice *lattice, const CreepingSettings *solver, Mo
   Stage stage = {"diffusion", serialise_diffusion_result, .context = &result->diffusion};
   Status status = STATUS_OK;
   if (stage_begin(monitor.checkpointer, &stage))
-    status =
-        diffusion_solve(lattice, solver->tolerance, solver->max_steps, &monitor, &result->diffusion, err);
+    status = diffusion_solve(lattice, solver->tolerance, solver->max_steps, &monitor, &result->diffusion,
+                             result->departures, err);
+  if (stage.was_loaded || result->diffusion.stop == STOP_DIVERGED ||
+      result->diffusion.stop == STOP_INTERRUPTED)
+    drop_departures(result);
   return stage_end(&stage, status, err);
 }
 
@@ -171,6 +179,9 @@ Status permeability_measure(Backend *backend, const Sample *sample, const Permea
     if (!values) status = error_memory(err, "the flow field");
     else if (fluid->slab.comm) status = slabs_align(sample->medium.pore, fluid, &result->pore, err);
   }
+  if (status == STATUS_OK && values && request->diffuses && request->keeps_concentration &&
+      !(result->departures = huge_calloc((size_t)nodes + 1, sizeof *result->departures)))
+    status = error_memory(err, "the concentration");
   if (status == STATUS_OK && result->nodes > 0)
     status =
         solve(backend, medium_with(&sample->medium, fluid), request, monitor, values, result, messages, err);
@@ -185,6 +196,7 @@ void permeability_release(Permeability *result) {
   saved_state_end(&result->state);
   mask_destroy((Mask *)result->field.fluid);
   free((float *)result->field.values);
+  drop_departures(result);
   mask_destroy(result->pore);
   result->field = (Field){.values = NULL};
   result->pore = NULL;

@@ -27,7 +27,8 @@ typedef struct {
   Fluid fluid;
   Drive drive;
   bool keeps_field;
-  bool diffuses; /* also solves steady diffusion, unless the flow is interrupted */
+  bool diffuses;            /* also solves steady diffusion, unless the flow is interrupted */
+  bool keeps_concentration; /* of that, with the field */
 } PermeabilityRequest;
 
 typedef struct {
@@ -46,8 +47,9 @@ typedef struct {
   double clusters_s, lattice_s, solve_s, diffusion_s;
   /* Its values are NULL unless it was asked for, and the solve neither diverged nor was interrupted. */
   Field field;
-  Mask *pore;       /* for the field, where its slab is not the sample's */
-  SavedState state; /* keeps the field in checkpoints, while further solves go on */
+  float *departures; /* on the field's nodes, as diffusion_solve gives them; NULL unless this run kept them */
+  Mask *pore;        /* for the field, where its slab is not the sample's */
+  SavedState state;  /* keeps the field in checkpoints, while further solves go on */
 } Permeability;
 
 /* The caller calls permeability_release, after a failure too. */

@@ -47,8 +47,11 @@ typedef struct {
 /* The scale is that after binning, resampling and refinement. */
 typedef struct {
   Source source;
-  Medium medium;    /* when inspecting a scan, it may lack its mask or its scale */
-  int64_t size[3];  /* of the whole */
+  Medium medium;   /* when inspecting a scan, it may lack its mask or its scale */
+  int64_t size[3]; /* of the whole */
+  /* The size of the user's input, after its own crop, bin and refinement, and where this box lies within
+   * that. Both count this sample's voxels, and are 0 if it is all of the input. */
+  int64_t frame[3], origin[3];
   double inside;    /* the share of the box that is sample: below 1 under a core mask */
   double porosity;  /* within that share */
   double wall_gain; /* the pores' volume up to the walls, over that of the voxels whose centres they hold */

@@ -140,6 +140,32 @@ static void test_a_field_carries_the_reported_flow(void **state) {
   permea_free(result);
 }
 
+static void test_a_mask_has_no_flow_and_an_open_box_has_a_linear_concentration(void **state) {
+  (void)state;
+  permea_options options = OPTIONS;
+  options.keep_fields = 1;
+  permea_result *result = NULL;
+  uint8_t pore[VOXELS];
+  float values[VOXELS];
+  assert_int_equal(permea_run("inspect", &options, &result), PERMEA_OK);
+  assert_int_equal(permea_field_read(result, 0, PERMEA_PORE, pore, sizeof pore), PERMEA_OK);
+  assert_int_equal(permea_field_read(result, 0, PERMEA_PRESSURE, values, sizeof values), PERMEA_BAD_INPUT);
+  permea_free(result);
+  options.pore = (const double[]){0, 1};
+  options.pore_count = 2;
+  options.settings = (const permea_setting[]){
+      {.name = "diffusion"}, {.name = "note", .text = "well=A"}, {.name = "note", .text = "depth=2"}, {0}};
+  result = run(&options, PERMEA_OK);
+  assert_string_equal(permea_text(result, "notes.well"), "A");
+  assert_int_equal(permea_field_read(result, 0, PERMEA_CONCENTRATION, values, sizeof values), PERMEA_OK);
+  for (int i = 0; i < VOXELS; i++) {
+    const int z = i / (NX * NY);
+    assert_true(pore[i] == !((const uint8_t *)IMAGE)[i]);
+    assert_true(fabs(values[i] - (1 - (z + 0.5) / NZ)) < 1e-6); /* single precision */
+  }
+  permea_free(result);
+}
+
 static int cancel_once_stepping(const permea_progress *progress, void *caller) {
   assert_true(pthread_equal(pthread_self(), *(pthread_t *)caller));
   return progress->steps > 0 && strcmp(progress->task, "flow along z") == 0;
@@ -230,6 +256,7 @@ int main(void) {
       cmocka_unit_test(test_older_and_newer_callers),
       cmocka_unit_test(test_refusals),
       cmocka_unit_test(test_a_field_carries_the_reported_flow),
+      cmocka_unit_test(test_a_mask_has_no_flow_and_an_open_box_has_a_linear_concentration),
       cmocka_unit_test(test_progress_cancels),
       cmocka_unit_test(test_the_caller_keeps_its_settings),
       cmocka_unit_test(test_threads_at_once),

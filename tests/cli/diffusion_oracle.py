@@ -5,8 +5,8 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 
-def conductivity(pore, sides="sealed", ends="pressure"):
-    """Of the whole box, over that of open fluid: the least mean dissipation under a unit gradient."""
+def solve(pore, sides="sealed", ends="pressure"):
+    """The least mean dissipation under a unit gradient, and each pore voxel's departure from it."""
     number = np.where(pore, np.cumsum(pore).reshape(pore.shape) - 1, -1)
     blocks, drives, weights = [], [], []
 
@@ -30,4 +30,9 @@ def conductivity(pore, sides="sealed", ends="pressure"):
     # The small diagonal fixes the level in clusters that touch no end.
     matrix = fall.T @ sparse.diags(weight) @ fall + 1e-11 * sparse.eye(pore.sum())
     departure = spsolve(matrix.tocsc(), -fall.T @ (weight * drive), permc_spec="MMD_AT_PLUS_A")
-    return weight @ (fall @ departure + drive) ** 2 / pore.size
+    return weight @ (fall @ departure + drive) ** 2 / pore.size, departure
+
+
+def conductivity(pore, sides="sealed", ends="pressure"):
+    """Of the whole box, over that of open fluid."""
+    return solve(pore, sides, ends)[0]

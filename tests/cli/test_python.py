@@ -10,13 +10,14 @@ import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
+import diffusion_oracle
 import numpy as np
 import pytest
 from drop_runs import foam
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from library_runs import BUILD, example, output
-from samples import blobs, duct, near
+from samples import blobs, duct, near, spanning
 
 sys.path.insert(0, str(BUILD / "python"))
 package = pytest.importorskip("permea")
@@ -131,6 +132,48 @@ def test_lists_of_text_and_other_commands(tmp_path):
     assert [row.met for row in result.expected] == [True, False]
     assert b'"velocity"' not in (tmp_path / "flow_z.vti").read_bytes() and result.velocity.any()
     assert package.run("transient", "taylor-green", resolution=8, duration=0.1).stop_reason == "completed"
+
+
+def test_the_mask_needs_no_solve():
+    grey = np.where(blobs(), 60, 180) + np.random.default_rng(1).normal(0, 8, blobs().shape)
+    for options in {}, {"crop": "1:,2:18,:", "refine": 2}, {"threshold": 130, "bin": 2}, {"core": "11,10,8"}:
+        solved = package.permeability(grey, voxel_size=1e-6, tolerance=0.5, **options).pore
+        assert np.array_equal(package.segment(grey, **options), solved) and 0.2 < solved.mean() < 0.7
+    assert np.array_equal(package.segment(ROCK, pore=True), ROCK)
+    with pytest.raises(package.InputError, match="`pore`"):
+        package.segment(ROCK)
+
+
+@pytest.mark.parametrize(("seed", "axis"), list(enumerate("xyz")))
+def test_the_concentration_is_that_of_a_direct_solve(solver, seed, axis):
+    """Its error is about the root of the tolerance."""
+    pore = blobs(seed, shape=(9, 10, 11))
+    options = {"axis": axis, "walls": "voxel", "tolerance": 1e-8, "backend": solver.flags[1], **SCALE}
+    result = package.permeability(pore, diffusion=True, **options)
+    found, open_ = (
+        np.moveaxis(a, "zyx".index(axis), 2) for a in (result.concentration, spanning(pore, axis))
+    )
+    length = open_.shape[2]
+    expected = 1 + (diffusion_oracle.solve(open_)[1] - np.nonzero(open_)[2] - 0.5) / length
+    assert found[open_] == pytest.approx(expected, abs=1e-4) and not found[~open_].any()
+    assert np.array_equal(pickle.loads(pickle.dumps(result)).concentration, result.concentration)
+    assert result.pore[result.fields[axis].solved].shape == pore.shape
+
+
+def test_a_run_without_diffusion_has_no_concentration():
+    result = package.permeability(duct(), **SCALE)
+    for own in result, pickle.loads(pickle.dumps(result)):
+        with pytest.raises(AttributeError, match="`diffusion`"):
+            _ = own.concentration
+    assert not package.permeability(duct(), axis="x", diffusion=True, **SCALE).concentration.any()
+
+
+def test_notes_as_a_mapping_or_as_texts():
+    for note in {"well": "A,1", "depth": 2510.5}, ["well=A,1", "depth=2510.5"]:
+        assert dict(package.permeability(duct(), note=note, **SCALE).notes) == {
+            "well": "A,1",
+            "depth": "2510.5",
+        }
 
 
 def test_an_array_is_not_copied():
