@@ -20,3 +20,8 @@ add_custom_target(python ALL
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/python/permea ${package}
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:permea_shared> ${package}/libpermea.so
   DEPENDS permea_shared VERBATIM)
+
+# pip puts the program beside its Python, as the command `permea`.
+if(SKBUILD)
+  install(PROGRAMS $<TARGET_FILE:permea> DESTINATION ${SKBUILD_SCRIPTS_DIR})
+endif()

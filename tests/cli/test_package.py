@@ -158,10 +158,17 @@ def test_a_wheel(permea, python, tmp_path, empty):
     output(python, "-m", "pip", "wheel", "--no-deps", *flags, "-w", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("permea-*-py3-none-linux_*.whl")
     names = {name for name in zipfile.ZipFile(wheel).namelist() if not re.search(r"\.py$|dist-info/", name)}
-    assert names == {"permea/libpermea.so", "permea/py.typed"}
+    assert {re.sub(r"-[\d.]+\.data/", ".data/", name) for name in names} == {
+        "permea/libpermea.so",
+        "permea/py.typed",
+        "permea.data/scripts/permea",
+    }
     output(python, "-m", "pip", "install", "--no-index", wheel)
     line, k = main_job(permea)
     assert float(output(python, "-c", PYTHON_JOB, line[1], cwd=empty)) == k
+    command = python.with_name("permea")
+    assert k_of(command, *line, cwd=empty) == k
+    assert subprocess.run([command, *line, "--max-steps", "3"], capture_output=True).returncode == 3
 
 
 @pytest.mark.skipif(not os.environ.get("PERMEA_SLOW_TESTS"), reason="PERMEA_SLOW_TESTS is not set")
