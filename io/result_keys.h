@@ -4,35 +4,39 @@
 
 /* clang-format off */
 #define RESULT_KEYS \
-  advice, area_m2, arrived, arrived_share, asymmetry, at, averaged_steps, axes, axis, backend, \
+  advice, archie, area_m2, arrived, arrived_share, asymmetry, at, averaged_steps, axes, axis, backend, \
   bandwidth_share, batch, begin, beta_per_m, bin_width, blur_voxels, box, bytes_per_update, c_f, \
-  cell_size_m, change, checkpoint, classes, clusters, code, collision, collision_changes, command, \
-  connected_porosity, copy_gb_s, core, correlations, count, counts, creeping, cumulative_share, d10_m, \
-  d50_m, d90_m, density_kg_m3, device, diameter_m, diffusion, disk, drift, duct, ends, equilibrium, ergun, \
-  error, exit_status, expected, extrapolated_permeability_m2, extrapolated_permeability_mD, extrapolation, \
-  field, file, first_m, fit, fit_deviation, flow, flow_column, flow_measures, flow_rate_m3_s, fluid, \
-  fluid_nodes, folder, force_n, format, formation_factor, frames, from, from_m, from_voxels, generated, \
-  gradient_pa_m, grain, grid, grid_error, grid_formation_factor, grid_permeability_m2, halo_bytes, high_m2, high_mD, \
-  higher_threshold_mD, histogram, host, host_output, hydraulic_diameter_m, inayat, inflow_m3_s, inlet, \
-  input, input_files, input_sha256, interval, iteration_error, key, kind, lambda, largest_bytes, lattice, \
-  lattice_viscosity, length_m, level, limit_of, limited_by, longest_write_s, low_m2, low_mD, \
-  lower_threshold_mD, mach, max, max_m, mean, mean_m, median, mesh, mesh_volume_exact, mesh_volume_m3, \
-  messages, met, method, mflups, min, mode, name, needs_bytes, node_list, noise, notes, notices, \
-  odd_at_edges, odd_elsewhere, openfoam_d_per_m2, openfoam_f_per_m, openness, order, otsu_threshold, \
-  outflow_m3_s, outlet, output, p10, p90, peak_mach, peak_memory_bytes, percentiles, permeability_m2, \
+  cell_size_m, cementation_exponent, change, checkpoint, classes, clusters, code, collision, \
+  collision_changes, command, connected_porosity, copy_gb_s, core, correlations, count, counts, creeping, \
+  cumulative_share, d10_m, d50_m, d90_m, density_kg_m3, device, diameter_m, diffusion, disk, doubts, drift, \
+  duct, ends, equilibrium, ergun, error, exit_status, expected, extrapolated_permeability_m2, \
+  extrapolated_permeability_mD, extrapolation, field, file, first_m, fit, fit_deviation, fits, flow, \
+  flow_column, flow_measures, flow_rate_m3_s, fluid, fluid_nodes, folder, force_n, format, formation_factor, \
+  frames, free_fit, from, from_m, from_voxels, generated, gradient_pa_m, grain, grid, grid_error, \
+  grid_formation_factor, grid_permeability_m2, halo_bytes, high, high_m2, high_mD, higher_threshold_mD, \
+  histogram, horizontal, host, host_output, hydraulic_diameter_m, inayat, inflow_m3_s, inlet, input, \
+  input_files, input_sha256, intercept, interval, iteration_error, key, kind, kv_kh, lab_permeability_m2, \
+  lab_permeability_mD, lab_porosity, laboratory, lambda, largest_bytes, lattice, lattice_viscosity, \
+  length_m, level, limit_of, limited_by, longest_write_s, low, low_m2, low_mD, lower_threshold_mD, mach, \
+  max, max_m, mean, mean_m, mean_ratio, median, mesh, mesh_volume_exact, mesh_volume_m3, messages, met, \
+  method, mflups, min, mode, name, needs_bytes, node_list, noise, notes, notices, odd_at_edges, \
+  odd_elsewhere, openfoam_d_per_m2, openfoam_f_per_m, openness, order, otsu_threshold, outflow_m3_s, outlet, \
+  output, p10, p90, peak_mach, peak_memory_bytes, percentiles, permeability_column, permeability_m2, \
   permeability_mD, phases, points, pore_d50_m, pore_sizes, pore_value, pore_velocity_m_s, pore_volume, \
-  porosity, precision, pressure_column, pressure_drop_pa, pressure_profile, pressure_profile_pa, \
-  pressure_spread_voxels, principal_directions, principal_m2, principal_mD, probes_pa, radius_voxels, \
-  rank_nodes, ranks, read, reason, refine, refined_permeability_m2, relative_error, relative_jump, \
-  residuals, resolution, result, resumed, retreats, retries, returned, reynolds, reynolds_length_m, \
-  rig_data, run_in_m, run_out_m, samples, scatter, seed, series, shape, share, sharpness, sides, size_m, size_study, \
-  size_verdict, sizes, slip, smagorinsky, solid, solid_value, solve, solver, solver_double, solver_single, \
-  spacing_m, specific_surface_per_m, status, steady, step, steps, stl_unit_m, stop_reason, streamlines, \
-  surface_area_m2, tensor, tensor_m2, text, thin_share, thinness, threads, threshold, threshold_origin, threshold_study, \
+  porosity, porosity_column, porosity_difference, precision, pressure_column, pressure_drop_pa, \
+  pressure_profile, pressure_profile_pa, pressure_spread_voxels, principal_directions, principal_m2, \
+  principal_mD, probes_pa, r_squared, radius_voxels, rank_nodes, ranks, read, reason, refine, \
+  refined_permeability_m2, relative_error, relative_jump, residuals, resolution, result, resumed, retreats, \
+  retries, returned, reynolds, reynolds_length_m, rig_data, run_in_m, run_out_m, samples, scatter, seed, \
+  series, shape, share, sharpness, sides, size_m, size_study, size_verdict, sizes, slip, slope, smagorinsky, \
+  solid, solid_value, solve, solver, solver_double, solver_single, spacing_m, specific_surface_per_m, \
+  standard_error, status, steady, step, steps, stl_unit_m, stop_reason, streamlines, surface_area_m2, \
+  tensor, tensor_m2, text, thin_share, thinness, threads, threshold, threshold_origin, threshold_study, \
   throat_m, throat_voxels, time, time_s, time_step_limit, time_step_s, to, to_m, to_voxels, tolerance, \
-  tortuosity, tortuosity_error, total, travel_time_s, triangles, type, unsteady_tolerance, value, values, \
-  variation, velocity_m_s, velocity_range_m_s, verdict, version, view_script, viscosity_pa_s, voxel_size_m, \
-  voxel_size_origin, voxel_volume_m3, wall_faces, walls, walls_from, warnings, widths, write, writes, \
+  tortuosity, tortuosity_error, tortuosity_factor, total, travel_time_s, triangles, type, \
+  unsteady_tolerance, value, values, variation, velocity_m_s, velocity_range_m_s, verdict, version, \
+  view_script, viscosity_pa_s, voxel_size_m, voxel_size_origin, voxel_volume_m3, wall_faces, walls, \
+  walls_from, warnings, widths, within_interval, write, writes, \
   x_voxels, y_voxels, cupping, flattening, removed, sample_box, mineral_share, mineral_value, found, sleeve
 /* clang-format on */
 

@@ -1,6 +1,7 @@
 #include "src/commands/answer.h"
 
 #include "base/interval.h"
+#include "src/commands/answer_means.h"
 #include "src/job/describe.h"
 
 /* The width of throat, in voxels, that advice aims at. */
@@ -125,19 +126,32 @@ AnswerText answer_text(const json_t *axis) {
   return answer;
 }
 
+static void lead_with_means(Summary *summary) {
+  answer_put_means(summary);
+  const json_t *mean = member_at(summary->root, KEY(mean)), *ratio = member_at(summary->root, KEY(kv_kh));
+  if (!mean) return;
+  summary_lead(summary, "Geometric mean of x, y and z: %s", answer_text(mean).text);
+  const Interval r = interval_round(
+      (Interval){number_at(ratio, KEY(value)), number_at(ratio, KEY(low)), number_at(ratio, KEY(high))});
+  const char *label = "kv/kh, or z over the geometric mean of x and y";
+  if (isnan(r.best)) summary_lead(summary, "%s: not determined, since kh is 0", label);
+  else if (isnan(r.low)) summary_lead(summary, "%s: %g", label, r.best);
+  else if (isnan(r.high)) summary_lead(summary, "%s: %g, with no upper bound", label, r.best);
+  else summary_lead(summary, "%s: %g, from %g to %g", label, r.best, r.low, r.high);
+}
+
 void answer_lead(Summary *summary) {
   const char *name = NULL, *advice = NULL;
   const json_t *axis = NULL;
   double widest = -1;
   json_object_foreach(json_object_get(summary->root, KEY(axes)), name, axis) {
-    const bool is_answer =
-        text_is(axis, KEY(stop_reason), "converged") || text_is(axis, KEY(stop_reason), "no_flow_path");
     summary_lead(summary, "Permeability along %s: %s%s", name, answer_text(axis).text,
-                 is_answer ? "" : " (NOT CONVERGED)");
+                 answer_is_final(axis) ? "" : " (NOT CONVERGED)");
     const double width =
         fmin(number_at(axis, KEY(interval.high_m2)) / number_at(axis, KEY(interval.low_m2)), 1e9);
     if (json_is_object(member_at(axis, KEY(interval))) && width > widest)
       widest = width, advice = text_at(axis, KEY(interval.advice));
   }
+  lead_with_means(summary);
   if (advice) summary_lead(summary, "%s\n%s", advice, INTERVAL_SCOPE);
 }

@@ -9,7 +9,7 @@
 void answer_describe(Summary *summary, const Sample *sample, int axis, const Permeability *result, int finer,
                      Messages *messages);
 
-/* Puts the answers that the summary holds ahead of its text. */
+/* Adds the means of the answers that the summary holds, and puts both ahead of its text. */
 void answer_lead(Summary *summary);
 
 /* Such as "1300 mD (1100 to 1500 mD)", from the result along an axis. */

@@ -2,6 +2,7 @@
 
 #include "base/machine.h"
 #include "io/paths.h"
+#include "src/commands/batch_fits.h"
 #include "src/commands/batch_table.h"
 #include "src/commands/table.h"
 
@@ -20,8 +21,8 @@ typedef struct {
 } Batch;
 
 static void note(Batch *batch, int index, SampleOutcome outcome, const char *done) {
-  batch_record(&batch->job->summary, json_array_get(batch->records, (size_t)index), &batch->list, index,
-               &outcome, done);
+  batch_record(batch->job, json_array_get(batch->records, (size_t)index), &batch->list, index, &outcome,
+               done);
   json_decref(outcome.result);
 }
 
@@ -97,6 +98,7 @@ static void describe(const Batch *batch) {
   summary_row(summary, "Samples", "%d done, %d skipped, %d failed, %d unconverged, %d pending",
               count_with(batch, "done"), count_with(batch, "skipped"), count_with(batch, "failed"),
               count_with(batch, "unconverged"), count_with(batch, "pending"));
+  batch_fits_describe(summary, &batch->list, batch->records);
   if (*settings->out) summary_row(summary, "Table", "%s", out_path(settings, TABLE_NAME).text);
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "io/paths.h"
+#include "src/commands/batch_list_lab.h"
 #include "src/options/alternatives.h"
 
 /* In order of preference. */
@@ -126,6 +127,15 @@ static Status read_entries(BatchList *list, json_t *taken, Messages *messages, E
   return STATUS_OK;
 }
 
+static Status read_columns(BatchList *list, unsigned groups, Messages *messages, Error *err) {
+  TRY(batch_list_read_columns(list, groups, messages, err));
+  batch_list_read_lab(list, messages);
+  for (const BatchColumn *column = list->columns; column < list->columns + list->column_count; column++)
+    if (column->note_heading && !column->option && !column->is_explained)
+      messages_add(messages, MESSAGE_COLUMN_AS_NOTE, column->note_heading);
+  return STATUS_OK;
+}
+
 Status batch_list_read(const char *path, unsigned groups, BatchList *list, Messages *messages, Error *err) {
   *list = (BatchList){.name_column = -1};
   TRY(read_sheet(path, list, err));
@@ -145,7 +155,7 @@ Status batch_list_read(const char *path, unsigned groups, BatchList *list, Messa
   json_decref(taken);
   TRY(status);
   if (list->count == 0) return error_set(err, STATUS_INPUT, "%s lists no sample; add a row for each", path);
-  return batch_list_read_columns(list, groups, messages, err);
+  return read_columns(list, groups, messages, err);
 }
 
 void batch_list_release(BatchList *list) {

@@ -37,7 +37,9 @@ static BatchColumn read_heading(const char *heading, unsigned groups) {
     if (cut - heading >= (int)sizeof name) break;
   }
   const bool has_foreign_unit = column.option && *column.unit && column.option->dimension == DIMENSION_NONE;
-  if (has_foreign_unit || (column.option && column.option->parse == parse_path)) column.option = NULL;
+  if (has_foreign_unit ||
+      (column.option && (column.option->parse == parse_path || column.option->parse == parse_note)))
+    column.option = NULL;
   return column;
 }
 
@@ -174,12 +176,13 @@ Status batch_list_read_columns(BatchList *list, unsigned groups, Messages *messa
     *column = read_heading(row->cells[i], groups);
     column->marks = find_marks(list, i);
     column->note_heading = choose_note_heading(list, i);
-    if (!column->option) messages_add(messages, MESSAGE_COLUMN_AS_NOTE, column->note_heading);
     if (gives_origin(list, i)) {
       messages_add(messages, MESSAGE_COLUMN_AS_ORIGIN, row->cells[i], column->option->name);
       column->option = NULL;
+      column->is_explained = true;
     }
-    if (!column->option || !is_used(list, i)) continue;
+    column->is_used = column->option && is_used(list, i);
+    if (!column->is_used) continue;
     if (used[column->option - OPTIONS])
       return error_set(err, STATUS_INPUT, "%s has two columns for --%s; keep one", list->sheet.path,
                        column->option->name);

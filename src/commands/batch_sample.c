@@ -9,6 +9,11 @@
 #include "src/commands/table.h"
 #include "src/job/run.h"
 
+/* clang-format off */
+#define MESSAGE_EARLIER_NOTES LEVEL_WARNING, "earlier_answer", \
+  "the report in %s still has its earlier note '%.60s'; delete that folder to have it made again"
+/* clang-format on */
+
 /* The version of the stamp, the "batch" member of a sample's result.json. */
 enum { STAMP_FORMAT = 2 };
 
@@ -32,7 +37,7 @@ static Status stamp_files(const Settings *settings, uLong *crc, Error *err) {
 
 static bool shapes_result(const Option *option) {
   return option->group != GROUP_GENERAL && option->group != GROUP_CHECKPOINT &&
-         strcmp(option->name, "out") != 0 && strcmp(option->name, "backend") != 0;
+         option->group != GROUP_FOLDER && strcmp(option->name, "backend") != 0;
 }
 
 /* All that the result depends on. The caller releases *stamp, after a failure too. */
@@ -54,6 +59,7 @@ static Status set_up(Job *batch, const BatchList *list, int index, Settings *set
   const BatchEntry *entry = &list->entries[index];
   *settings = batch->settings;
   settings->expectations.count = 0; /* they are of the batch's own result */
+  settings->notes.count = 0;        /* batch_sample_put_notes gives them */
   if (*settings->out &&
       snprintf(settings->out, PATH_MAX, "%s",
                out_path(&batch->settings, BATCH_SAMPLES_FOLDER "/%s", entry->name).text) >= PATH_MAX)
@@ -77,6 +83,39 @@ static void warn_of_earlier_answer(Job *batch, const Settings *settings) {
   json_decref(earlier);
 }
 
+void batch_sample_put_notes(const Job *batch, const BatchList *list, int index, Summary *summary,
+                            json_t *object) {
+  const SheetRow *row = list->entries[index].row;
+  const Notes *given = &batch->settings.notes;
+  for (const Note *note = given->items; note < given->items + given->count; note++)
+    summary_put(summary, summary_object(summary, object, KEY(notes)), "{ss}", note->key, note->value);
+  for (int i = 0; i < list->column_count; i++) {
+    const BatchColumn *column = &list->columns[i];
+    const char *cell = sheet_cell(row, i);
+    if (!column->note_heading || (column->option && (!*cell || batch_list_sets(list, row, i)))) continue;
+    json_t *notes = summary_object(summary, object, KEY(notes));
+    if (*cell || !json_object_get(notes, column->note_heading))
+      summary_put(summary, notes, "{so}", column->note_heading, json_text(cell));
+  }
+}
+
+/* A changed note is not worth a solve. One that is only missing misleads nobody. */
+static void warn_of_earlier_notes(Job *batch, const BatchList *list, int index, const json_t *saved,
+                                  const char *folder) {
+  json_t *now = json_object();
+  const char *key = NULL;
+  const json_t *note = NULL;
+  batch_sample_put_notes(batch, list, index, &batch->summary, now);
+  json_object_foreach(json_object_get(saved, KEY(notes)), key, note) {
+    if (json_string_length(note) == 0 ||
+        json_equal(note, json_object_get(json_object_get(now, KEY(notes)), key)))
+      continue;
+    messages_add(&batch->messages, MESSAGE_EARLIER_NOTES, folder, key);
+    break;
+  }
+  json_decref(now);
+}
+
 SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) {
   SampleOutcome outcome = {.result = NULL};
   Settings settings;
@@ -86,6 +125,7 @@ SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index) 
     json_t *saved = load_answer(&settings);
     if (json_equal(json_object_get(saved, KEY(batch)), stamp) && exists_in(settings.out, "report.html"))
       outcome.result = json_incref(saved);
+    if (outcome.result) warn_of_earlier_notes(batch, list, index, saved, settings.out);
     json_decref(saved);
   } else {
     warn_of_earlier_answer(batch, &settings);
@@ -120,8 +160,12 @@ static Status take_result(const Job *job, void *result, Error *err) {
 }
 
 /* Only an answer is stamped, so that any other sample is tried again. */
-static Status solve(Job *job, json_t *stamp, json_t **result, Error *err) {
+static Status solve(Job *job, const Job *batch, const Turn *turn, json_t *stamp, json_t **result,
+                    Error *err) {
   TRY(summary_begin(&job->summary, PERMEABILITY_COMMAND.name, err));
+  summary_put(&job->summary, job->summary.root, "{so}", KEY(name),
+              json_text(batch_list_label(turn->list, turn->index)));
+  batch_sample_put_notes(batch, turn->list, turn->index, &job->summary, job->summary.root);
   const Status status = PERMEABILITY_COMMAND.run(job, err);
   if (status == STATUS_OK) summary_put(&job->summary, job->summary.root, "{sO}", KEY(batch), stamp);
   return job_conclude(job, status, take_result, result, err);
@@ -154,7 +198,8 @@ SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index) {
   outcome.status = set_up(batch, list, index, &job->settings, &stamp, &outcome.error);
   Comm alone = comm_apart(batch->comm);
   job->comm = job->settings.sample.scan.comm = batch->comm ? &alone : NULL;
-  if (outcome.status == STATUS_OK) outcome.status = solve(job, stamp, &outcome.result, &outcome.error);
+  if (outcome.status == STATUS_OK)
+    outcome.status = solve(job, batch, &turn, stamp, &outcome.result, &outcome.error);
   json_decref(stamp);
   const bool keeps_earlier = job->out_folder.is_rerun || !outcome.result;
   job_release(job);

@@ -15,5 +15,10 @@ typedef struct {
  * for a row that cannot be read. */
 SampleOutcome batch_sample_recall(Job *batch, const BatchList *list, int index);
 
+/* Adds the sample's `notes` to `object`, if it has any: those of the command line, and over them those of its
+ * row. */
+void batch_sample_put_notes(const Job *batch, const BatchList *list, int index, Summary *summary,
+                            json_t *object);
+
 /* Solves the sample, and saves it under the batch's --out folder. */
 SampleOutcome batch_sample_run(Job *batch, const BatchList *list, int index);

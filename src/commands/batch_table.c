@@ -1,6 +1,7 @@
 #include "src/commands/batch_table.h"
 
 #include "src/commands/answer.h"
+#include "src/commands/batch_doubts.h"
 #include "src/job/records.h"
 
 static const char *const SAMPLE_KEYS[] = {KEY(shape), KEY(voxel_size_m), KEY(threshold), KEY(porosity), NULL};
@@ -16,6 +17,8 @@ static const char *const AXIS_KEYS[] = {KEY(connected_porosity),
                                         KEY(formation_factor),
                                         KEY(tortuosity),
                                         NULL};
+
+static const char *const LAB_KEYS[] = {KEY(lab_permeability_mD), KEY(lab_porosity), NULL};
 
 static void copy(Summary *summary, json_t *to, const char *key, json_t *value) {
   if (value) summary_put(summary, to, "{sO}", key, value);
@@ -42,18 +45,17 @@ static void copy_result(Summary *summary, json_t *record, const json_t *result) 
   copy(summary, record, KEY(messages), json_object_get(result, KEY(messages)));
 }
 
-static void copy_notes(Summary *summary, json_t *record, const BatchList *list, const SheetRow *row) {
-  for (int i = 0; i < list->column_count; i++) {
-    const BatchColumn *column = &list->columns[i];
-    if (!column->note_heading || (column->option && (!*sheet_cell(row, i) || batch_list_sets(list, row, i))))
-      continue;
-    summary_put(summary, summary_object(summary, record, KEY(notes)), "{so}", column->note_heading,
-                json_text(sheet_cell(row, i)));
-  }
+static void copy_lab(Summary *summary, json_t *record, const BatchList *list, const double lab[LAB_COUNT]) {
+  if (list->lab_columns[LAB_PERMEABILITY] >= 0)
+    summary_put(summary, record, "{so so}", KEY(lab_permeability_m2), json_figure(lab[LAB_PERMEABILITY]),
+                KEY(lab_permeability_mD), json_figure(lab[LAB_PERMEABILITY] / MILLIDARCY_M2));
+  if (list->lab_columns[LAB_POROSITY] >= 0)
+    summary_put(summary, record, "{so}", KEY(lab_porosity), json_figure(lab[LAB_POROSITY]));
 }
 
-void batch_record(Summary *summary, json_t *record, const BatchList *list, int index,
-                  const SampleOutcome *outcome, const char *done) {
+void batch_record(Job *batch, json_t *record, const BatchList *list, int index, const SampleOutcome *outcome,
+                  const char *done) {
+  Summary *summary = &batch->summary;
   const BatchEntry *entry = &list->entries[index];
   const char *status = outcome->result ? done : "pending";
   if (outcome->status != STATUS_OK) status = outcome->status == STATUS_UNCONVERGED ? "unconverged" : "failed";
@@ -64,7 +66,9 @@ void batch_record(Summary *summary, json_t *record, const BatchList *list, int i
   if (outcome->status != STATUS_OK)
     summary_put(summary, record, "{so}", KEY(error), json_text(outcome->error.message));
   copy_result(summary, record, outcome->result);
-  copy_notes(summary, record, list, entry->row);
+  batch_doubts_add(summary, record);
+  copy_lab(summary, record, list, entry->lab);
+  batch_sample_put_notes(batch, list, index, summary, record);
 }
 
 bool batch_record_is(const json_t *record, const char *status) {
@@ -80,6 +84,14 @@ static void add_notes(Summary *table, json_t *row, const json_t *record) {
     summary_put(table, row, "{sO}", json_string_value(key), note);
     json_decref(key);
   }
+}
+
+static void add_doubts(Summary *table, json_t *row, const json_t *record) {
+  const json_t *doubts = json_object_get(record, KEY(doubts));
+  g_autoptr(GString) text = g_string_new("");
+  for (size_t i = 0; i < json_array_size(doubts); i++)
+    g_string_append_printf(text, "%s%s", i > 0 ? " | " : "", json_string_value(json_array_get(doubts, i)));
+  summary_put(table, row, "{ss}", KEY(doubts), text->str);
 }
 
 /* Every row starts with the same columns, so that their order does not depend on which samples failed. */
@@ -100,6 +112,8 @@ static void add_row(Summary *table, const json_t *record, const char *name, json
   json_object_foreach(json_object_get(axis, KEY(interval)), key, value) if (json_object_get(row, key))
       copy(table, row, key, value);
   copy(table, row, KEY(pore_d50_m), json_object_get(record, KEY(pore_d50_m)));
+  for (const char *const *lab = LAB_KEYS; *lab; lab++) copy(table, row, *lab, json_object_get(record, *lab));
+  add_doubts(table, row, record);
   add_notes(table, row, record);
 }
 
@@ -125,8 +139,9 @@ void batch_table_print(Summary *summary, const json_t *records) {
                *error = text_at(record, KEY(error)), *name = NULL;
     json_t *axes = json_object_get(record, KEY(axes));
     json_object_foreach(axes, name, axis) {
-      summary_row(summary, label, "porosity %5.2f %%, k along %s %s%s",
+      summary_row(summary, label, "porosity %5.2f %%, k along %s %s%s%s",
                   100 * number_at(record, KEY(porosity)), name, answer_text(axis).text,
+                  json_array_size(json_object_get(record, KEY(doubts))) > 0 ? " (doubtful)" : "",
                   batch_record_is(record, "skipped") ? " (from an earlier run)" : "");
     }
     if (!axes || *error) summary_row(summary, label, "%s%s%s", status, *error ? ": " : "", error);

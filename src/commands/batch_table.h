@@ -5,8 +5,8 @@
 
 /* Makes `record` that of this sample. `done` is its status if it has an answer; with no result and no failure
  * it is pending. */
-void batch_record(Summary *summary, json_t *record, const BatchList *list, int index,
-                  const SampleOutcome *outcome, const char *done);
+void batch_record(Job *batch, json_t *record, const BatchList *list, int index, const SampleOutcome *outcome,
+                  const char *done);
 
 bool batch_record_is(const json_t *record, const char *status);
 

@@ -12,10 +12,12 @@ typedef enum {
   STYLE_DASHED,
   STYLE_DOTTED,
   STYLE_CHAIN,
+  STYLE_BARS,
   STYLE_JOINED,
   STYLE_DOTS,
   STYLE_RINGS,
-  STYLE_SQUARES
+  STYLE_SQUARES,
+  STYLE_HALOS /* rings around other symbols */
 } Style;
 
 /* Colours that readers with any common colour blindness tell apart, as 0xRRGGBB. */
@@ -24,6 +26,7 @@ enum {
   RED = 0xd55e00,
   GREEN = 0x009e73,
   PURPLE = 0xcc79a7,
+  AMBER = 0xc98500,
   GREY = 0x767676,
   INK = 0x222222
 };

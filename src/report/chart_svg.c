@@ -24,7 +24,8 @@ static const struct {
 } PENS[] = {[STYLE_LINE] = {1.7, 3.4, "none"},   [STYLE_DASHED] = {1.3, 3.4, "6 4"},
             [STYLE_DOTTED] = {1.3, 3.4, "2 3"},  [STYLE_CHAIN] = {1.3, 3.4, "8 3 2 3"},
             [STYLE_JOINED] = {1.7, 2.6, "none"}, [STYLE_DOTS] = {1.3, 3.4, "none"},
-            [STYLE_RINGS] = {1.3, 3.4, "none"},  [STYLE_SQUARES] = {1.3, 3.2, "none"}};
+            [STYLE_RINGS] = {1.3, 3.4, "none"},  [STYLE_SQUARES] = {1.3, 3.2, "none"},
+            [STYLE_BARS] = {1, 3.4, "none"},     [STYLE_HALOS] = {1.3, 7, "none"}};
 
 static unsigned series_count(const Chart *chart) {
   return chart->series ? chart->series->len : 0;
@@ -57,7 +58,8 @@ static void draw_symbol(Html *html, const Series *series, Point at) {
   const double r = PENS[series->style].radius;
   html_print(html, "<rect x=\"%.2f\" y=\"%.2f\" width=\"%g\" height=\"%g\" rx=\"%g\" ", at.x - r, at.y - r,
              2 * r, 2 * r, series->style == STYLE_SQUARES ? 0 : r);
-  if (series->style == STYLE_RINGS) html_print(html, "fill=\"none\" stroke=\"#%06X\"/>\n", series->colour);
+  if (series->style == STYLE_RINGS || series->style == STYLE_HALOS)
+    html_print(html, "fill=\"none\" stroke=\"#%06X\"/>\n", series->colour);
   else html_print(html, "fill=\"#%06X\"/>\n", series->colour);
 }
 

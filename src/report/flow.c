@@ -34,9 +34,17 @@ static double plane_place_m(const Snapshot *snapshot, int64_t plane) {
   return ((double)(plane - snapshot->run_in) + 0.5) * snapshot->voxel_m;
 }
 
-static void add_porosity(Chart *chart, const Snapshot *snapshot, double area_m2, const char *label,
+/* What a pore voxel adds to the porosity of its plane. The result's porosity counts the pores up to their
+ * walls, and within any core, so the curve takes its scale from that. */
+static double voxel_share(const Snapshot *snapshot, const json_t *flow) {
+  const double share = number_at(flow, KEY(connected_porosity)) / number_at(flow, KEY(fluid_nodes));
+  return isfinite(share) ? share * (double)snapshot->size[snapshot->axis]
+                         : snapshot->voxel_m * snapshot->voxel_m / number_at(flow, KEY(area_m2));
+}
+
+static void add_porosity(Chart *chart, const Snapshot *snapshot, double share, const char *label,
                          unsigned colour) {
-  const double percent = 100 * snapshot->voxel_m * snapshot->voxel_m / area_m2;
+  const double percent = 100 * share;
   for (int connected = 0; connected <= snapshot->knows_paths; connected++) {
     chart_series(chart, connected ? "" : label, connected ? STYLE_DOTTED : STYLE_LINE, colour);
     for (int64_t i = snapshot->run_in; i < snapshot->size[snapshot->axis] - snapshot->run_out; i++)
@@ -51,7 +59,7 @@ static void add_axes(Chart *porosity, Chart *pressure, const Report *report) {
     const Snapshot *snapshot = &report->plot_data->snapshots[axis];
     const PlottedFlow run = run_at(report, (size_t)axis);
     if (!snapshot->planes) continue;
-    add_porosity(porosity, snapshot, json_number_value(area), run.label.text, run.colour);
+    add_porosity(porosity, snapshot, voxel_share(snapshot, run.result), run.label.text, run.colour);
     if (!snapshot->has_flow) continue;
     chart_series(pressure, run.label.text, STYLE_LINE, run.colour);
     for (int64_t i = 0; i < snapshot->size[axis]; i++)
@@ -66,7 +74,8 @@ static void add_points(Chart *porosity, Chart *pressure, const Report *report) {
   const double first_m = number_at(result, KEY(pressure_profile.first_m)),
                spacing_m = number_at(result, KEY(pressure_profile.spacing_m));
   if (report->plot_data->snapshots[0].planes)
-    add_porosity(porosity, &report->plot_data->snapshots[0], number_at(result, KEY(area_m2)), "", BLUE);
+    add_porosity(porosity, &report->plot_data->snapshots[0],
+                 pow(number_at(result, KEY(voxel_size_m)), 2) / number_at(result, KEY(area_m2)), "", BLUE);
   for (size_t i = 0; i < run_count(report); i++) {
     const PlottedFlow run = run_at(report, i);
     if (!text_is(run.result, KEY(stop_reason), "converged")) continue;

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 static void print_escaped(Html *html, const char *format, va_list arguments) {
+  if (html->is_muted) return;
   g_autofree char *escaped = g_markup_vprintf_escaped(format, arguments);
   g_autofree char *valid = g_utf8_make_valid(escaped, -1);
   fputs(valid, html->file);
@@ -45,11 +46,18 @@ void html_headline(Html *html, const char *label, const char *value, const char 
 
 void html_finding(Html *html, Grade grade, const char *topic, const char *format, ...) {
   static const char *const CLASSES[] = {"good", "caution", "bad", "open"};
+  html->is_muted = html->skipped_grades >> grade & 1;
   html_print(html, "\n<dt class=\"%s\">%s</dt><dd>", CLASSES[grade], topic);
   va_list arguments;
   va_start(arguments, format);
   print_escaped(html, format, arguments);
   va_end(arguments);
+}
+
+void html_findings_end(Html *html) {
+  html->is_muted = false;
+  html->skipped_grades = 0;
+  html_print(html, "</dl>\n");
 }
 
 void html_figure_begin(Html *html) {

@@ -9,6 +9,8 @@ typedef struct {
   FILE *file;
   bool failed; /* memory ran out for a picture */
   int figures;
+  unsigned skipped_grades; /* a bit for each Grade whose findings are not to be printed now */
+  bool is_muted;           /* within such a finding */
 } Html;
 
 #define HTML_FORMAT(place) __attribute__((format(printf, place, (place) + 1)))
@@ -30,8 +32,9 @@ void html_headline(Html *html, const char *label, const char *value, const char 
 
 typedef enum { GRADE_GOOD, GRADE_CAUTION, GRADE_BAD, GRADE_OPEN } Grade;
 
-/* Starts a line of the answer's standing, which goes on to the next one. */
+/* Starts a line of the answer's standing, which goes on to the next one or to html_findings_end. */
 void html_finding(Html *html, Grade grade, const char *topic, const char *format, ...) HTML_FORMAT(4);
+void html_findings_end(Html *html);
 
 /* Charts go between the two. */
 void html_figure_begin(Html *html);

@@ -2,33 +2,42 @@
 #include "base/units.h"
 #include "src/report/sections.h"
 
-/* Past this share, the finding calls for caution. */
-#define THRESHOLD_CHANGE_LIMIT 0.1
-
-static void print_headlines(Html *html, const json_t *result) {
-  const bool single = json_object_size(member_at(result, KEY(axes))) == 1;
+static void print_alarms(Html *html, const json_t *result) {
   FOR_AXES(axis, stop, result, KEY(stop_reason))
   if (!is_answer(axis_result(result, axis)))
     html_print(
         html,
         "<p class=\"alarm\">There is no converged answer along %s (%s). Do not quote its figures.</p>\n",
         axis_name(axis), stop_words(axis_result(result, axis)));
-  html_print(html, "<div class=\"answer\">\n");
-  FOR_AXES(axis, stop, result, KEY(stop_reason)) {
-    const json_t *flow = axis_result(result, axis);
-    const Text range = format_interval(flow, " mD");
-    html_headline(
-        html, FORMAT("Permeability along %s", axis_name(axis)),
-        NUMBER(rounded_permeability(flow, MILLIDARCY_M2).best), "mD",
-        FORMAT("%s%s%s m²%s", range.text, *range.text ? "; " : "", NUMBER(rounded_permeability(flow, 1).best),
-               is_answer(flow) ? "" : ", not converged"));
-  }
+}
+
+static void print_permeability(Html *html, const char *label, const json_t *flow) {
+  const Text range = format_interval(flow, " mD");
+  html_headline(html, label, NUMBER(rounded_permeability(flow, MILLIDARCY_M2).best), "mD",
+                FORMAT("%s%s%s m²%s", range.text, *range.text ? "; " : "",
+                       NUMBER(rounded_permeability(flow, 1).best), is_answer(flow) ? "" : ", not converged"));
+}
+
+static void print_means(Html *html, const json_t *result) {
+  const Interval ratio =
+      interval_round((Interval){number_at(result, KEY(kv_kh.value)), number_at(result, KEY(kv_kh.low)),
+                                number_at(result, KEY(kv_kh.high))});
+  print_permeability(html, "Geometric mean k", member_at(result, KEY(mean)));
+  html_headline(html, "kv/kh, with z vertical", NUMBER(ratio.best), "",
+                isnan(ratio.best) ? "kh is 0" : format_ends(ratio, "").text);
+}
+
+static void print_headlines(Html *html, const Report *report) {
+  const json_t *result = report->result;
+  const bool single = json_object_size(member_at(result, KEY(axes))) == 1;
+  FOR_AXES(axis, stop, result, KEY(stop_reason))
+  print_permeability(html, FORMAT("Permeability along %s", axis_name(axis)), axis_result(result, axis));
+  if (member_at(result, KEY(mean))) print_means(html, result);
   Text connected = {""};
   FOR_AXES(axis, share, result, KEY(connected_porosity))
   if (single) connected = format_text("%s carries flow", PERCENT(json_number_value(share), 4));
   html_headline(html, "Porosity", FORMAT("%.2f", 100 * number_at(result, KEY(porosity))), "%",
                 connected.text);
-  html_print(html, "</div>\n");
 }
 
 static void judge_solver(Html *html, const json_t *result) {
@@ -55,14 +64,30 @@ static void judge_solver(Html *html, const json_t *result) {
   }
 }
 
-static void judge_interval(Html *html, const json_t *result) {
+static bool has_flow(const json_t *result) {
+  FOR_AXES(axis, nodes, result, KEY(fluid_nodes)) if (json_number_value(nodes) > 0) return true;
+  return false;
+}
+
+static void print_advice(Html *html, const json_t *result) {
+  const char *first = text_at(axis_result(result, 0), KEY(interval.advice));
+  bool is_shared = true;
+  FOR_AXES(axis, stop, result, KEY(stop_reason))
+  is_shared &= text_is(axis_result(result, axis), KEY(interval.advice), first);
+  FOR_AXES(axis, advice, result, KEY(interval.advice))
+  if (!is_shared || axis == 0)
+    html_print(html, "%s%s<br>", is_shared ? "" : axis_lead(result, axis).text, json_string_value(advice));
+}
+
+static void judge_interval(Html *html, const Report *report) {
+  const json_t *result = report->result;
+  if (!has_flow(result) && !any_axis_has(result, KEY(interval.low_m2))) return;
   Grade grade = GRADE_OPEN;
   FOR_AXES(axis, low, result, KEY(interval.low_m2))
   if (grade != GRADE_CAUTION)
     grade = interval_is_wide(axis_result(result, axis)) ? GRADE_CAUTION : GRADE_GOOD;
-  html_finding(html, grade, "Interval", "%s", "");
-  FOR_AXES(axis, advice, result, KEY(interval.advice))
-  html_print(html, "%s%s<br>", axis_lead(result, axis).text, json_string_value(advice));
+  start_check(html, grade, warning_doubts_answer(result), "Interval");
+  print_advice(html, result);
   if (grade != GRADE_OPEN) html_print(html, INTERVAL_SCOPE);
   else if (text_is(result, KEY(walls), "voxel"))
     html_print(html,
@@ -75,7 +100,7 @@ static void judge_size(Html *html, const json_t *result) {
   Grade grade = any_axis_has(result, KEY(size_study)) ? GRADE_GOOD : GRADE_OPEN;
   FOR_AXES(axis, study, result, KEY(size_study))
   if (!text_is(study, KEY(verdict), "representative")) grade = GRADE_CAUTION;
-  html_finding(html, grade, "Sample size", "%s", "");
+  start_check(html, grade, warning_doubts_size(result), "Sample size");
   if (grade == GRADE_OPEN)
     html_print(html, "Not checked. <code>--size-study</code> tells whether this volume is representative.");
   FOR_AXES(axis, study, result, KEY(size_study))
@@ -86,20 +111,31 @@ static void judge_size(Html *html, const json_t *result) {
              text_at(study, KEY(reason)));
 }
 
-static void judge_threshold(Html *html, const json_t *result) {
-  if (!member_at(result, KEY(threshold))) return;
-  Grade grade = any_axis_has(result, KEY(threshold_study)) ? GRADE_GOOD : GRADE_OPEN;
+/* A tick takes both a study and two phases in the histogram, with the threshold between them. */
+static Grade grade_threshold(const json_t *result) {
+  const double threshold = number_at(result, KEY(threshold)),
+               pore = number_at(result, KEY(phases.pore_value)),
+               solid = number_at(result, KEY(phases.solid_value));
+  if (warning_doubts_threshold(result) || (threshold - pore) * (threshold - solid) > 0) return GRADE_CAUTION;
   const json_t *point = NULL;
   FOR_AXES(axis, points, result, KEY(threshold_study.points))
   FOR_ITEMS(point, points)
   if (!is_answer(point) || !(fabs(number_at(point, KEY(change))) <= THRESHOLD_CHANGE_LIMIT))
-    grade = GRADE_CAUTION;
-  html_finding(html, grade, "Threshold", "%s", "");
+    return GRADE_CAUTION;
+  return any_axis_has(result, KEY(threshold_study)) && isfinite(pore) ? GRADE_GOOD : GRADE_OPEN;
+}
+
+static void judge_threshold(Html *html, const json_t *result) {
+  if (!member_at(result, KEY(threshold))) return;
+  html_finding(html, grade_threshold(result), "Threshold", "It is %s",
+               NUMBER(number_at(result, KEY(threshold))));
   if (member_at(result, KEY(phases.pore_value)))
-    html_print(html, "It is %s, between pores at %s and solid at %s.<br>",
-               NUMBER(number_at(result, KEY(threshold))), NUMBER(number_at(result, KEY(phases.pore_value))),
+    html_print(html, ", with pores at %s and solid at %s.", NUMBER(number_at(result, KEY(phases.pore_value))),
                NUMBER(number_at(result, KEY(phases.solid_value))));
-  if (grade == GRADE_OPEN) html_print(html, "<code>--threshold-step</code> tells how much k depends on it.");
+  else html_print(html, ". No grey values of pore and solid were measured to check it against.");
+  html_print(html, "%s<br>", warning_doubts_threshold(result) ? " A warning puts it in doubt." : "");
+  if (!any_axis_has(result, KEY(threshold_study)))
+    html_print(html, "<code>--threshold-step</code> tells how much k depends on it.");
   FOR_AXES(axis, study, result, KEY(threshold_study)) {
     const json_t *points = member_at(study, KEY(points));
     html_print(html, "%sA threshold %s lower changes k by %s, and one as much higher by %s.<br>",
@@ -109,11 +145,8 @@ static void judge_threshold(Html *html, const json_t *result) {
   }
 }
 
-static void print_standing(Html *html, const Report *report) {
-  bool flows = false;
-  FOR_AXES(axis, nodes, report->result, KEY(fluid_nodes)) flows |= json_number_value(nodes) > 0;
-  html_print(html, "<dl>");
-  if (flows || any_axis_has(report->result, KEY(interval.low_m2))) judge_interval(html, report->result);
+static void judge_run(Html *html, const Report *report) {
+  const bool flows = has_flow(report->result);
   judge_solver(html, report->result);
   if (flows && report->sample->depth == DEPTH_INFINITE)
     html_finding(html, GRADE_CAUTION, "Two dimensions",
@@ -127,7 +160,6 @@ static void print_standing(Html *html, const Report *report) {
                "If a measured value lies outside the interval, a tighter tolerance will not close the gap. "
                "Look first at pores finer than a voxel, at how small a part of the specimen "
                "this is, and at the test’s stress and fluid.");
-  standing_end(html, report);
 }
 
 typedef enum { AS_NUMBER, AS_PERCENT, AS_QUANTITY } Form;
@@ -177,8 +209,8 @@ static void print_line(Html *html, const json_t *result, const Line *line) {
 
 void section_permeability(Html *html, const Report *report) {
   const json_t *result = report->result;
-  print_headlines(html, result);
-  print_standing(html, report);
+  print_alarms(html, result);
+  print_standing(html, report, print_headlines, judge_interval, judge_run);
   html_print(html, "<h2>Results</h2>\n");
   const char *headings[5] = {"Flow along"};
   int count = 1;
@@ -190,6 +222,13 @@ void section_permeability(Html *html, const Report *report) {
              "<p>k = μ q L / Δp. The flow figures are for %s, and scale with the pressure drop; k depends on "
              "neither.</p>\n",
              text_at(result, KEY(fluid.name)));
+  if (member_at(result, KEY(mean)))
+    html_print(html,
+               "<p>The mean k is the geometric mean of those along x, y and z. kv is k along z, the plug’s "
+               "axis, and kh is the geometric mean of x and y, which is %s mD. "
+               "The mean’s interval takes the errors of the axes to go together, and that of kv/kh takes "
+               "them to be independent. Both choices make them wide.</p>\n",
+               NUMBER(rounded_permeability(member_at(result, KEY(horizontal)), MILLIDARCY_M2).best));
 }
 
 void section_tensor(Html *html, const Report *report) {

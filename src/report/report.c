@@ -21,7 +21,9 @@ static const Outline OUTLINES[] = {
      "Pressure drop",
      {section_sweep, section_curve, section_rig_data, section_slices, section_profiles, section_convergence,
       section_travel_times, section_methods}},
-    {"batch", "Permeabilities", {section_batch}},
+    {"batch",
+     "Permeabilities",
+     {section_batch, section_batch_trend, section_batch_archie, section_batch_tables}},
 };
 
 static const Outline *outline_of(const char *command) {
@@ -35,10 +37,7 @@ bool report_exists(const char *command) {
 }
 
 static void print_head(Html *html, const json_t *result, const char *title) {
-  const char *input = text_at(result, KEY(input));
-  g_autofree char *name = source_of(input) == SOURCE_GENERATED
-                              ? g_strdup_printf("a generated sample (%s)", input + strlen(GENERATED_PREFIX))
-                              : g_path_get_basename(input);
+  g_autofree char *name = sample_name(result);
   html_print(html,
              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -46,18 +45,12 @@ static void print_head(Html *html, const json_t *result, const char *title) {
              text_at(result, KEY(version)), title, name);
   fputs(STYLE, html->file);
   html_print(html, "</style>\n</head>\n<body>\n<h1>%s of %s</h1>\n", title, name);
-  const json_t *shape = member_at(result, KEY(shape));
-  if (!shape) return;
-  const double h = number_at(result, KEY(voxel_size_m)), nx = number_in(shape, 0), ny = number_in(shape, 1),
-               nz = number_in(shape, 2);
-  html_print(html, "<p class=\"lead\">%s × %s × %s voxels of %s, or %s × %s × %s</p>\n", COUNT(nx), COUNT(ny),
-             COUNT(nz), QUANTITY(h, "m"), QUANTITY(nx * h, "m"), QUANTITY(ny * h, "m"),
-             QUANTITY(nz * h, "m"));
 }
 
 static Status print_report(Html *html, const Report *report, Error *err) {
   const Outline *outline = outline_of(text_at(report->result, KEY(command)));
   print_head(html, report->result, outline->title);
+  section_head(html, report);
   for (Section *const *section = outline->sections; *section; section++) (*section)(html, report);
   html_print(html, "</body>\n</html>\n");
   return html->failed || report->plot_data->history.failed ? error_memory(err, "the report") : STATUS_OK;

@@ -5,34 +5,48 @@
 #include "base/axes.h"
 #include "base/interval.h"
 #include "src/report/chart.h"
+#include "src/report/doubts.h"
 #include "src/report/plot_data.h"
 
 typedef void Section(Html *html, const Report *report);
 
+Section section_head;                                                    /* head.c */
 Section section_permeability, section_tensor;                            /* permeability.c */
 Section section_sweep, section_curve, section_rig_data;                  /* sweep.c, curve.c */
 Section section_slices;                                                  /* slices.c */
 Section section_profiles, section_convergence, section_travel_times;     /* flow.c */
 Section section_size_study, section_threshold_study, section_pore_sizes; /* studies.c */
-Section section_batch;                                                   /* batch.c */
+Section section_batch, section_batch_tables;                             /* batch.c */
+Section section_batch_trend, section_batch_archie;                       /* batch_charts.c */
 Section section_methods;                                                 /* methods.c */
 
-/* Lines of the standing that any command has, from the result's warnings on. Ends the list. */
-void standing_end(Html *html, const Report *report);
+/* The name that a batch's list or a note gives, or else that of the input. For g_free. */
+char *sample_name(const json_t *result);
+
+/* The answer. Beside it stand the warnings, the findings of `limits`, which may be NULL, and those of
+ * `checks` that are doubts. The other checks follow below. */
+void print_standing(Html *html, const Report *report, Section *headlines, Section *limits, Section *checks);
+
+/* A finding for each of the result's warnings. */
+Section print_warnings;
+
+/* Starts a finding that gets no tick while a warning puts it in doubt. */
+void start_check(Html *html, Grade grade, bool is_doubted, const char *topic);
+
+/* Our values against a laboratory's, for the samples of a batch that have both. */
+void batch_print_lab_charts(Html *html, const json_t *samples);
 
 /* An axis's k and its interval, in a unit of so many m2, rounded to the digits that they earn. */
 Interval rounded_permeability(const json_t *flow, double unit_m2);
 
 /* Such as "290 to 380 mD". It is empty if there is no interval. */
+Text format_ends(Interval rounded, const char *unit);
 Text format_interval(const json_t *flow, const char *unit);
-
-/* Whether it reaches more than a quarter beyond k, or has no bound. */
-bool interval_is_wide(const json_t *flow);
 
 /* The command line that repeats the run. */
 void print_command(Html *html, const Report *report);
 
-/* Whether the message has this level, and no section of the report puts it in its own way. */
+/* Whether the message has this level, is of use to a reader, and is not put in a section's own way. */
 bool needs_telling(const json_t *message, MessageLevel level);
 
 /* NULL for an axis that was not solved. */

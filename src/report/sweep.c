@@ -37,19 +37,14 @@ static Tally tally_points(const json_t *result) {
   return tally;
 }
 
-static void print_headlines(Html *html, const json_t *result, const Tally *tally) {
+static void print_headlines(Html *html, const Report *report) {
+  const json_t *result = report->result, *fastest = tally_points(result).fastest;
   const double k = number_at(result, KEY(fit.permeability_m2)),
                creeping = number_at(result, KEY(creeping.permeability_m2));
-  if (tally->answered < tally->count)
-    html_print(html,
-               "<p class=\"alarm\">%d of %d points have no converged answer. The curve and the fit leave "
-               "them out.</p>\n",
-               tally->count - tally->answered, tally->count);
-  html_print(html, "<div class=\"answer\">\n");
-  if (tally->fastest)
-    html_headline(html, FORMAT("Drop at %s", QUANTITY(number_at(tally->fastest, KEY(velocity_m_s)), "m/s")),
-                  NUMBER(number_at(tally->fastest, KEY(pressure_drop_pa))), "Pa",
-                  FORMAT("%s Pa/m inside", NUMBER(number_at(tally->fastest, KEY(gradient_pa_m)))));
+  if (fastest)
+    html_headline(html, FORMAT("Drop at %s", QUANTITY(number_at(fastest, KEY(velocity_m_s)), "m/s")),
+                  NUMBER(number_at(fastest, KEY(pressure_drop_pa))), "Pa",
+                  FORMAT("%s Pa/m inside", NUMBER(number_at(fastest, KEY(gradient_pa_m)))));
   if (isfinite(k)) {
     html_headline(html, "Fitted permeability k", NUMBER(k), "m²", FORMAT("%s mD", NUMBER(k / MILLIDARCY_M2)));
     html_headline(html, "Inertial coefficient β", NUMBER(number_at(result, KEY(fit.beta_per_m))), "1/m",
@@ -57,7 +52,6 @@ static void print_headlines(Html *html, const json_t *result, const Tally *tally
   }
   html_headline(html, "Permeability in creeping flow", NUMBER(creeping), "m²",
                 FORMAT("%s mD", NUMBER(creeping / MILLIDARCY_M2)));
-  html_print(html, "</div>\n");
 }
 
 static void judge_solver(Html *html, const json_t *result, const Tally *tally) {
@@ -75,8 +69,9 @@ static void judge_solver(Html *html, const json_t *result, const Tally *tally) {
   html_print(html, ".");
 }
 
-static void judge_fit(Html *html, const json_t *fit, int points) {
-  const json_t *range = member_at(fit, KEY(velocity_range_m_s)), *residual = NULL;
+static void judge_fit(Html *html, const json_t *result, int points) {
+  const json_t *fit = member_at(result, KEY(fit)), *range = member_at(fit, KEY(velocity_range_m_s)),
+               *residual = NULL;
   double worst = 0;
   FOR_ITEMS(residual, member_at(fit, KEY(residuals))) worst = fmax(worst, fabs(json_number_value(residual)));
   if (isnan(number_at(fit, KEY(permeability_m2))))
@@ -86,13 +81,16 @@ static void judge_fit(Html *html, const json_t *fit, int points) {
                  "Gradient = μ U / k + β ρ U² passes through any two points. A third would test it.");
   else if (number_at(fit, KEY(beta_per_m)) <= 0 || number_at(fit, KEY(permeability_m2)) <= 0)
     html_finding(html, GRADE_CAUTION, "Fit", "These points do not settle both coefficients.");
-  else
-    html_finding(
-        html, worst > RESIDUAL_LIMIT ? GRADE_CAUTION : GRADE_GOOD, "Fit",
+  else {
+    start_check(html, worst > RESIDUAL_LIMIT ? GRADE_CAUTION : GRADE_GOOD, warning_doubts_answer(result),
+                "Fit");
+    html_print(
+        html,
         "Gradient = μ U / k + β ρ U² holds from %s to %s, where it misses no point by more than %s. For "
         "slower flow, use the permeability in creeping flow.",
         QUANTITY(number_in(range, 0), "m/s"), QUANTITY(number_in(range, 1), "m/s"),
         PERCENT(fmax(worst, 1e-4), 2));
+  }
 }
 
 static void judge_grid(Html *html, const json_t *result) {
@@ -117,11 +115,12 @@ static void judge_rig(Html *html, const json_t *result) {
   const json_t *point = NULL;
   FOR_ITEMS(point, member_at(result, KEY(rig_data.points)))
   data_range_add(&gaps, number_at(point, KEY(fit_deviation)));
-  if (gaps.least <= gaps.most)
-    html_finding(html, fmax(-gaps.least, gaps.most) > RIG_GAP_LIMIT ? GRADE_CAUTION : GRADE_GOOD, "Rig",
-                 "Within its range, the fit differs from the rig’s data by %s to %s. ", CHANGE(gaps.least),
-                 CHANGE(gaps.most));
-  else
+  if (gaps.least <= gaps.most) {
+    start_check(html, fmax(-gaps.least, gaps.most) > RIG_GAP_LIMIT ? GRADE_CAUTION : GRADE_GOOD,
+                warning_doubts_answer(result), "Rig");
+    html_print(html, "Within its range, the fit differs from the rig’s data by %s to %s. ",
+               CHANGE(gaps.least), CHANGE(gaps.most));
+  } else
     html_finding(
         html, GRADE_OPEN, "Rig", "%s",
         member_at(result, KEY(rig_data)) ? "None of the rig’s points lies within the range of a fit. " : "");
@@ -132,16 +131,22 @@ static void judge_rig(Html *html, const json_t *result) {
       "the places of the taps, the sample’s thickness, and how well the geometry matches the specimen.");
 }
 
-void section_sweep(Html *html, const Report *report) {
+static void judge_sweep(Html *html, const Report *report) {
   const json_t *result = report->result;
   const Tally tally = tally_points(result);
-  print_headlines(html, result, &tally);
-  html_print(html, "<dl>");
   judge_solver(html, result, &tally);
-  if (tally.converged > 0) {
-    judge_fit(html, member_at(result, KEY(fit)), tally.converged);
-    judge_grid(html, result);
-    judge_rig(html, result);
-  }
-  standing_end(html, report);
+  if (tally.converged == 0) return;
+  judge_fit(html, result, tally.converged);
+  judge_grid(html, result);
+  judge_rig(html, result);
+}
+
+void section_sweep(Html *html, const Report *report) {
+  const Tally tally = tally_points(report->result);
+  if (tally.answered < tally.count)
+    html_print(html,
+               "<p class=\"alarm\">%d of %d points have no converged answer. The curve and the fit leave "
+               "them out.</p>\n",
+               tally.count - tally.answered, tally.count);
+  print_standing(html, report, print_headlines, NULL, judge_sweep);
 }

@@ -71,6 +71,8 @@ class Report(HTMLParser):
         self.headlines = self.find(r"<div><span>(.*?)</span> <strong>(.*?) <small>(.*?)</small>")
         self.findings = self.find(r'<dt class="(\w+)">(.*?)</dt><dd>(.*?)(?=<dt|</dl)')
         self.grades = {topic: grade for grade, topic, _ in self.findings}
+        self.beside = "".join(text for (text,) in self.find(r'<dl class="beside">(.*?)</dl>'))
+        self.notes = dict(self.find(r"<li><b>(.*?)</b> (.*?)</li>"))
         self.rows = [row.split("</td><td>") for (row,) in self.find(r"<tr><td>(.*?)</td></tr>")]
 
     def find(self, pattern):

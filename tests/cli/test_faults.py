@@ -23,7 +23,7 @@ SPHERE = "cubic-spheres --size 5 --voxel-size 1mm --porosity 0.7"
 SCAN = "../scan.tif --voxel-size 1um --threshold 100"
 SOLVE = "--backend cpu --tolerance 0.1"
 LINES = {
-    "permeability": f"permeability {SCAN} {SOLVE} --field-slabs 2 --streamlines 4 --out out",
+    "permeability": f"permeability {SCAN} {SOLVE} --field-slabs 2 --streamlines 4 --note a=b --out out",
     "studies": f"permeability {SCAN} {SOLVE} --threshold-step 60 --size-study nested --pore-sizes "
     "--extrapolate --diffusion",
     "pressure-drop": f"pressure-drop {SCAN} {SOLVE} --velocity 1mm/s --ends periodic "
@@ -56,7 +56,7 @@ def inputs(permea):
         "NDims = 3\nDimSize = 5 4 4\nElementType = MET_UCHAR\nElementDataFile = scan.raw"
     )
     (folder / "case.ini").write_text("command = inspect\ninput = scan.mhd\npore = 0\n")
-    (folder / "list.csv").write_text("input,voxel-size,pore,well\nscan.mhd,1um,0,A\n")
+    (folder / "list.csv").write_text("input,voxel-size,pore,well,lab k (mD)\nscan.mhd,1um,0,A,9\n")
     (folder / "rig.csv").write_text("velocity (mm/s),pressure drop (Pa)\n1,2\n")
     permea.json("generate", *SPHERE.split(), "--output", "mesh.stl")
     permea.json("generate", *SPHERE.split(), "--size", 8, "--scan-blur", 0.5, "--output", "grey.tif")

@@ -181,7 +181,8 @@ def test_a_batch_has_its_table_and_its_plot(permea):
     assert page.grades["Failed"] == "bad" and lost["error"] in page.finding("Failed")
     assert page.row("<i>")[:3] == [1, 60, earned(k[0])]
     chart = page.chart("k against porosity")
-    assert np.array(chart.values(chart.symbols(BLUE))) == near(np.array([[60, 70], k]), 0.005)
+    x, y = chart.symbols(BLUE).T
+    assert [*chart.reading(x, "x"), *chart.reading(y, "y", log=True)] == near([60, 70, *k], 0.005)
     assert headline_figures(Report(permea.folder / "out/samples/B"), "mD") == [earned(k[1])]
 
 
