@@ -5,11 +5,13 @@
 
 static const Style STYLES[] = {STYLE_SQUARES, STYLE_RINGS, STYLE_DOTS};
 
-/* A logarithmic axis that spans whole powers of ten. */
+/* An axis that is logarithmic however little it spans, with at least two powers of ten to label. */
 static Axis decades(const char *name, const char *unit, DataRange extent) {
-  if (!(extent.most > 0)) extent.least_positive = 1, extent.most = 2;
-  return (Axis){name, unit, .log = true, .first = pow(10, floor(log10(extent.least_positive) - 0.02)),
-                .last = pow(10, ceil(log10(extent.most) + 0.02))};
+  if (!(extent.most > 0)) extent.least_positive = extent.most = 1;
+  const double low = log10(extent.least_positive) - 0.2, high = log10(extent.most) + 0.2;
+  const bool is_short = floor(high) <= ceil(low);
+  return (Axis){name, unit, .log = true, .first = pow(10, is_short ? floor(low) : low),
+                .last = pow(10, is_short ? ceil(high) : high)};
 }
 
 static void add_permeability(DataRange *extent, const json_t *flow) {
