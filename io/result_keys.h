@@ -37,7 +37,7 @@
   unsteady_tolerance, value, values, variation, velocity_m_s, velocity_range_m_s, verdict, version, \
   view_script, viscosity_pa_s, voxel_size_m, voxel_size_origin, voxel_volume_m3, wall_faces, walls, \
   walls_from, warnings, widths, within_interval, write, writes, \
-  x_voxels, y_voxels, cupping, flattening, removed, sample_box, mineral_share, mineral_value, found, sleeve
+  x_voxels, y_voxels, cupping, end, mineral, removed, sample_box, shading
 /* clang-format on */
 
 /* These exist only for the compiler to look names up in. */

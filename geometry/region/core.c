@@ -1,6 +1,6 @@
 #include "geometry/region/core.h"
 
-#include <math.h>
+#include <inttypes.h>
 
 #include "base/order.h"
 
@@ -40,6 +40,18 @@ Core core_from_grid(const Cut *cut, Core circle, const int64_t size[3]) {
   return core_rounded((Core){circle.x * step(cut, size, 0) + (double)cut->box.begin[0],
                              circle.y * step(cut, size, 1) + (double)cut->box.begin[1],
                              circle.radius * step(cut, size, 0)});
+}
+
+Status core_count(const Cut *cut, const int64_t size[3], int64_t *count, Error *err) {
+  const Ellipse ellipse = core_on_grid(cut, size);
+  *count = 0;
+  for (int64_t y = 0; y < size[1]; y++) *count += range_length(ellipse_span(&ellipse, y, size[0]));
+  if (*count > 0) return STATUS_OK;
+  return error_set(err, STATUS_INPUT,
+                   "--core %g,%g,%g holds no voxel of the box, which spans x = %" PRId64 ":%" PRId64
+                   " and y = %" PRId64 ":%" PRId64 "; give X,Y,R in the input's voxels",
+                   cut->core.x, cut->core.y, cut->core.radius, cut->box.begin[0], cut->box.end[0],
+                   cut->box.begin[1], cut->box.end[1]);
 }
 
 void core_apply(Mask *pore, Ellipse ellipse) {

@@ -18,5 +18,8 @@ Box ellipse_box(Ellipse ellipse, const int64_t size[3]);
 Ellipse core_on_grid(const Cut *cut, const int64_t size[3]);
 Core core_from_grid(const Cut *cut, Core circle, const int64_t size[3]);
 
+/* The voxels of one slice of that grid that lie within it. Refuses a core that holds none. */
+Status core_count(const Cut *cut, const int64_t size[3], int64_t *count, Error *err);
+
 /* Makes solid what lies outside. */
 void core_apply(Mask *pore, Ellipse ellipse);

@@ -34,6 +34,10 @@ static inline Cut cut_whole(Box frame, double aspect) {
   return (Cut){frame, frame, .aspect = aspect};
 }
 
+static inline bool cut_leaves_out(const Cut *cut) {
+  return cut->has_core || memcmp(&cut->box, &cut->frame, sizeof cut->box) != 0;
+}
+
 /* To a tenth of a voxel, so that the numbers shown give the same mask when they are typed back. */
 static inline Core core_rounded(Core core) {
   return (Core){round(10 * core.x) / 10, round(10 * core.y) / 10, round(10 * core.radius) / 10};

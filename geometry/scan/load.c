@@ -1,7 +1,6 @@
 /* Orders the passes over a scan, and refuses to guess what the user has not said. */
 #include "geometry/scan/load.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,15 +15,13 @@
 #include "geometry/scan/labels.h"
 #include "geometry/scan/segment.h"
 #include "geometry/scan/shading_fit.h"
-#include "geometry/scan/slices.h"
 #include "geometry/scan/walls.h"
 
 /* The share of the contrast by which a threshold must differ from ours to draw a warning. */
 #define FAR_ON_A_RAMP 0.1
 #define FAR_ON_A_STEP 0.3
 
-/* The share of the sample from which a bright mineral is named. */
-#define LEAST_MINERAL 0.005
+enum { SHOWN_ROWS = 256, COUNTED_SLICES = 48 };
 
 typedef struct {
   const ScanOptions *options;
@@ -139,19 +136,9 @@ static Status follow_cut(Load *load, Error *err) {
                   : memcmp(load->pass.size, scan->file.size, sizeof scan->size) != 0 ? "the crop"
                                                                                      : "the image";
   if (!scan->cut.has_core) return STATUS_OK;
-  const Ellipse ellipse = core_on_grid(&scan->cut, scan->size);
-  const Core core = scan->cut.core;
-  scan->inside = 0;
-  for (int64_t y = 0; y < scan->size[1]; y++) {
-    const Range span = ellipse_span(&ellipse, y, scan->size[0]);
-    scan->inside += range_length(span) * scan->size[2];
-  }
-  if (scan->inside > 0) return STATUS_OK;
-  return error_set(err, STATUS_INPUT,
-                   "--core %g,%g,%g holds no voxel of %s, which spans x = %" PRId64 ":%" PRId64
-                   " and y = %" PRId64 ":%" PRId64 "; give X,Y,R in the file's voxels",
-                   core.x, core.y, core.radius, load->subject, scan->cut.box.begin[0], scan->cut.box.end[0],
-                   scan->cut.box.begin[1], scan->cut.box.end[1]);
+  TRY(core_count(&scan->cut, scan->size, &scan->inside, err));
+  scan->inside *= scan->size[2];
+  return STATUS_OK;
 }
 
 static Status fit_format_1_core(Load *load, Error *err) {
@@ -316,8 +303,22 @@ static void remark_on_shading(const Load *load) {
   if (found->cupping != 0)
     messages_add(load->messages, MESSAGE_CUPPING(level), 100 * found->cupping, outcome);
   if (found->drift != 0) messages_add(load->messages, MESSAGE_DRIFT(level), 100 * found->drift, outcome);
-  if (found->mineral_share > LEAST_MINERAL)
+  if (found->mineral_share > 0)
     messages_add(load->messages, MESSAGE_MINERALS, 100 * found->mineral_share, found->mineral_value);
+}
+
+/* A report does with some of the slices. */
+static Status gather_evidence(Load *load, Pass stored, Error *err) {
+  Scan *scan = load->scan;
+  const ScanOptions *options = load->options;
+  const bool is_grey = scan->has_threshold && scan->phases.kind != PHASES_LABELS;
+  if (!options->inspect && !(options->is_shown && (is_grey || cut_leaves_out(&scan->cut)))) return STATUS_OK;
+  if (!options->inspect) {
+    stored.every = (stored.size[2] + SHOWN_ROWS - 1) / SHOWN_ROWS;
+    load->pass.every = (load->pass.size[2] + COUNTED_SLICES - 1) / COUNTED_SLICES;
+    if (is_grey && !needs_histogram(options)) TRY(measure(load, err));
+  }
+  return planes_gather(&stored, &scan->cut, scan->planes, err);
 }
 
 static Status load_volume(Load *load, const Volume *volume, Error *err) {
@@ -342,8 +343,8 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   TRY(calibration_check(&stored, options, load->messages, err));
   if (options->inspect || needs_histogram(options)) TRY(measure(load, err));
   if (has_rule(load)) TRY(segment(load, err));
-  if (phases_are_two(&scan->phases)) remark_on_shading(load);
-  return options->inspect ? slices_gather(&stored, scan->cut.box, scan->slices, err) : STATUS_OK;
+  remark_on_shading(load);
+  return gather_evidence(load, stored, err);
 }
 
 Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err) {
@@ -363,6 +364,6 @@ Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messa
 
 void scan_release(Scan *scan) {
   medium_release(&scan->medium);
-  for (int axis = 0; axis < 3; axis++) free(scan->slices[axis].values);
+  for (int axis = 0; axis < 3; axis++) free(scan->planes[axis].values);
   *scan = (Scan){0};
 }

@@ -14,6 +14,7 @@ Pass pass_plan(const Volume *volume, const Shading *shading, Box box, int64_t gr
                {0, 0, 0},
                group,
                .threads = info->sequential ? 1 : omp_get_max_threads()};
+  pass.every = 1;
   for (int axis = 0; axis < 3; axis++) pass.size[axis] = box.end[axis] - box.begin[axis];
   pass.comm = slab_plan(comm, pass.size[2] / group, &pass.own).comm;
   if (pass.threads > range_length(pass.own)) pass.threads = (int)range_length(pass.own);
@@ -54,7 +55,9 @@ Status pass_run(const Pass *pass, SliceVisitor *visit, void *context, Error *err
     void *slice = malloc(slice_bytes);
 #pragma omp for schedule(monotonic : dynamic)
     for (int64_t first = 0; first < range_length(pass->own) * pass->group; first += pass->group) {
-      if (first > failed || (pass->wants && !pass->wants(context, first))) continue;
+      const bool is_wanted = (pass->own.begin + first / pass->group) % pass->every == 0 &&
+                             (!pass->wants || pass->wants(context, first));
+      if (first > failed || !is_wanted) continue;
       Error own;
       const Status result = visit_group(pass, first, &reader, slice, visit, context, &own);
       if (result == STATUS_OK) continue;

@@ -18,6 +18,7 @@ typedef struct {
   Comm *comm;      /* whose ranks share the slices as they do a mask of the groups; or NULL */
   Range own;       /* of the groups */
   int threads;     /* a visitor's `thread` is below this */
+  int64_t every;   /* only one group in so many is read */
   bool (*wants)(const void *context, int64_t z); /* if not NULL, it picks the groups that are read */
 } Pass;
 

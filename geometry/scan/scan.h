@@ -3,6 +3,7 @@
 
 #include "geometry/medium.h"
 #include "geometry/region/cut.h"
+#include "geometry/scan/planes.h"
 #include "io/volume.h"
 
 enum { LABEL_LIMIT = 32, HISTOGRAM_BINS = 256, THRESHOLD_STEP_AUTO = -1 };
@@ -35,7 +36,8 @@ typedef struct {
   /* Above 0, the medium gets a Shape, and its voxels are this many times finer than the scan's. */
   int shaped_refine;
   bool wraps[3]; /* along each axis, whether the flow will be periodic */
-  bool inspect;  /* succeed without a pore rule or a voxel size, and fill in histogram and slices */
+  bool inspect;  /* succeed without a pore rule or a voxel size, and fill in histogram and planes */
+  bool is_shown; /* a report will show it */
   Comm *comm;    /* whose ranks each read a slab; NULL when inspecting */
   const VolumeArray *array; /* if not NULL, it is read in place of the path */
 } ScanOptions;
@@ -53,13 +55,6 @@ typedef struct {
   double otsu_middle; /* halfway from there to the lowest value of the brighter class */
   double contrast;    /* between the means of the two classes */
 } Histogram;
-
-/* The stored samples of the crop's middle plane across an axis. Columns run along the lower of the other two
- * axes, and rows along the higher. */
-typedef struct {
-  int64_t width, height;
-  float *values;
-} Slice;
 
 typedef enum {
   PHASES_UNMEASURED,
@@ -118,7 +113,9 @@ typedef struct {
   int64_t nans;        /* the bins that cleaning found not to be numbers */
   bool has_grey_walls; /* they come from its grey values, and not from its mask */
   double wall_shift;   /* how many voxels further into the solid they lie than with our own threshold */
+  /* The same into the pores, where a bright mineral lines them, times that mineral's share of the sample. */
+  double mineral_shift;
 
-  Histogram histogram; /* only when inspecting */
-  Slice slices[3];     /* only when inspecting: across x, y and z */
+  Histogram histogram; /* when inspecting, or where there are planes */
+  Plane planes[3];     /* when inspecting; or if it is shown, and is grey or was cut */
 } Scan;

@@ -25,8 +25,10 @@ enum { ROUNDS = 10, PLAIN_TERMS = 4, LEAST_POINTS = 1500, LEAST_IN_SLICE = 30, M
 #define LEAST_DEEP 0.22
 #define MOST_SCATTER 0.125
 
-/* A point this much brighter than the solid is of another mineral. */
+/* A point this much brighter than the solid is of another mineral, which counts from this share of the points
+ * on. */
 #define BRIGHT 0.5
+#define LEAST_MINERAL 0.005
 
 typedef struct {
   const Survey *survey;
@@ -210,6 +212,7 @@ static double summarise(const Fit *fit, float *values, ShadingFound *found) {
       (range[1] - middle > middle - range[0] ? range[1] : range[0]) - middle, drifts[1] - drifts[0],
       .mineral_share = (double)bright / (double)survey->count,
       survey->area.sign * (survey->pore + (survey->solid - survey->pore) * quantile_of(values, bright, 0.5))};
+  if (found->mineral_share < LEAST_MINERAL) found->mineral_share = 0;
   return mean;
 }
 

@@ -47,6 +47,15 @@ static double ramp_width(const Phases *phases) {
   return sqrt(2 * M_PI * (phases->blur * phases->blur + 1.0 / 12));
 }
 
+/* Its edge passes the threshold where only a share of 1 / (2 x brightness) is left of its own contrast. A
+ * logistic curve stands in for the ramp. */
+static double mineral_shift(const Scan *scan) {
+  const Phases *phases = &scan->phases;
+  const double share = scan->shading.mineral_share,
+               brightness = (scan->shading.mineral_value - phases->pore) / (phases->solid - phases->pore);
+  return share > 0 && brightness > 1 ? share * ramp_width(phases) / 4.3 * log(2 * brightness - 1) : 0;
+}
+
 static Imaging imaging_of(const Phases *phases) {
   return (Imaging){phases->blur, phases->grain};
 }
@@ -142,6 +151,7 @@ Status scan_place_walls(const GreySource *source, const ScanOptions *options, Sc
     status = is_shaped ? take_levels(options, scan, &levels, err) : resample_mask(scan, source->size, err);
   if (scan->phases.kind == PHASES_BLURRED)
     scan->wall_shift = ramp_width(&scan->phases) * clamp(scan_threshold_share(scan), -0.5, 0.5);
+  if (scan->phases.kind == PHASES_BLURRED) scan->mineral_shift = mineral_shift(scan);
   byte_volume_release(&levels);
   return status;
 }

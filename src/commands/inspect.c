@@ -111,7 +111,7 @@ static Status inspect(Job *job, const Sample *sample, Error *err) {
   TRY(field_copies_add_mask(job->copies, sample, err));
 
   if (!*job->settings.out) return STATUS_OK;
-  TRY(slice_pictures_write(&sample->scan, sample->medium.pore, job->settings.out, err));
+  TRY(slice_pictures_write(sample, job->settings.out, err));
   summary_heading(&job->summary, "Pictures");
   summary_row(&job->summary, "Middle slices", "%s, slice_y.png and slice_z.png",
               out_path(&job->settings, "slice_x.png").text);
@@ -131,7 +131,7 @@ const Command INSPECT_COMMAND = {"inspect",
                                  "INPUT",
                                  "what a file holds and what a run would need; solves nothing",
                                  "  permea inspect scan.tif\n"
-                                 "  permea inspect slices/ --voxel-size 4um --core auto --out look\n",
+                                 "  permea inspect slices/ --out look\n",
                                  SAMPLE_GROUPS | IN(GROUP_BOX) | IN(GROUP_PORES) | IN(GROUP_FOLDER),
                                  false,
                                  run};

@@ -188,7 +188,7 @@ const Command PERMEABILITY_COMMAND = {
     "INPUT",
     "permeability and creeping flow",
     "  permea permeability berea.tif --voxel-size 5.345um --pore 0 --axis x --out berea\n"
-    "  permea permeability slices/ --voxel-size 4um --core auto\n"
+    "  permea permeability slices/ --out plug\n"
     "  permea permeability cell.stl --stl-unit mm --resolution 200 --sides periodic --ends periodic\n",
     PERMEABILITY_GROUPS,
     true,

@@ -30,6 +30,18 @@ static void describe_walls(Summary *summary, WallSource source) {
     summary_row(summary, "Walls", "interpolated between the voxel centres, from the %s", NAMES[source]);
 }
 
+static void describe_shading(Summary *summary, const ShadingFound *found) {
+  if (found->is_removed)
+    summary_row(summary, "Flattened", "cupping of %+.0f %% and drift of %.0f %% of the contrast",
+                100 * found->cupping, 100 * found->drift);
+  if (found->is_removed || found->cupping != 0 || found->drift != 0)
+    summary_put(summary, summary->root, "{s{sf sf sb}}", KEY(shading), KEY(cupping), found->cupping,
+                KEY(drift), found->drift, KEY(removed), found->is_removed);
+  if (found->mineral_share > 0)
+    summary_put(summary, summary->root, "{s{sf sf}}", KEY(mineral), KEY(share), found->mineral_share,
+                KEY(value), found->mineral_value);
+}
+
 static void describe_scan(Summary *summary, const Scan *scan, const ScanOptions *options) {
   const VolumeInfo *file = &scan->file;
   summary_row(summary, "File", "%s; %" PRId64 " x %" PRId64 " x %" PRId64 " of %s", file->format,
@@ -37,12 +49,24 @@ static void describe_scan(Summary *summary, const Scan *scan, const ScanOptions 
   summary_put(summary, summary->root, "{s{ss so ss}}", KEY(file), KEY(kind), file->format, KEY(shape),
               json_shape(file->size), KEY(type), file->stored);
   if (scan->has_threshold) describe_threshold(summary, scan, options);
-  if (scan->cut.has_core) {
-    summary_row(summary, "Core", "centre %.1f, %.1f and radius %.1f, in the file's voxels", scan->cut.core.x,
-                scan->cut.core.y, scan->cut.core.radius);
-    summary_put(summary, summary->root, "{s{sf sf sf}}", KEY(core), KEY(x_voxels), scan->cut.core.x,
-                KEY(y_voxels), scan->cut.core.y, KEY(radius_voxels), scan->cut.core.radius);
+  describe_shading(summary, &scan->shading);
+}
+
+static void describe_cut(Summary *summary, const Cut *cut) {
+  const int64_t *begin = cut->box.begin, *end = cut->box.end;
+  if (memcmp(&cut->box, &cut->frame, sizeof cut->box) != 0) {
+    summary_row(summary, "Part solved",
+                "x = %" PRId64 ":%" PRId64 ", y = %" PRId64 ":%" PRId64 " and z = %" PRId64 ":%" PRId64
+                ", in the input's voxels",
+                begin[0], end[0], begin[1], end[1], begin[2], end[2]);
+    summary_put(summary, summary->root, "{s{so so}}", KEY(sample_box), KEY(begin), json_shape(begin),
+                KEY(end), json_shape(end));
   }
+  if (!cut->has_core) return;
+  summary_row(summary, "Core", "centre %.1f, %.1f and radius %.1f, in the input's voxels", cut->core.x,
+              cut->core.y, cut->core.radius);
+  summary_put(summary, summary->root, "{s{sf sf sf}}", KEY(core), KEY(x_voxels), cut->core.x, KEY(y_voxels),
+              cut->core.y, KEY(radius_voxels), cut->core.radius);
 }
 
 static void describe_mesh(Summary *summary, const MeshResult *mesh) {
@@ -86,6 +110,7 @@ void describe_sample(Job *job, const Sample *sample) {
   if (sample->source == SOURCE_SCAN) describe_scan(summary, &sample->scan, &job->settings.sample.scan);
   else if (sample->source == SOURCE_MESH) describe_mesh(summary, &sample->mesh);
   else describe_generated(summary, &sample->generated);
+  describe_cut(summary, &sample->cut);
   summary_row(summary, "Voxels", "%" PRId64 " x %" PRId64 " x %" PRId64, sample->size[0], sample->size[1],
               sample->size[2]);
   if (sample->medium.voxel_m > 0)

@@ -109,7 +109,7 @@ static json_t *geometry_of(const Sample *sample) {
                    json_sprintf("%" PRId64 " x %" PRId64 " x %" PRId64, size[0], size[1], size[2]),
                    "the pore space", pores_text(sample->medium.pore), "the voxel size in metres",
                    numbers_text(&sample->medium.voxel_m, 1), "the corner in metres",
-                   numbers_text(sample->medium.corner_m, 3), "the core's share of the box",
+                   numbers_text(sample->medium.corner_m, 3), FINGERPRINT_INSIDE,
                    numbers_text(&sample->inside, 1));
 }
 
@@ -128,6 +128,8 @@ static bool add_details(json_t *print, const Sample *sample) {
 json_t *fingerprint_take(const Job *job, const Sample *sample) {
   json_t *print = json_pack("{ss so}", FINGERPRINT_COMMAND, job->command->name, FINGERPRINT_FLAGS,
                             json_text(job->settings.flags));
+  /* With no flags, a further --resume finds that circle again. */
+  if (job->settings.sample.scan.core.mode == CORE_FORMAT_1) json_object_del(print, FINGERPRINT_FLAGS);
   if (add_options(print, job->command, &job->settings) &&
       json_object_update_new(print, sample ? geometry_of(sample)
                                            : json_pack("{so}", "the flow", json_text(job->settings.input))) ==

@@ -15,6 +15,7 @@ Status fingerprint_compare(const Command *command, const json_t *saved, json_t *
 
 /* Two of its keys. The flags that the run was given are not compared. */
 #define FINGERPRINT_COMMAND "the command"
+#define FINGERPRINT_INSIDE "the core's share of the box"
 #define FINGERPRINT_FLAGS "the flags"
 
 /* Where and how a run goes on, and what it writes, are free to change. */

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/machine.h"
+#include "src/job/core_choice.h"
 #include "src/job/folder.h"
 #include "src/job/report_file.h"
 #include "src/job/sides.h"
@@ -14,8 +15,8 @@ static Status load(Job *job, Purpose purpose, Sample *sample, const char **why_s
   const int axis = settings->axis == AXIS_ALL ? 0 : settings_faces(settings, settings->axis).axis;
   sides_plan_wraps(settings, purpose);
   SampleOptions options = settings->sample;
-  if (options.scan.core.mode == CORE_OFF) options.scan.core.mode = CORE_AUTO;
-  options.scan.core.needs_box = purpose >= PURPOSE_FLOW && axis != 2;
+  options.scan.core = core_choose(settings, purpose, axis);
+  options.scan.is_shown = report_is_wanted(job);
   Faces faces = settings_faces(settings, axis);
   if (faces.sides == FACE_AUTO) faces.sides = FACE_SEALED; /* which joins the same pores as a mirror does */
   options.use = &(SampleUse){purpose, faces, settings->backend, creeping_precision(&settings->solver)};
@@ -25,6 +26,7 @@ static Status load(Job *job, Purpose purpose, Sample *sample, const char **why_s
   if (sample->medium.pore && job->command->groups & IN(GROUP_BOX))
     TRY(sides_settle(job, sample, why_sides, err));
   describe_sample(job, sample);
+  if (options.scan.is_shown) TRY(plot_data_add_evidence(&job->plot_data, sample, err));
   /* Not sooner, so that bad input leaves nothing behind; not later, so that no solve is wasted. */
   return job_open_folder(job, err);
 }

@@ -4,6 +4,8 @@
 #include "io/checksum.h"
 #include "src/job/job.h"
 
+bool report_is_wanted(const Job *job);
+
 /* Starts to record the solves, and to take the input's checksum. The caller calls checksum_destroy. */
 Status report_begin(Job *job, Summing **summing, Error *err);
 

@@ -38,6 +38,17 @@ static Status adopt_values(Job *job, const Settings *given, json_t *saved, Error
   return STATUS_OK;
 }
 
+/* Format 1 kept the whole box, unless it was given a core. */
+static Status adopt_core(Job *job, const json_t *saved, Error *err) {
+  CoreMode *mode = &job->settings.sample.scan.core.mode;
+  if (json_object_get(saved, FINGERPRINT_FLAGS) || !json_object_get(saved, FINGERPRINT_INSIDE))
+    return STATUS_OK;
+  if (!text_is(saved, FINGERPRINT_INSIDE, "1")) *mode = *mode == CORE_GIVEN ? *mode : CORE_FORMAT_1;
+  else if (*mode == CORE_OFF)
+    return option_apply(option_find("core", job->command->groups), "none", &job->settings, err);
+  return STATUS_OK;
+}
+
 Status saved_options_adopt(Job *job, Error *err) {
   const Settings *settings = &job->settings;
   if (!settings->resume || !*settings->out || !(job->command->groups & IN(GROUP_CHECKPOINT)))
@@ -54,6 +65,7 @@ Status saved_options_adopt(Job *job, Error *err) {
     *given = *settings;
     status = adopt_flags(job, given, text_at(saved, FINGERPRINT_FLAGS), err);
     if (status == STATUS_OK) status = adopt_values(job, given, saved, err);
+    if (status == STATUS_OK) status = adopt_core(job, saved, err);
     if (status != STATUS_OK) error_format(err, "cannot resume with the checkpoint's %s", err->message);
   }
   free(given);

@@ -2,116 +2,127 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/order.h"
+#include "base/quantile.h"
 #include "geometry/region/core.h"
-#include "geometry/scan/filters.h"
-#include "geometry/scan/slices.h"
+#include "geometry/slabs.h"
 #include "io/atomic_file.h"
 #include "io/png_write.h"
 
-/* A picture's longer side is enlarged to at least the first, and reduced to at most the second. */
-enum { PICTURE_LEAST = 600, PICTURE_MOST = 4096 };
+enum { FILE_LEAST = 600, FILE_MOST = 4096, SHADE_SAMPLES = 4096 };
 
 typedef struct {
-  const Scan *scan;
+  const Sample *sample;
   int axis;
-  int64_t length[3]; /* of the crop, in the file's voxels */
-  int64_t pixels[3]; /* the same lengths in the picture; across its plane, in voxels */
-  Ellipse core;      /* in pixels */
+  int pixels[2]; /* across and down */
+  Mask *pore;    /* the plane's; or NULL */
   double black, white;
-} Picture;
+} Canvas;
 
-/* The value below which `share` of the samples lie, so that a few extreme ones do not dim the rest. */
-static double quantile(const Histogram *histogram, double share) {
-  double below = 0;
-  for (int i = 0; i < histogram->entries; i++) {
-    below += (double)histogram->counts[i];
-    if (below > share * (double)histogram->total)
-      return histogram->values[i] + (share > 0.5) * histogram->bin_width;
+static double side_of(Box box, int axis) {
+  return (double)(box.end[axis] - box.begin[axis]);
+}
+
+/* Over all three planes, and so that a few extreme values do not dim the rest. */
+static void choose_shades(const Plane planes[3], Canvas *canvas) {
+  float values[3 * SHADE_SAMPLES];
+  int64_t count = 0;
+  for (const Plane *plane = planes; plane < planes + 3; plane++)
+    for (int64_t i = 0; i < SHADE_SAMPLES; i++) {
+      values[count] = (float)plane->values[i * 1000003 % (plane->width * plane->height)];
+      count += isfinite(values[count]) != 0;
+    }
+  canvas->black = quantile_of(values, count, 0.002), canvas->white = quantile_of(values, count, 0.998);
+  if (!(canvas->white > canvas->black))
+    canvas->black = quantile_of(values, count, 0), canvas->white = quantile_of(values, count, 1);
+}
+
+/* Gives a pixel's centre in the input's voxels, and tells whether it lies within the sample. */
+static bool locate(const Canvas *canvas, int column, int row, double at[3]) {
+  const Cut *cut = &canvas->sample->cut;
+  const int axis = canvas->axis, across = COLUMN_AXIS[axis], down = ROW_AXIS[axis];
+  at[axis] = (double)plane_position(cut, axis) + 0.5;
+  at[across] =
+      (clamp(column, 0, canvas->pixels[0] - 1) + 0.5) / canvas->pixels[0] * side_of(cut->frame, across);
+  at[down] = (clamp(row, 0, canvas->pixels[1] - 1) + 0.5) / canvas->pixels[1] * side_of(cut->frame, down);
+  for (int d = 0; d < 3; d++) at[d] += (double)cut->frame.begin[d];
+  return box_holds(cut->box, (int64_t[]){(int64_t)at[0], (int64_t)at[1], (int64_t)at[2]}) &&
+         !(cut->has_core &&
+           hypot(at[0] - cut->core.x, (at[1] - cut->core.y) * cut->aspect) > cut->core.radius);
+}
+
+static int64_t mask_place(const Sample *sample, int axis, double position) {
+  const Box *box = &sample->cut.box;
+  return (int64_t)((position - (double)box->begin[axis]) / side_of(*box, axis) * (double)sample->size[axis]);
+}
+
+static void paint(const Canvas *canvas, int column, int row, uint8_t *plain, uint8_t *tinted) {
+  const Plane *plane = canvas->sample->planes + canvas->axis;
+  double at[3];
+  const bool on_outline = locate(canvas, column - 1, row, at) != locate(canvas, column + 1, row, at) ||
+                          locate(canvas, column, row - 1, at) != locate(canvas, column, row + 1, at);
+  bool is_pore = locate(canvas, column, row, at) && canvas->pore;
+  int64_t voxel[3];
+  for (int d = 0; d < 3; d++) voxel[d] = d == canvas->axis ? 0 : mask_place(canvas->sample, d, at[d]);
+  is_pore = is_pore && mask_get(canvas->pore, voxel[0], voxel[1], voxel[2]);
+  const double value = plane->values[(2 * row + 1) * plane->height / (2L * canvas->pixels[1]) * plane->width +
+                                     (2 * column + 1) * plane->width / (2L * canvas->pixels[0])];
+  const int grey = (int)(255 * clamp((value - canvas->black) / (canvas->white - canvas->black), 0, 1));
+  for (int c = 0, shift = 16; c < 3; c++, shift -= 8) {
+    plain[c] = (uint8_t)(on_outline ? OUTLINE_COLOUR >> shift : grey);
+    tinted[c] = (uint8_t)(is_pore && !on_outline ? (grey + (PORE_TINT >> shift & 255)) / 2 : plain[c]);
   }
-  return histogram->max;
 }
 
-static Picture plan_picture(const Scan *scan, int axis) {
-  Picture picture = {.scan = scan, .axis = axis};
-  const double *edges = scan->edges_m, smallest = fmin(edges[0], fmin(edges[1], edges[2]));
-  double extent[3];
-  for (int d = 0; d < 3; d++) {
-    picture.length[d] = scan->cut.box.end[d] - scan->cut.box.begin[d];
-    extent[d] = (double)picture.length[d] * (smallest > 0 ? edges[d] / smallest : 1);
+Status slice_picture_draw(const Sample *sample, int axis, int least, int most, SlicePicture *picture,
+                          Error *err) {
+  const double *edges = sample->scan.edges_m, smallest = fmin(edges[0], fmin(edges[1], edges[2]));
+  const Cut *cut = &sample->cut;
+  double extent[2];
+  for (int i = 0; i < 2; i++) {
+    const int d = i ? ROW_AXIS[axis] : COLUMN_AXIS[axis];
+    extent[i] =
+        smallest > 0 ? side_of(cut->frame, d) * edges[d] / smallest : side_of(cut->frame, d) * sample->refine;
   }
-  const double longer = fmax(extent[COLUMN_AXIS[axis]], extent[ROW_AXIS[axis]]);
-  const double zoom = fmin(ceil(PICTURE_LEAST / longer), PICTURE_MOST / longer);
-  for (int d = 0; d < 3; d++)
-    picture.pixels[d] = d == axis ? picture.length[d] : (int64_t)fmax(round(extent[d] * zoom), 1);
-  if (scan->cut.has_core) picture.core = core_on_grid(&scan->cut, picture.pixels);
-  picture.black = quantile(&scan->histogram, 0.001);
-  picture.white = quantile(&scan->histogram, 0.999);
-  if (picture.white <= picture.black)
-    picture.black = scan->histogram.min, picture.white = scan->histogram.max;
-  return picture;
-}
-
-static bool in_core(const Picture *picture, int64_t x, int64_t y) {
-  const Ellipse *core = &picture->core;
-  return hypot(((double)x + 0.5 - core->x) / core->radius_x, ((double)y + 0.5 - core->y) / core->radius_y) <=
-         1;
-}
-
-static bool on_outline(const Picture *picture, const int64_t pixel[3]) {
-  const int64_t x = pixel[0], y = pixel[1], dx = picture->axis == 0 ? 0 : 1, dy = picture->axis == 1 ? 0 : 1;
-  return in_core(picture, x - dx, y) != in_core(picture, x + dx, y) ||
-         in_core(picture, x, y - dy) != in_core(picture, x, y + dy);
-}
-
-static void paint(const Picture *picture, const int64_t pixel[3], uint8_t rgb[3]) {
-  static const double BLUE[3] = {30, 130, 255}, ORANGE[3] = {255, 140, 0};
-  const Scan *scan = picture->scan;
-  const Slice *slice = &scan->slices[picture->axis];
-  int64_t stored[3], voxel[3];
-  for (int d = 0; d < 3; d++) {
-    stored[d] = resample_index(pixel[d], picture->pixels[d], picture->length[d]);
-    voxel[d] = resample_index(pixel[d], picture->pixels[d], scan->size[d]);
-  }
-  const bool pore = scan->medium.pore && mask_get(scan->medium.pore, voxel[0], voxel[1], voxel[2]);
-  const int64_t at = stored[ROW_AXIS[picture->axis]] * slice->width + stored[COLUMN_AXIS[picture->axis]];
-  const double shade =
-      slice->values ? (slice->values[at] - picture->black) / (picture->white - picture->black) : !pore;
-  const double grey = 255 * clamp(shade, 0, 1);
-  const bool outline = scan->cut.has_core && on_outline(picture, pixel);
-  for (int c = 0; c < 3; c++) rgb[c] = (uint8_t)(outline ? ORANGE[c] : pore ? (grey + BLUE[c]) / 2 : grey);
-}
-
-static Status write_slice(const Scan *scan, int axis, const char *path, Error *err) {
-  const Picture picture = plan_picture(scan, axis);
-  const int64_t width = picture.pixels[COLUMN_AXIS[axis]], height = picture.pixels[ROW_AXIS[axis]];
-  uint8_t *rgb = malloc((size_t)(3 * width * height));
-  if (!rgb) return error_memory(err, "a picture");
+  const double longer = fmax(extent[0], extent[1]), zoom = fmin(ceil(least / longer), most / longer);
+  Canvas canvas = {sample,
+                   axis,
+                   {(int)fmax(round(extent[0] * zoom), 1), (int)fmax(round(extent[1] * zoom), 1)},
+                   .pore = NULL};
+  const int64_t pixels = (int64_t)canvas.pixels[0] * canvas.pixels[1];
+  *picture = (SlicePicture){canvas.pixels[0], canvas.pixels[1], malloc((size_t)(6 * pixels)), NULL};
+  if (!picture->plain) return error_memory(err, "a picture");
+  picture->tinted = picture->plain + 3 * pixels;
+  choose_shades(sample->planes, &canvas);
+  if (sample->medium.pore)
+    TRY(slabs_plane(
+        sample->medium.pore, axis,
+        mask_place(sample, axis, (double)(cut->frame.begin[axis] + plane_position(cut, axis)) + 0.5),
+        &canvas.pore, err));
 #pragma omp parallel for
-  for (int64_t i = 0; i < width * height; i++) {
-    int64_t pixel[3] = {0, 0, 0};
-    pixel[axis] = picture.length[axis] / 2;
-    pixel[COLUMN_AXIS[axis]] = i % width;
-    pixel[ROW_AXIS[axis]] = i / width;
-    paint(&picture, pixel, rgb + 3 * i);
-  }
-  const Status status = png_write_rgb(path, (int)width, (int)height, rgb, err);
-  free(rgb);
-  return status;
+  for (int64_t i = 0; i < pixels; i++)
+    paint(&canvas, (int)(i % picture->width), (int)(i / picture->width), picture->plain + 3 * i,
+          picture->tinted + 3 * i);
+  mask_destroy(canvas.pore);
+  return STATUS_OK;
 }
 
-Status slice_pictures_write(const Scan *scan, Mask *pore, const char *folder, Error *err) {
-  Scan shown = *scan;
-  shown.medium.pore = pore;
-  if (pore) memcpy(shown.size, pore->size, sizeof shown.size);
-  if (!scan->slices[0].values) memcpy(shown.cut.box.end, shown.size, sizeof shown.size);
+void slice_picture_release(SlicePicture *picture) {
+  free(picture->plain);
+  *picture = (SlicePicture){0};
+}
+
+Status slice_pictures_write(const Sample *sample, const char *folder, Error *err) {
   for (int axis = 0; axis < 3; axis++) {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%s/slice_%c.png", folder, "xyz"[axis]) >= PATH_MAX)
       return write_error(folder, ENAMETOOLONG, err);
-    TRY(write_slice(&shown, axis, path, err));
+    SlicePicture picture;
+    Status status = slice_picture_draw(sample, axis, FILE_LEAST, FILE_MOST, &picture, err);
+    if (status == STATUS_OK) status = png_write_rgb(path, picture.width, picture.height, picture.tinted, err);
+    slice_picture_release(&picture);
+    TRY(status);
   }
   return STATUS_OK;
 }

@@ -1,8 +1,21 @@
-/* Pictures of a sample's three middle slices. */
+/* Pictures of the planes through a sample's middle: the input as it is stored, with the sample's outline. */
 #pragma once
 
-#include "geometry/scan/scan.h"
+#include "src/study/sample.h"
 
-/* Writes slice_x.png, slice_y.png and slice_z.png into a folder: the grey values of an inspected scan, with
- * any `pore` tinted blue and the core outlined in orange. With a zeroed Scan, the mask is drawn alone. */
-Status slice_pictures_write(const Scan *scan, Mask *pore, const char *folder, Error *err);
+enum { PORE_TINT = 0x1e82ff, OUTLINE_COLOUR = 0xff8c00 };
+
+/* Three bytes a pixel, row after row. */
+typedef struct {
+  int width, height;
+  uint8_t *plain, *tinted; /* the second with the pores that were found */
+} SlicePicture;
+
+/* The sample has its planes. The longer side is enlarged to at least `least` pixels, and reduced to at most
+ * `most`. Collective. The caller calls slice_picture_release, after a failure too. */
+Status slice_picture_draw(const Sample *sample, int axis, int least, int most, SlicePicture *picture,
+                          Error *err);
+void slice_picture_release(SlicePicture *picture);
+
+/* Writes the tinted ones as slice_x.png, slice_y.png and slice_z.png. */
+Status slice_pictures_write(const Sample *sample, const char *folder, Error *err);

@@ -7,14 +7,10 @@
 enum { LEVELS_PER_TRIANGLE = 64 };
 
 static Status make_core_section(const Sample *sample, Mask **section, Error *err) {
-  const Scan *scan = &sample->scan;
-  Mask *disc = NULL;
-  TRY(mask_create((int64_t[]){scan->size[0], scan->size[1], 1}, &disc, err));
-  mask_invert(disc);
-  core_apply(disc, core_on_grid(&scan->cut, scan->size));
-  const Status status = mask_refine(disc, sample->refine, section, err);
-  mask_destroy(disc);
-  return status;
+  TRY(mask_create((int64_t[]){sample->size[0], sample->size[1], 1}, section, err));
+  mask_invert(*section);
+  core_apply(*section, core_on_grid(&sample->cut, sample->size));
+  return STATUS_OK;
 }
 
 /* The section repeats along the axis in which it is short. */
@@ -32,7 +28,7 @@ static Status find_solid(const Sample *sample, const Mask *duct, Mask **solid, E
   TRY(mask_refine(sample->medium.pore, 1, solid, err));
   mask_invert(*solid);
   if (duct) keep_within(*solid, duct);
-  if (!sample->scan.cut.has_core) return STATUS_OK;
+  if (!sample->cut.has_core) return STATUS_OK;
   Mask *core = NULL;
   TRY(make_core_section(sample, &core, err));
   keep_within(*solid, core);

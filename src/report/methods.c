@@ -36,6 +36,19 @@ static void describe_scan(Html *html, const json_t *result, const ScanOptions *s
   if (scan->bin > 1) html_print(html, "Its voxels were binned by %d along each axis. ", scan->bin);
   if (scan->median) html_print(html, "A 3 × 3 × 3 median filter removed speckle. ");
   if (scan->resample) html_print(html, "Its voxels were resampled to cubes. ");
+  if (json_is_true(member_at(result, KEY(shading.removed))))
+    html_print(html, "Cupping of %s and drift of %s of the contrast were removed first. ",
+               PERCENT(number_at(result, KEY(shading.cupping)), 2),
+               PERCENT(number_at(result, KEY(shading.drift)), 2));
+}
+
+static void describe_cut(Html *html, const json_t *result) {
+  const json_t *begin = member_at(result, KEY(sample_box.begin)),
+               *end = member_at(result, KEY(sample_box.end));
+  for (size_t axis = 0; axis < 3 && begin; axis++)
+    html_print(html, "%s %s to %s along %s%s", axis ? "," : "The sample was taken to span the voxels from",
+               COUNT(number_in(begin, axis)), COUNT(number_in(end, axis) - 1), axis_name((int)axis),
+               axis == 2 ? ". " : "");
   if (member_at(result, KEY(core)))
     html_print(html, "Only a cylinder with a radius of %s voxels was kept. ",
                NUMBER(number_at(result, KEY(core.radius_voxels))));
@@ -64,6 +77,7 @@ static void describe_sample(Html *html, const Report *report) {
                text_at(result, KEY(input)) + strlen(GENERATED_PREFIX), (long long)options->generate.seed);
   else describe_scan(html, result, &options->scan);
   describe_crop(html, &options->scan.crop);
+  describe_cut(html, result);
   if (options->fill_cavities) html_print(html, "Enclosed pores were counted as solid. ");
   if (options->refine > 1) html_print(html, "The grid was refined by %d along each axis. ", options->refine);
   if (options->depth == DEPTH_WALLED)

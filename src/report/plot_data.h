@@ -3,16 +3,27 @@
 
 #include <jansson.h>
 
+#include "src/output/slice_pictures.h"
 #include "src/report/history.h"
 #include "src/report/snapshot.h"
 #include "src/study/sample.h"
+
+typedef struct {
+  Cut cut;
+  SlicePicture pictures[3]; /* those across y and z, if the sample has planes */
+  Histogram histogram;
+} Evidence;
 
 /* What the report shows and the JSON does not hold. Zero-initialise before use. */
 typedef struct {
   Snapshot snapshots[3]; /* along x, y and z; or of a sweep's slowest and fastest point */
   int points[3];         /* in a sweep, the number of each one's point, from 1 */
   History history;
+  Evidence evidence;
 } PlotData;
+
+/* Collective. */
+Status plot_data_add_evidence(PlotData *plot_data, const Sample *sample, Error *err);
 
 /* Each takes a field as snapshot_take does. A sweep's come from the slowest up, after one without values. */
 Status plot_data_add_axis(PlotData *plot_data, const Field *field, Error *err);

@@ -13,6 +13,7 @@ typedef void Section(Html *html, const Report *report);
 Section section_head;                                                    /* head.c */
 Section section_permeability, section_tensor;                            /* permeability.c */
 Section section_sweep, section_curve, section_rig_data;                  /* sweep.c, curve.c */
+Section section_evidence;                                                /* evidence.c */
 Section section_slices;                                                  /* slices.c */
 Section section_profiles, section_convergence, section_travel_times;     /* flow.c */
 Section section_size_study, section_threshold_study, section_pore_sizes; /* studies.c */

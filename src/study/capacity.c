@@ -32,7 +32,7 @@ double capacity_inertial_bytes(const Sample *sample, double nodes, double voxels
 
 /* In the voxels that --crop counts. */
 static double present_side(const Sample *sample, int axis) {
-  const Box *crop = &sample->scan.cut.box;
+  const Box *crop = &sample->cut.box;
   return crop->end[axis] > 0 ? (double)(crop->end[axis] - crop->begin[axis])
                              : (double)sample->size[axis] / sample->refine;
 }

@@ -78,22 +78,22 @@ static double facet_error(const WallQuality *walls, const FlowMeasures *own, Gri
   return -seen * fmin(11 * pow(own->odd_at_edges, 2), 0.5);
 }
 
-/* Pressure ends free the throats that they cut, and mirror sides block paths. Both act within a distance that
- * the spread of the pressure measures, and in a cube they cancel on average. */
+/* Pressure ends free the throats that they cut, and mirror sides or a core's wall block paths. Both act
+ * within a distance that the spread of the pressure measures. In a cube of a rock they about cancel, but
+ * where a few paths carry the flow, the sides take more. */
 static WallError box_error(const Sample *sample, Faces faces, const FlowMeasures *flow) {
   double ends = 0, sides = 0, flatness = 0;
   for (int axis = 0; axis < sample_axes(sample); axis++) {
     const double share = flow->pressure_spread / (double)sample->size[axis];
     if (axis == faces.axis) ends = faces.ends == FACE_PERIODIC ? 0 : share;
-    else if (faces.sides == FACE_MIRROR && !sample->scan.cut.has_core)
-      sides += share / (sample_axes(sample) - 1);
+    else if (faces.sides == FACE_MIRROR || sample->cut.has_core) sides += share / (sample_axes(sample) - 1);
     flatness +=
         log((double)sample->size[axis] / (double)sample->size[faces.axis]) / (sample_axes(sample) - 1);
   }
   const double most = fmax(ends, sides), bias = 2 * (ends - sides), scatter = most * (0.5 + 4 * most);
   /* The ends of a slab hold its spread to about a fifth of its length, however thin it is. */
   const double hidden = 0.6 * fmax(flatness, 0) * clamp((ends - 0.12) / 0.06, 0, 1);
-  return (WallError){0, scatter + fmax(bias, 0) + hidden, scatter + fmax(-bias, 0)};
+  return (WallError){0, scatter + fmax(bias, 0) + hidden, scatter + fmax(sides - bias, 0)};
 }
 
 static void add_cause(Estimate *estimate, Cause cause, double below, double above) {
@@ -114,9 +114,13 @@ Estimate estimate_permeability(const Sample *sample, Faces faces, const FlowMeas
   if (walls->source == WALLS_FROM_SURFACE) return estimate;
   const WallError scan = walls->source == WALLS_FROM_MASK ? mask_error(&own) : grey_error(walls, &own);
   estimate.correction -= clamp(scan.error + facets, -MOST_CORRECTION, MOST_CORRECTION);
-  add_cause(&estimate, CAUSE_WALLS, scan.below, scan.above);
+  /* A bright mineral is taken to line as much of the pores as it fills of the solid. */
+  const double per_shift = own.wall_faces * (1.3 + 0.5 * own.wall_faces),
+               narrowed = fmin(walls->mineral_shift / fmax(1 - sample->porosity, 0.01) * per_shift, 0.5);
+  estimate.correction += narrowed;
+  add_cause(&estimate, CAUSE_WALLS, hypot(scan.below, narrowed), hypot(scan.above, narrowed));
   /* The interval reaches on to what our own threshold would give. */
-  const double change = walls->shift * own.wall_faces * (1.3 + 0.5 * own.wall_faces);
+  const double change = walls->shift * per_shift;
   estimate.below += fmax(change, 0), estimate.above += fmax(-change, 0);
   estimate.widths[CAUSE_THRESHOLD] = fabs(change);
   return estimate;

@@ -40,8 +40,7 @@ static Status add(FieldCopies *copies, const Sample *sample, FieldCopy item, con
   copies->items = items;
   for (int d = 0; d < 3; d++) {
     item.origin[d] = sample->origin[d];
-    item.frame[d] =
-        item.field.pore->size[d] + (sample->frame[d] > 0 ? sample->frame[d] - sample->size[d] : 0);
+    item.frame[d] = item.field.pore->size[d] + sample->frame[d] - sample->size[d];
   }
   const Status status = copy_arrays(departures, &item, err);
   if (status == STATUS_OK) items[copies->count++] = item;

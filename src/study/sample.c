@@ -1,5 +1,6 @@
 #include "src/study/sample.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "geometry/scan/load.h"
@@ -27,6 +28,7 @@ Status sample_part(const Sample *sample, Box box, Sample *part, Error *err) {
 
 void sample_release(Sample *sample) {
   medium_release(&sample->medium);
+  for (int axis = 0; axis < 3; axis++) free(sample->planes[axis].values), sample->planes[axis].values = NULL;
   scan_release(&sample->scan);
 }
 
@@ -36,13 +38,10 @@ Status sample_check_axis(const Sample *sample, int axis, Error *err) {
         err, STATUS_INPUT,
         "the image has one page, so it is no volume; give the whole stack or the folder of slices, or "
         "give --depth LENGTH (a channel between two walls) or --depth infinite");
-  if (sample->depth != DEPTH_NONE && sample->scan.cut.has_core)
+  if (sample->depth != DEPTH_NONE && sample->cut.has_core)
     return error_set(err, STATUS_INPUT,
                      "a core carries flow along z, and an image of one page in its plane; leave out --core");
   if (sample->depth != DEPTH_NONE && axis == 2)
     return error_set(err, STATUS_INPUT, "an image of one page carries flow in its plane; give --axis x or y");
-  if (sample->scan.cut.has_core && axis != 2)
-    return error_set(err, STATUS_INPUT,
-                     "a core has flat faces along z only; give --axis z, or --crop to a box inside the core");
   return STATUS_OK;
 }

@@ -26,7 +26,7 @@ typedef struct {
   /* Of a scan: */
   double coarseness;            /* its voxels, in those of the medium */
   double blur, grain, thinness; /* as Phases has them; 0 for a mask */
-  double shift;                 /* as Scan has it */
+  double shift, mineral_shift;  /* as Scan has them */
   /* The share by which whole voxels have changed the lengths of the box, summed over the axes. */
   double rounding;
 } WallQuality;
@@ -49,8 +49,10 @@ typedef struct {
   Source source;
   Medium medium;   /* when inspecting a scan, it may lack its mask or its scale */
   int64_t size[3]; /* of the whole */
+  Cut cut;         /* zero for a part of a sample */
+  Plane planes[3]; /* when inspecting, or where a report has something to show */
   /* The size of the user's input, after its own crop, bin and refinement, and where this box lies within
-   * that. Both count this sample's voxels, and are 0 if it is all of the input. */
+   * that. Both count this sample's voxels. */
   int64_t frame[3], origin[3];
   double inside;    /* the share of the box that is sample: below 1 under a core mask */
   double porosity;  /* within that share */
@@ -59,7 +61,8 @@ typedef struct {
   int refine;
   Depth depth;
   bool flat; /* the file has one slice and no depth was given, so it is no volume */
-  /* What the source had to say. Only its own member is filled in, and that has given up its medium. */
+  /* What the source had to say. Only its own member is filled in, and that has given up its medium and
+   * planes. */
   Scan scan;
   MeshResult mesh;
   GenerateInfo generated;

@@ -12,6 +12,7 @@
 #include "geometry/slabs.h"
 #include "geometry/wall_survey.h"
 #include "src/study/memory_forecast.h"
+#include "src/study/sample_cut.h"
 
 /* So many walls give the porosity to about 0.0001. */
 #define POROSITY_FACES 5e4
@@ -46,8 +47,8 @@ Status sample_recipe(const char *kind, const SampleOptions *options, GenerateOpt
 }
 
 static WallQuality quality_of_scan(const Scan *scan, const SampleOptions *options) {
-  WallQuality quality = {scan->has_grey_walls ? WALLS_FROM_GREYS : WALLS_FROM_MASK,
-                         .shift = scan->wall_shift};
+  WallQuality quality = {scan->has_grey_walls ? WALLS_FROM_GREYS : WALLS_FROM_MASK, .shift = scan->wall_shift,
+                         .mineral_shift = scan->mineral_shift};
   if (scan->phases.kind == PHASES_BLURRED)
     quality.blur = scan->phases.blur, quality.grain = scan->phases.grain,
     quality.thinness = scan->phases.thinness;
@@ -70,6 +71,9 @@ static Status load_scan(const char *path, const SampleOptions *options, Sample *
   sample->walls = quality_of_scan(scan, options);
   sample->medium = scan->medium;
   scan->medium = (Medium){0};
+  sample->cut = scan->cut;
+  for (int axis = 0; axis < 3; axis++)
+    sample->planes[axis] = scan->planes[axis], scan->planes[axis].values = NULL;
   const bool one_slice = scan->cut.box.end[2] - scan->cut.box.begin[2] == 1;
   sample->flat = scan->file.size[2] == 1 || (one_slice && options->depth != DEPTH_NONE);
   if (one_slice && !sample->flat) messages_add(messages, MESSAGE_CROP_ONE_PAGE);
@@ -198,8 +202,13 @@ static Status load(const char *input, const SampleOptions *options, Sample *samp
   if (sample->source == SOURCE_SCAN) TRY(load_scan(input, options, sample, messages, err));
   else if (sample->source == SOURCE_MESH) TRY(load_mesh(input, options, sample, messages, err));
   else TRY(load_generated(input + strlen(GENERATED_PREFIX), options, sample, messages, err));
+  if (sample->source != SOURCE_SCAN)
+    TRY(sample_cut_medium(sample, &options->scan, options->walls == WALLS_INTERPOLATED ? options->refine : 1,
+                          messages, err));
   if (!shape_exists(&sample->medium.shape)) sample->walls.source = WALLS_FROM_VOXELS;
-  return sample->medium.pore ? finish_medium(options, sample, messages, err) : STATUS_OK;
+  if (sample->medium.pore) TRY(finish_medium(options, sample, messages, err));
+  sample_place(sample);
+  return STATUS_OK;
 }
 
 /* A scan matches a porosity by counting voxels. Two trials show what count gives it up to the walls. */
@@ -232,9 +241,13 @@ SampleOptions sample_options_again(const Sample *sample, const SampleOptions *op
   SampleOptions again = *options;
   again.depth_m = sample_length_m(sample, 2); /* as it was rounded */
   again.scan.threshold_step = 0;
-  const Cut *cut = &sample->scan.cut;
+  const Cut *cut = &sample->cut;
   again.scan.core = (CoreOptions){cut->has_core ? CORE_GIVEN : CORE_OFF, cut->core, false};
-  if (sample->source == SOURCE_SCAN) again.scan.crop = cut->box;
+  again.scan.is_shown = false;
+  for (int axis = 0; axis < 3; axis++) {
+    again.scan.crop.begin[axis] = cut->box.begin[axis];
+    if (cut->box.end[axis] < cut->frame.end[axis]) again.scan.crop.end[axis] = cut->box.end[axis];
+  }
   return again;
 }
 

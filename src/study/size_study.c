@@ -24,8 +24,7 @@ static int64_t side_of(Box box, int axis) {
 /* Under a core, the region is the square within it. */
 static Plan plan_region(const Sample *sample) {
   Plan plan = {sample, {{0, 0, 0}, {sample->size[0], sample->size[1], sample->size[2]}}, .first_judged = 0};
-  if (sample->scan.cut.has_core)
-    plan.region = ellipse_box(core_on_grid(&sample->scan.cut, sample->size), sample->size);
+  if (sample->cut.has_core) plan.region = ellipse_box(core_on_grid(&sample->cut, sample->size), sample->size);
   for (int axis = 0; axis < sample_axes(sample); axis++)
     plan.dimensions += plan.cut[axis] = side_of(plan.region, axis) / 2 >= SUBVOLUME_LEAST_SIDE;
   if (side_of(plan.region, 0) == 0 || side_of(plan.region, 1) == 0) plan.dimensions = 0;
@@ -71,7 +70,7 @@ static void lay_out(Plan *plan, SizeStudy *study) {
   if (plan->dimensions > 0 && study->options.mode == SIZE_STUDY_TILED)
     for (int across = MOST_TILES_A_SIDE; across >= 2; across--) add_size(plan, 1.0 / across, across, study);
   else if (plan->dimensions > 0)
-    for (int parts = 2; parts < NESTED_PARTS + sample->scan.cut.has_core; parts++)
+    for (int parts = 2; parts < NESTED_PARTS + sample->cut.has_core; parts++)
       add_size(plan, (double)parts / NESTED_PARTS, 1, study);
   add_point(sample, (Box){{0, 0, 0}, {sample->size[0], sample->size[1], sample->size[2]}}, sample->inside,
             study);
@@ -153,7 +152,7 @@ static void judge(const Plan *plan, SizeStudy *study) {
   const double growth =
       fmax(fabs(study->drift) / tolerance, pow(study->scatter / tolerance, 2.0 / plan->dimensions));
   const bool walls =
-      drifts && study->drift < 0 && study->faces.sides == FACE_SEALED && !plan->sample->scan.cut.has_core;
+      drifts && study->drift < 0 && study->faces.sides == FACE_SEALED && !plan->sample->cut.has_core;
   if (study->verdict == VERDICT_NOT_REPRESENTATIVE)
     snprintf(advice, sizeof advice, "; sides about %.1f times as long would meet it%s",
              ceil(10 * growth) / 10,

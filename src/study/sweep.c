@@ -18,7 +18,7 @@ SweepOptions sweep_defaults(void) {
 }
 
 static Status choose_duct(const Sample *sample, DuctShape *duct, DuctPlan *plan, Error *err) {
-  const bool core = sample->scan.cut.has_core;
+  const bool core = sample->cut.has_core;
   if (*duct == DUCT_DEFAULT) *duct = core ? DUCT_ROUND : DUCT_SQUARE;
   if (core && *duct != DUCT_ROUND)
     return error_set(err, STATUS_INPUT, "a core sits in a round duct; leave out --duct or --core");
@@ -28,7 +28,7 @@ static Status choose_duct(const Sample *sample, DuctShape *duct, DuctPlan *plan,
   plan->faces.sides = *duct == DUCT_PERIODIC ? FACE_PERIODIC : FACE_SEALED;
   if (*duct == DUCT_ROUND) duct_plan_round(plan, sample->medium.pore);
   if (core) {
-    const Ellipse disc = core_on_grid(&sample->scan.cut, sample->size);
+    const Ellipse disc = core_on_grid(&sample->cut, sample->size);
     plan->centre[0] = disc.x, plan->centre[1] = disc.y, plan->radius = fmin(disc.radius_x, disc.radius_y);
   }
   return STATUS_OK;

@@ -39,7 +39,7 @@ class Plug:
 def blurred(values: Field, width: float) -> Field:
     """By a Gaussian, with periodic faces."""
     for axis, side in enumerate(values.shape):
-        damping = np.exp(-2 * (np.pi * width * np.fft.rfftfreq(side)) ** 2)
+        damping = np.exp(-2 * (np.pi * width * np.fft.rfftfreq(side, 1.0)) ** 2)
         waves = np.fft.rfft(values, axis=axis) * damping.reshape([-1] + [1] * (values.ndim - 1 - axis))
         values = np.fft.irfft(waves, side, axis).astype(np.float32)
     return values
@@ -108,7 +108,8 @@ def deliver(grey: NDArray[np.uint8], voxel_um: float, folder: Path) -> None:
     Image.fromarray(grey[:, height // 2]).save(folder / "plug_rec_spr.bmp")
     (folder / "plug_rec.log").write_text(
         "[System]\nScanner=SkyScan1272\nCamera Pixel Size (um)=7.4\n[Reconstruction]\nDataset Prefix=plug_\n"
-        f"First Section={first}\nLast Section={first + count - 1}\nSection to Section Step=1\nSections Count={count}\n"
+        f"First Section={first}\nLast Section={first + count - 1}\n"
+        f"Section to Section Step=1\nSections Count={count}\n"
         f"Result File Type=BMP\nResult Image Width (pixels)={width}\nResult Image Height (pixels)={height}\n"
         f"Pixel Size (um)={voxel_um}\n",
         newline="\r\n",
