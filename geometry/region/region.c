@@ -54,7 +54,8 @@ static void add_blank(Surroundings *around, const Sketch *sketch, int face, cons
 
 static bool is_flat(const Sketch *sketch, Box layer, int axis, const Census *body) {
   const Census own = sketch_census(sketch, layer);
-  return census_share(&own, marks_across(axis)) < FLAT * census_share(body, marks_across(axis));
+  const double solid = census_share(&own, OWN_MARKS), usual = census_share(body, marks_across(axis));
+  return census_share(&own, marks_across(axis)) < FLAT * usual || (usual > 0 && (solid == 0 || solid == 1));
 }
 
 static Box peel(const Sketch *sketch) {

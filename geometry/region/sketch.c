@@ -88,15 +88,26 @@ static void sample_plane(const Sketch *sketch, const uint8_t *slice, bool marks,
         const int along_x = sum_at(row, clamp_whole(x + SKETCH_REACH, 0, last), last) -
                             sum_at(row, clamp_whole(x - SKETCH_REACH, 0, last), last),
                   along_y = sum_at(high, x, last) - sum_at(low, x, last);
-        value = (abs(along_x) > half) + 2 * (abs(along_y) > half) + MARK_SOLID * (value > half);
+        value = *plane + (abs(along_x) > half) + 2 * (abs(along_y) > half) + MARK_SOLID * (value > half);
       }
       *plane++ = (uint8_t)value;
     }
   }
 }
 
+static void mark_own(const Sketch *sketch, const uint8_t *slice, uint8_t *plane) {
+  const double step = sketch_step(sketch, 0);
+  for (int64_t j = 0; j < sketch->count[1]; j++) {
+    const uint8_t *row = slice + sketch_voxel(sketch, 1, j) * sketch->size[0];
+    for (int64_t i = 0; i < sketch->count[0]; i++)
+      *plane++ = 2 * row[(int64_t)((double)i * step + 0.5)] > sketch->contrast ? MARK_OWN : 0;
+  }
+}
+
 void sketch_add(const Sketch *sketch, int thread, int64_t z) {
   uint8_t *slice = sketch_slice(sketch, thread), *planes[3] = {sketch->below, sketch->marks, sketch->above};
+  for (int64_t k = 0; k < sketch->count[2]; k++)
+    if (sketch_voxel(sketch, 2, k) == z) mark_own(sketch, slice, sketch->marks + k * plane_points(sketch));
   sum_columns(sketch, slice);
   for (int64_t k = 0; k < sketch->count[2]; k++)
     for (int side = 0; side < 3; side++)

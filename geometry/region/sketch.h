@@ -4,9 +4,9 @@
 
 #include "geometry/mask.h"
 
-/* Bit a of a point's marks is set if the phase changes along axis a, within SKETCH_REACH voxels either way.
- */
-enum { MARK_SOLID = 8, MARK_VALUES = 16, SKETCH_REACH = 2 };
+/* Bit a of a point's marks is set if the phase changes along axis a, within SKETCH_REACH voxels either way. That
+ * and MARK_SOLID are of a mean of 3 x 3 voxels, and MARK_OWN is set if the point's own voxel is solid. */
+enum { MARK_OWN = 8, MARK_SOLID = 16, MARK_VALUES = 32, SKETCH_REACH = 2 };
 
 /* A voxel of a slice runs from 0 in the pores to this in the solid, so that nine add up within a byte. */
 enum { SKETCH_SOLID = 28 };
@@ -63,12 +63,12 @@ static inline Box sketch_box(const Sketch *sketch) {
       for ((point)[0] = (box).begin[0]; (point)[0] < (box).end[0]; (point)[0]++)
 
 /* A set of values of the marks: bit m stands for the value m. */
-typedef unsigned MarkSet;
+typedef uint32_t MarkSet;
 
-static const MarkSet ANY_MARKS = 0xFFFF, SOLID_MARKS = 0xFF00;
+static const MarkSet ANY_MARKS = 0xFFFFFFFF, OWN_MARKS = 0xFF00FF00, SOLID_MARKS = 0xFFFF0000;
 
 static inline MarkSet marks_along(int axis) {
-  return axis == 0 ? 0xAAAA : (axis == 1 ? 0xCCCC : 0xF0F0);
+  return axis == 0 ? 0xAAAAAAAA : (axis == 1 ? 0xCCCCCCCC : 0xF0F0F0F0);
 }
 
 static inline MarkSet marks_across(int axis) {

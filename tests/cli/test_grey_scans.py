@@ -199,3 +199,43 @@ def test_two_scans_of_one_rock_agree(gpu, shared):
         assert max(each["low_m2"] for each in intervals) <= min(
             each["high_m2"] or np.inf for each in intervals
         )
+
+
+def shaded(values, kind):
+    z, y, x = (axis / (axis.max() / 2) - 1 for axis in np.indices(values.shape, sparse=True))
+    jitter = np.random.default_rng(2).uniform(-1, 1, z.shape)
+    return {
+        "cupping of all": values * (1 + 0.2 * (x**2 + y**2)),
+        "cupping of the solid": PORE + (values - PORE) * (1 + 0.2 * (x**2 + y**2)),
+        "drift of the gain": values * (1 + 0.15 * z),
+        "drift by jumps": values + 20 * jitter,
+    }[kind]
+
+
+@pytest.mark.parametrize("kind", ["cupping of all", "cupping of the solid", "drift of the gain", "drift by jumps"])
+def test_shading_is_named_and_removed(permea, kind):
+    values = scan(permea, 0.6, 0.06, "--size", 64)
+    even = permea.json("permeability", *save(permea, values))
+    sample = save(permea, shaded(values, kind))
+    found = permea.json("permeability", *sample)
+    assert "shading" not in even and found["shading"]["removed"]
+    assert {"beam_hardening", "slice_drift"} & set(codes(found)) == {"beam_hardening" if "cupping" in kind else "slice_drift"}
+    assert found["axes"]["z"]["permeability_m2"] == near(even["axes"]["z"]["permeability_m2"], 0.03)
+    assert found["phases"]["noise"] < 1.2 * even["phases"]["noise"]
+    for options in (("--flatten", "off"), ("--threshold", 130)):
+        left = permea.json("inspect", *sample, *options)
+        assert not left["shading"]["removed"] and "--flatten on" in " ".join(left["warnings"])
+
+
+@pytest.mark.parametrize("brightness", [2, 3, 6])
+def test_a_bright_mineral_counts_as_solid(permea, brightness):
+    sharp = (scan(permea, 0, 0, "--size", 64) - PORE) / (SOLID - PORE)
+    field = scipy.ndimage.gaussian_filter(np.random.default_rng(3).normal(size=sharp.shape), 3)
+    noise = np.random.default_rng(4).normal(0, 0.06, sharp.shape)
+    plain, found = (
+        permea.json("permeability", *save(permea, scipy.ndimage.gaussian_filter(sharp * density, 0.7) + noise))
+        for density in (1, np.where(field > np.quantile(field, 0.92), brightness, 1))
+    )
+    assert "minerals" in codes(found) and "minerals" not in codes(plain)
+    assert found["threshold"] == pytest.approx(0.5, abs=0.03)
+    assert found["axes"]["z"]["permeability_m2"] == near(plain["axes"]["z"]["permeability_m2"], 0.05)

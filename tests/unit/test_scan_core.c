@@ -26,8 +26,7 @@ static void test_given_core_in_a_crop(void **state) {
   const Core plug = {63.3, 52, 40};
   const Path path = save_plug(plug, 0.2, false, 0);
   ScanOptions options = options_with_threshold(255);
-  options.core_mode = CORE_GIVEN;
-  options.core = plug;
+  options.core = (CoreOptions){CORE_GIVEN, plug, false};
   options.crop = (Box){{30, 6, 0}, {120, 100, 4}};
   for (options.bin = 1; options.bin <= 2; options.bin++) {
     Scan scan;
@@ -40,42 +39,49 @@ static void test_given_core_in_a_crop(void **state) {
     assert_int_equal(scan.inside, mask_count(scan.medium.pore));
     scan_release(&scan);
   }
-  options.core = (Core){5, 5, 3};
+  options.core.core = (Core){5, 5, 3};
   check_scan_refused(path, options, "holds no voxel");
 }
 
-/* A plug that leans by 3 voxels to each end has that much less radius in common; slabs see two thirds of it.
- */
+/* A plug that leans by 3 voxels to each end has that much less radius in common. Ours keeps clear of the blurred
+ * rim. The fit of format 1 took the rim itself, and its slabs saw two thirds of the lean. */
 static void test_fitted_core_and_otsu_inside_it(void **state) {
   (void)state;
   const Core plug = {63.3, 52, 40};
-  const double cases[][3] = {{0.2, 0, 40}, {0.9, 0, 40}, {0.2, 0.1, 38}}; /* porosity, lean, radius */
+  const double cases[][3] = {{0.2, 0, 40}, {0.9, 0, 40}, {0.2, 0.1, 37}}; /* porosity, lean, radius */
   for (int i = 0; i < 3; i++) {
     const Path path = save_plug(plug, cases[i][0], false, cases[i][1]);
     ScanOptions options = options_with_threshold((AIR + ROCK) / 2.0);
     Scan scan;
+    options.core.mode = CORE_NONE;
     CHECK_OK(load_scan(path, options, &scan));
-    assert_true(noticed("bypass"));
+    assert_true(noticed("bypass") && !scan.cut.has_core);
     scan_release(&scan);
-    options.core_mode = CORE_AUTO;
     options.threshold_mode = THRESHOLD_OTSU;
-    CHECK_OK(load_scan(path, options, &scan));
-    assert_false(noticed("bypass"));
-    CHECK_THAT(
-        hypot(scan.core.x - plug.x, scan.core.y - plug.y) < 1 && fabs(scan.core.radius - cases[i][2]) < 1,
-        "case %d: fitted %g, %g, %g", i, scan.core.x, scan.core.y, scan.core.radius);
-    assert_true(scan.threshold == AIR + NOISE);
-    assert_true(fabs((double)mask_count(scan.medium.pore) / (double)scan.inside - cases[i][0]) <
-                0.03); /* the chip is 2 % */
-    scan_release(&scan);
+    for (int is_old = 0; is_old < 2; is_old++) {
+      options.core.mode = is_old ? CORE_FORMAT_1 : CORE_AUTO;
+      CHECK_OK(load_scan(path, options, &scan));
+      assert_false(noticed("bypass"));
+      const Core core = scan.cut.core;
+      const double miss = hypot(core.x - plug.x, core.y - plug.y), spare = cases[i][2] - core.radius;
+      CHECK_THAT(miss < 1 && (is_old ? fabs(spare + 10 * cases[i][1]) < 1 : spare > miss && spare < 3.5),
+                 "case %d: fitted %g, %g, %g", i, core.x, core.y, core.radius);
+      assert_true(scan.threshold == AIR + NOISE);
+      assert_true(fabs((double)mask_count(scan.medium.pore) / (double)scan.inside - cases[i][0]) < 0.03); /* the chip is 2 % */
+      scan_release(&scan);
+    }
   }
 }
 
 static void test_other_shapes_are_no_core(void **state) {
   (void)state;
   ScanOptions options = options_with_threshold((AIR + ROCK) / 2.0);
-  options.core_mode = CORE_AUTO;
-  check_scan_refused(save_plug((Core){60, 55, 35}, 0.2, true, 0), options, "no round plug");
+  options.core.mode = CORE_AUTO;
+  Scan scan;
+  CHECK_OK(load_scan(save_plug((Core){60, 55, 35}, 0.2, true, 0), options, &scan));
+  assert_true(scan.cut.is_found && !scan.cut.has_core);
+  scan_release(&scan);
+  options.threshold = 0;
   const Grey grey = grey_random(&(Random){1}, 40, 40, 40, 0, 0);
   /* Each in its cell: a fibre, two spheres, a sparse cloud, a small sphere, and a strut with a waist. */
   for (int shape = 0; shape < 6; shape++) {
@@ -87,9 +93,8 @@ static void test_other_shapes_are_no_core(void **state) {
           across < 12, r < 12, r < 20, random_uniform(&random) < 0.05, r < 6, across < 4 + fabs(along) / 3};
       *grey_at(grey, x, y, z) = solid[shape];
     }
-    Scan scan;
-    CHECK_OK(load_scan(grey_save_tiff(grey, "cell.tif", (TiffForm){0}), options_with_threshold(0), &scan));
-    CHECK_THAT(!noticed("bypass"), "shape %d raises a false alarm", shape);
+    CHECK_OK(load_scan(grey_save_tiff(grey, "cell.tif", (TiffForm){0}), options, &scan));
+    CHECK_THAT(!scan.cut.is_found, "shape %d raises a false alarm", shape);
     scan_release(&scan);
   }
   free(grey.values);

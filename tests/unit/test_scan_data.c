@@ -33,7 +33,7 @@ static void test_libtiff_samples(void **state) {
     CHECK_OK(load_scan(libtiff_sample(files[i].name), options, &scan));
     assert_memory_equal(scan.size, ((int64_t[]){files[i].width, files[i].height, 1}), sizeof scan.size);
     double sum = 0;
-    for (int64_t at = 0; at < files[i].width * files[i].height; at++) sum += scan.slices[2].values[at];
+    for (int64_t at = 0; at < files[i].width * files[i].height; at++) sum += scan.planes[2].values[at];
     CHECK_RELATIVE(sum, files[i].sum, 0);
     CHECK_RELATIVE(scan.histogram.max, files[i].max, 0);
     assert_true(scan.medium.voxel_m == 0);
