@@ -14,6 +14,7 @@ dependencies:
   - glib
   - hdf5=*=nompi*
   - jansson
+  - libjpeg-turbo
   - libpng
   - libtiff
   - nettle

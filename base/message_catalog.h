@@ -59,12 +59,20 @@
   "%" PRId64 " samples are not numbers (NaN), and count as solid"
 #define MESSAGE_NO_VOXEL_SIZE LEVEL_NOTICE, "no_voxel_size", "%s"
 #define MESSAGE_SLICES_LEFT_OUT LEVEL_WARNING, "slices_left_out", \
-  "left out %d TIFF file(s) not named like the %d slices, such as %s"
+  "left out %d image file(s) not named like the %d slices, such as %s"
+#define MESSAGE_SCANNER_FILES_LEFT_OUT LEVEL_NOTICE, "slices_left_out", \
+  "left out %d image file(s) that are no part of the reconstruction, such as %s"
+#define MESSAGE_SLICE_COUNT LEVEL_NOTICE, "page_count", \
+  "the folder holds %" PRId64 " of the %" PRId64 " slices that %s lists"
+#define MESSAGE_LAYOUT_FROM_NAME LEVEL_NOTICE, "raw_layout", \
+  "by its name, the file is read as --raw-shape %" PRId64 ",%" PRId64 ",%" PRId64 " --raw-type %s"
+#define MESSAGE_ENDIAN_FROM_VALUES LEVEL_NOTICE, "raw_layout", \
+  "the file is read as --raw-endian %s, since the other byte order gives noise"
 #define MESSAGE_MIN_IS_WHITE LEVEL_NOTICE, "min_is_white", \
-  "the TIFF is tagged min-is-white; its stored values are used as they are, though some viewers show " \
+  "the image is tagged min-is-white; its stored values are used as they are, though some viewers show " \
   "them inverted"
 #define MESSAGE_PALETTE LEVEL_NOTICE, "palette", \
-  "the TIFF has a palette; its indices are used, not their colours"
+  "the image has a palette; its indices are used, not their colours"
 #define MESSAGE_ORIENTATION LEVEL_NOTICE, "orientation", \
   "the TIFF's Orientation tag is %d, so some viewers show it %s; x and y are the columns and rows as " \
   "they are stored"
@@ -77,9 +85,9 @@
   "the header has %d line(s) for another program after ElementDataFile, such as '%.60s'; they are not " \
   "applied, so give any crop or threshold as an option"
 #define MESSAGE_READ_AS_GREY LEVEL_NOTICE, "read_as_grey", \
-  "the TIFF has %d samples a pixel and is read as grey%s"
+  "the image has %d samples a pixel and is read as grey%s"
 #define MESSAGE_LOSSY_COMPRESSION LEVEL_WARNING, "lossy_compression", \
-  "the TIFF is compressed with JPEG, which changes values near edges; use a lossless copy if there is " \
+  "the image is compressed with JPEG, which changes values near edges; use a lossless copy if there is " \
   "one"
 #define MESSAGE_PAGES_AS_SLICES LEVEL_NOTICE, "pages_as_slices", \
   "the pages are filed as %s, and are read as slices along z"

@@ -1,7 +1,6 @@
 #include "io/checksum.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
 #include <omp.h>
@@ -12,13 +11,11 @@
 #include <sys/stat.h>
 
 #include "io/paths.h"
-#include "io/volume/source.h"
 
 struct Summing {
   const char *path;
-  const RawLayout *raw;
+  Volume *volume; /* of a scan */
   const volatile sig_atomic_t *interrupt;
-  locale_t locale; /* the caller's, in which headers are read */
   pthread_t thread;
   bool has_thread;
   _Atomic bool abandoned;
@@ -44,25 +41,21 @@ static Status add_file(Summing *sum, const char *path, Error *err) {
   return code ? read_error(path, code, err) : STATUS_OK;
 }
 
-static Status add_scan(Summing *sum, const char *path, const RawLayout *raw, Error *err) {
-  Volume *volume = NULL;
-  TRY(volume_open(path, raw, &volume, NULL, err));
+static Status add_scan(Summing *sum, Error *err) {
+  const Volume *volume = sum->volume;
   struct stat entry;
-  const bool is_header =
-      stat(path, &entry) == 0 && S_ISREG(entry.st_mode) && !same_file(path, volume_file(volume, 0));
-  Status status = is_header ? add_file(sum, path, err) : STATUS_OK;
-  for (int64_t i = 0; volume_file(volume, i) && status == STATUS_OK; i++)
-    status = add_file(sum, volume_file(volume, i), err);
-  volume_close(volume);
-  return status;
+  bool unlisted = stat(sum->path, &entry) == 0 && S_ISREG(entry.st_mode);
+  for (int64_t i = 0; unlisted && volume_file(volume, i); i++)
+    unlisted = !same_file(sum->path, volume_file(volume, i));
+  if (unlisted) TRY(add_file(sum, sum->path, err));
+  for (int64_t i = 0; volume_file(volume, i); i++) TRY(add_file(sum, volume_file(volume, i), err));
+  return STATUS_OK;
 }
 
 static void *take_sum(void *context) {
   Summing *sum = context;
-  uselocale(sum->locale);
   sha256_init(&sum->state);
-  sum->status =
-      sum->raw ? add_scan(sum, sum->path, sum->raw, &sum->error) : add_file(sum, sum->path, &sum->error);
+  sum->status = sum->volume ? add_scan(sum, &sum->error) : add_file(sum, sum->path, &sum->error);
   uint8_t digest[SHA256_DIGEST_SIZE];
   sha256_digest(&sum->state, sizeof digest, digest);
   if (goes_on(sum)) base16_encode_update(sum->checksum.hex, sizeof digest, digest);
@@ -73,7 +66,9 @@ Status checksum_begin(const char *path, const RawLayout *raw, const volatile sig
                       Summing **out, Error *err) {
   Summing *sum = *out = malloc(sizeof *sum);
   if (!sum) return error_memory(err, "the checksum");
-  *sum = (Summing){path, raw, interrupt, uselocale((locale_t)0), .has_thread = false};
+  *sum = (Summing){path, NULL, interrupt, .has_thread = false};
+  /* Not on the sum's own thread, which must stay out of libhdf5 while the caller saves a checkpoint. */
+  if (raw) TRY(volume_open(path, raw, &sum->volume, NULL, err));
   if (omp_get_max_threads() == 1) {
     take_sum(sum);
     return checksum_result(sum, &(Checksum){.files = 0}, err);
@@ -99,5 +94,6 @@ Status checksum_result(Summing *summing, Checksum *checksum, Error *err) {
 void checksum_destroy(Summing *summing) {
   if (summing) summing->abandoned = true;
   checksum_wait(summing);
+  if (summing) volume_close(summing->volume);
   free(summing);
 }

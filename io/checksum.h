@@ -16,9 +16,9 @@ typedef struct {
 typedef struct Summing Summing;
 
 /* Of the file. With `raw` it is a scan, and the sum is of all its files, joined: a separate header and then
- * its data, or a folder's slices in their order. It ends early once *interrupt is not zero. A caller that is
- * limited to one thread takes the sum here. The arguments are borrowed until checksum_destroy, which the
- * caller calls after a failure too. */
+ * its data, which for a folder is the slices in their order. It ends early once *interrupt is not zero. A
+ * caller that is limited to one thread takes the sum here. The arguments are borrowed until checksum_destroy,
+ * which the caller calls after a failure too. */
 Status checksum_begin(const char *path, const RawLayout *raw, const volatile sig_atomic_t *interrupt,
                       Summing **out, Error *err);
 

@@ -2,16 +2,21 @@
 #include "io/volume.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "io/paths.h"
 #include "io/text_file.h"
 #include "io/volume/array.h"
+#include "io/volume/dicom_file.h"
 #include "io/volume/flat.h"
+#include "io/volume/hdf5_dataset.h"
+#include "io/volume/picture.h"
+#include "io/volume/raw.h"
 #include "io/volume/tiff_page.h"
+#include "io/volume/vol.h"
 
 struct VolumeReader {
   const Volume *volume;
@@ -19,36 +24,59 @@ struct VolumeReader {
   TiffReader tiff;
 };
 
-/* Files that users bring and that are not read here, by their first bytes. */
-static const struct {
-  const char *magic, *advice;
-} FOREIGN[] = {
-    {"PK\3\4", "a zip archive; unzip it and give the TIFF or the folder of slices inside"},
-    {"\x1f\x8b\x08", "a gzip archive; unpack it and give the file inside"},
-    {"\x89PNG", "a PNG picture; save the stack as TIFF (in Fiji: File > Save As > Tiff)"},
-    {"\xff\xd8\xff", "a JPEG picture; save the stack as TIFF (in Fiji: File > Save As > Tiff)"},
-    {"\x89HDF", "an HDF5 or netCDF file; export the volume as TIFF or raw"},
-    {"# AmiraMesh", "an Amira file; export the volume as 3D TIFF or raw"},
-    {"# Avizo", "an Avizo file; export the volume as 3D TIFF or raw"},
-    {"\x93NUMPY", "a NumPy array; save it with tifffile.imwrite"},
-    {"version https://git-lfs", "a Git LFS pointer, not the scan itself; fetch the scan with git lfs pull"},
-};
+typedef enum {
+  FORMAT_RAW,
+  FORMAT_FOLDER,
+  FORMAT_TIFF,
+  FORMAT_NRRD,
+  FORMAT_METAIMAGE,
+  FORMAT_AMIRA,
+  FORMAT_NPY,
+  FORMAT_HDF5,
+  FORMAT_DICOM,
+  FORMAT_PICTURE,
+  FORMAT_VOL
+} Format;
 
-static Status open_raw(Volume *volume, const char *path, const RawLayout *raw, int64_t bytes, Error *err) {
-  if (raw->size[0] == 0 || raw->type == SCALAR_UNSTATED)
-    return error_set(err, STATUS_INPUT,
-                     "%s (%" PRId64
-                     " bytes) is not a TIFF, MetaImage or NRRD file with a header; if it is a raw volume, "
-                     "give both --raw-shape X,Y,Z and --raw-type (such as uint8, uint16 or float32)",
-                     path, bytes);
-  if (raw->endian == ENDIAN_UNSTATED && scalar_bytes(raw->type) > 1)
-    return error_set(err, STATUS_INPUT, "--raw-type %s needs --raw-endian little or big",
-                     SCALAR_NAMES[raw->type]);
-  memcpy(volume->info.size, raw->size, sizeof raw->size);
-  volume->info.type = raw->type;
-  volume->flat.endian = raw->endian;
-  TRY(volume_add_file(volume, path, err));
-  return flat_prepare(volume, "raw", "--raw-shape and --raw-type", err);
+/* MATLAB puts a block of its own before the HDF5 signature. */
+enum { USER_BLOCK_BYTES = 512, START_BYTES = USER_BLOCK_BYTES + 8 };
+
+static bool starts_with(const char *start, const char *magic) {
+  return !memcmp(start, magic, strlen(magic));
+}
+
+/* `stated` says that the user describes the file as raw, which outweighs the weakest signs. */
+static Format format_of(const char *path, const char start[START_BYTES], bool stated) {
+  if (!memcmp(start, "II*", 4) || !memcmp(start, "MM\0*", 4) || !memcmp(start, "II+", 4) ||
+      !memcmp(start, "MM\0+", 4))
+    return dicom_has_magic(start) ? FORMAT_DICOM : FORMAT_TIFF; /* a DICOM preamble may pose as a TIFF */
+  if (starts_with(start, "NRRD") || has_extension(path, ".nrrd") || has_extension(path, ".nhdr"))
+    return FORMAT_NRRD;
+  if (has_extension(path, ".mhd") || has_extension(path, ".mha")) return FORMAT_METAIMAGE;
+  if (starts_with(start, "# AmiraMesh") || starts_with(start, "# Avizo")) return FORMAT_AMIRA;
+  if (starts_with(start, "\x93NUMPY")) return FORMAT_NPY;
+  if (starts_with(start, "\x89HDF\r\n") || starts_with(start + USER_BLOCK_BYTES, "\x89HDF\r\n"))
+    return FORMAT_HDF5;
+  if (has_extension(path, ".vgi") || has_extension(path, ".pcr")) return FORMAT_VOL;
+  if (stated) return FORMAT_RAW;
+  if (has_extension(path, ".vol")) return vol_has_header(path) ? FORMAT_VOL : FORMAT_RAW;
+  if (has_extension(path, ".raw")) return FORMAT_RAW;
+  if (dicom_has_magic(start) || has_extension(path, ".dcm")) return FORMAT_DICOM;
+  return picture_has_magic(start) ? FORMAT_PICTURE : FORMAT_RAW;
+}
+
+/* Files that users bring and that are not read here. */
+static Status refuse_foreign(const char *path, const char start[START_BYTES], Error *err) {
+  const char *advice = starts_with(start, "PK\3\4")
+                           ? "a zip archive; unzip it and give the volume or the folder of slices inside"
+                       : starts_with(start, "CDF\1") || starts_with(start, "CDF\2")
+                           ? "a classic netCDF file; convert it with nccopy -k netCDF-4"
+                       : starts_with(start, "version https://git-lfs")
+                           ? "a Git LFS pointer, not the scan itself; fetch the scan with git lfs pull"
+                       : has_extension(path, ".log") || has_extension(path, ".xtekct")
+                           ? "a log, not the scan itself; give the folder of the slices"
+                           : NULL;
+  return advice ? error_set(err, STATUS_INPUT, "%s is %s", path, advice) : STATUS_OK;
 }
 
 static Status open_any(Volume *volume, const char *path, const RawLayout *raw, Messages *messages,
@@ -59,24 +87,44 @@ static Status open_any(Volume *volume, const char *path, const RawLayout *raw, M
   if (!folder && !S_ISREG(entry.st_mode))
     return error_set(err, STATUS_INPUT, "%s is a pipe or a device; give a file or a folder", path);
   if (!folder && entry.st_size == 0) return error_set(err, STATUS_INPUT, "%s is empty", path);
-  char start[32] = "";
+  char start[START_BYTES] = "";
   if (!folder) TRY(file_read_start(path, start, sizeof start, &(size_t){0}, err));
-  const bool tiff = !memcmp(start, "II*", 4) || !memcmp(start, "MM\0*", 4) || !memcmp(start, "II+", 4) ||
-                    !memcmp(start, "MM\0+", 4);
-  const bool nrrd = !memcmp(start, "NRRD", 4) || has_extension(path, ".nrrd") || has_extension(path, ".nhdr");
-  const bool meta = has_extension(path, ".mhd") || has_extension(path, ".mha");
   const bool stated = raw->size[0] != 0 || raw->type != SCALAR_UNSTATED || raw->endian != ENDIAN_UNSTATED;
-  if (stated && (folder || tiff || nrrd || meta))
+  const Format format = folder ? FORMAT_FOLDER : format_of(path, start, stated);
+  if (stated && format != FORMAT_RAW)
     return error_set(err, STATUS_INPUT,
                      "%s is not a raw file; leave out --raw-shape, --raw-type and --raw-endian", path);
-  if (folder) return tiff_folder_open(volume, path, messages, err);
-  if (tiff) return tiff_stack_open(volume, path, messages, err);
-  if (nrrd) return nrrd_open(volume, path, err);
-  if (meta) return metaimage_open(volume, path, messages, err);
-  for (size_t i = 0; !stated && i < sizeof FOREIGN / sizeof *FOREIGN; i++)
-    if (!memcmp(start, FOREIGN[i].magic, strlen(FOREIGN[i].magic)))
-      return error_set(err, STATUS_INPUT, "%s is %s", path, FOREIGN[i].advice);
-  return open_raw(volume, path, raw, entry.st_size, err);
+  if (*raw->dataset && format != FORMAT_HDF5)
+    return error_set(err, STATUS_INPUT, "%s is not an HDF5 file; leave out --dataset", path);
+  switch (format) {
+    case FORMAT_FOLDER:
+      return folder_open(volume, path, messages, err);
+    case FORMAT_TIFF:
+      return tiff_stack_open(volume, path, messages, err);
+    case FORMAT_NRRD:
+      return nrrd_open(volume, path, err);
+    case FORMAT_METAIMAGE:
+      return metaimage_open(volume, path, messages, err);
+    case FORMAT_AMIRA:
+      return amira_open(volume, path, err);
+    case FORMAT_NPY:
+      return npy_open(volume, path, err);
+    case FORMAT_HDF5:
+      return hdf5_open(volume, path, raw->dataset, err);
+    case FORMAT_VOL:
+      return vol_open(volume, path, err);
+    case FORMAT_DICOM:
+      TRY(volume_add_file(volume, path, err));
+      return dicom_open(volume, path, messages, err);
+    case FORMAT_PICTURE:
+      TRY(volume_add_file(volume, path, err));
+      return picture_describe_slices(volume, messages, err);
+    case FORMAT_RAW:
+      break;
+  }
+  if (!stated) TRY(refuse_foreign(path, start, err));
+  const bool gzip = starts_with(start, "\x1f\x8b\x08") && (!stated || has_extension(path, ".gz"));
+  return raw_open(volume, path, *raw, entry.st_size, gzip, messages, err);
 }
 
 Status volume_open(const char *path, const RawLayout *raw, Volume **out, Messages *messages, Error *err) {
@@ -90,7 +138,7 @@ Status volume_open(const char *path, const RawLayout *raw, Volume **out, Message
 }
 
 Status volume_wrap(const VolumeArray *array, Volume **out, Error *err) {
-  Volume volume = {.array = NULL};
+  Volume volume = {.reader = READ_ARRAY};
   *out = NULL;
   TRY(array_open(&volume, array, err));
   if (!(*out = malloc(sizeof volume))) return error_memory(err, "the volume");
@@ -102,7 +150,11 @@ void volume_close(Volume *volume) {
   if (!volume) return;
   for (int64_t i = 0; i < volume->file_count; i++) free(volume->files[i]);
   free(volume->files);
+  free(volume->scanner_header);
+  free(volume->starts);
   free(volume->directories);
+  hdf5_close(volume->dataset);
+  if (volume->mapping) munmap(volume->mapping, volume->mapped_bytes);
   free(volume);
 }
 
@@ -111,6 +163,7 @@ const VolumeInfo *volume_info(const Volume *volume) {
 }
 
 const char *volume_file(const Volume *volume, int64_t index) {
+  if (volume->scanner_header && index-- == 0) return volume->scanner_header;
   return index < volume->file_count ? volume->files[index] : NULL;
 }
 
@@ -129,10 +182,18 @@ void volume_reader_destroy(VolumeReader *reader) {
 }
 
 Status volume_read(VolumeReader *reader, const Box *box, int64_t z, void *samples, Error *err) {
-  if (reader->volume->array) {
-    array_read(reader->volume->array, box, z, samples);
-    return STATUS_OK;
+  const Volume *volume = reader->volume;
+  switch (volume->reader) {
+    case READ_TIFF:
+      return tiff_read(&reader->tiff, volume, box, z, samples, err);
+    case READ_FLAT:
+      return flat_read(&reader->flat, volume, box, z, samples, err);
+    case READ_PICTURE:
+      return picture_read(volume, box, z, samples, err);
+    case READ_HDF5:
+      return hdf5_read(volume, box, z, samples, err);
+    case READ_ARRAY:
+      array_read(&volume->array, box, z, samples);
   }
-  return reader->volume->is_flat ? flat_read(&reader->flat, reader->volume, box, z, samples, err)
-                                 : tiff_read(&reader->tiff, reader->volume, box, z, samples, err);
+  return STATUS_OK;
 }

@@ -1,5 +1,5 @@
-/* A stack of grey slices: a TIFF, a folder of TIFF slices, MetaImage, NRRD, a raw file or an array. Samples
- * are handed over as stored, with no inversion, palette look-up or scaling. */
+/* A stack of grey slices, from a file or a folder (docs/reference/formats.md) or from an array. Samples are
+ * handed over as stored, with no inversion or scaling. */
 #pragma once
 
 #include "base/messages.h"
@@ -15,7 +15,8 @@ void volume_close(Volume *volume);
 
 const VolumeInfo *volume_info(const Volume *volume);
 
-/* The files that hold the samples, counted from 0; NULL past the last. */
+/* The scanner's header, if one was used, and then the files that hold the samples. They count from 0, with
+ * NULL past the last. */
 const char *volume_file(const Volume *volume, int64_t index);
 
 /* A reader serves one thread at a time; a volume may have many. */
@@ -23,5 +24,5 @@ Status volume_reader_create(const Volume *volume, VolumeReader **out, Error *err
 void volume_reader_destroy(VolumeReader *reader);
 
 /* Reads the x and y ranges of `box`, which lie within the volume, from slice z into `samples`, row after row
- * with no padding. Only the rows, strips or tiles that meet the box are read. */
+ * with no padding. Where the format allows, only what meets the box is read. */
 Status volume_read(VolumeReader *reader, const Box *box, int64_t z, void *samples, Error *err);

@@ -17,7 +17,8 @@ Status array_open(Volume *volume, const VolumeArray *array, Error *err) {
     info->size[axis] = array->size[axis];
   }
   const char *names[] = {SCALAR_NAMES[array->type], [ARRAY_BOOL] = "bool", [ARRAY_HALF] = "float16"};
-  volume->array = array;
+  volume->reader = READ_ARRAY;
+  volume->array = *array;
   info->type = handed_type(array);
   snprintf(info->stored, sizeof info->stored, "%s", names[array->coding]);
   snprintf(info->format, sizeof info->format, "array");

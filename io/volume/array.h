@@ -1,4 +1,4 @@
-/* Reads the slices of an array in the caller's memory. */
+/* Reads the slices of an array in memory. */
 #pragma once
 
 #include "io/volume/source.h"

@@ -34,25 +34,22 @@ static Status check_length(const Volume *volume, const char *path, const char *a
 
 Status flat_prepare(Volume *volume, const char *format, const char *authority, Error *err) {
   VolumeInfo *info = &volume->info;
-  for (int axis = 0; axis < 3; axis++)
-    if (info->size[axis] < 1 || info->size[axis] > SIDE_LIMIT)
-      return error_set(err, STATUS_INPUT, "by %s, %s has %" PRId64 " voxels along %c; the range is 1 to %d",
-                       authority, volume->files[0], info->size[axis], "xyz"[axis], SIDE_LIMIT);
-  if (info->size[0] * info->size[1] * info->size[2] > INT64_MAX / 16)
-    return error_set(err, STATUS_INPUT, "by %s, %s is larger than any file can be", authority,
-                     volume->files[0]);
+  TRY(volume_check_size(volume, authority, err));
   for (int64_t i = 0; i < volume->file_count; i++)
     TRY(check_length(volume, volume->files[i], authority, err));
-  volume->is_flat = true;
+  volume->reader = READ_FLAT;
   info->sequential = volume->flat.compressed && volume->file_count == 1;
   snprintf(info->stored, sizeof info->stored, "%s", SCALAR_NAMES[info->type]);
-  snprintf(info->format, sizeof info->format, "%s%s", format, volume->flat.compressed ? ", Deflate" : "");
+  snprintf(info->format, sizeof info->format, "%s%s", format,
+           volume->flat.run_bytes    ? ", run-length"
+           : volume->flat.compressed ? ", Deflate"
+                                     : "");
   return STATUS_OK;
 }
 
 void flat_reader_release(FlatReader *reader) {
   if (reader->file) fclose(reader->file);
-  if (reader->inflating) inflateEnd(&reader->stream);
+  if (reader->inflating && !reader->has_runs) inflateEnd(&reader->stream);
   reader->file = NULL;
   reader->inflating = false;
 }
@@ -69,7 +66,10 @@ static Status reopen(FlatReader *reader, const Volume *volume, int64_t index, Er
   if (!flat->compressed) return STATUS_OK;
   reader->stream = (z_stream){0};
   reader->inflated = 0;
-  reader->inflating = inflateInit2(&reader->stream, MAX_WBITS + 32) == Z_OK; /* 32: gzip or zlib */
+  reader->has_runs = flat->run_bytes > 0;
+  reader->runs = (RunLength){.unread = flat->run_bytes};
+  reader->inflating =
+      reader->has_runs || inflateInit2(&reader->stream, MAX_WBITS + 32) == Z_OK; /* 32: gzip or zlib */
   return reader->inflating ? STATUS_OK : error_memory(err, "decompression");
 }
 
@@ -80,8 +80,17 @@ static Status truncated(const char *path, Error *err) {
                    path);
 }
 
+static Status expand_some(FlatReader *reader, const char *path, uint8_t *bytes, int64_t count, Error *err) {
+  const int64_t got = run_length_read(&reader->runs, reader->file, bytes, count);
+  if (got < 0) return ferror(reader->file) ? read_error(path, errno, err) : truncated(path, err);
+  reader->inflated += got;
+  reader->ended = run_length_ended(&reader->runs);
+  return STATUS_OK;
+}
+
 /* One call of inflate, for at most `count` bytes. A gzip file may be several streams in a row. */
 static Status inflate_some(FlatReader *reader, const char *path, uint8_t *bytes, int64_t count, Error *err) {
+  if (reader->has_runs) return expand_some(reader, path, bytes, count, err);
   z_stream *stream = &reader->stream;
   if (stream->avail_in == 0) {
     stream->next_in = reader->input;
@@ -138,12 +147,25 @@ static Status read_span(FlatReader *reader, const char *path, int64_t position, 
   return STATUS_OK;
 }
 
+/* Clears the unused high bits of each sample, or fills them with its sign. */
+static void keep_low_bits(ScalarType type, int bits, void *samples, int64_t count) {
+  const uint32_t mask = (1U << bits) - 1, sign = scalar_lowest(type) < 0 ? 1U << (bits - 1) : 0;
+  const size_t bytes = scalar_bytes(type);
+  uint8_t *one = samples;
+  uint16_t *two = samples;
+  uint32_t *four = samples;
+  for (int64_t i = 0; bytes == 1 && i < count; i++) one[i] = (uint8_t)(((one[i] & mask) ^ sign) - sign);
+  for (int64_t i = 0; bytes == 2 && i < count; i++) two[i] = (uint16_t)(((two[i] & mask) ^ sign) - sign);
+  for (int64_t i = 0; bytes == 4 && i < count; i++) four[i] = ((four[i] & mask) ^ sign) - sign;
+}
+
 static Status read_slice(FlatReader *reader, const Volume *volume, const Box *box, int64_t z,
                          uint8_t *samples, Error *err) {
   const int64_t *size = volume->info.size, bytes = (int64_t)scalar_bytes(volume->info.type);
   const int64_t index = volume->file_count > 1 ? z : 0, slice = z - index;
   const int64_t width = box->end[0] - box->begin[0], height = box->end[1] - box->begin[1];
-  const int64_t first = ((slice * size[1] + box->begin[1]) * size[0] + box->begin[0]) * bytes;
+  const int64_t first = (volume->starts ? volume->starts[z] : slice * size[1] * size[0] * bytes) +
+                        (box->begin[1] * size[0] + box->begin[0]) * bytes;
   const char *path = volume->files[index];
   if (!reader->file || reader->file_index != index ||
       (reader->inflating && reader->inflated > reader->start + first))
@@ -156,6 +178,7 @@ static Status read_slice(FlatReader *reader, const Volume *volume, const Box *bo
     TRY(inflate_finish(reader, path, reader->start + bytes_per_file(volume), err));
   if (volume->flat.endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ENDIAN_LITTLE : ENDIAN_BIG))
     scalars_swap(volume->info.type, samples, width * height);
+  if (volume->flat.bits) keep_low_bits(volume->info.type, volume->flat.bits, samples, width * height);
   return STATUS_OK;
 }
 

@@ -1,9 +1,11 @@
-/* Slices stored end to end: raw files, the data of MetaImage and NRRD, and ImageJ's one-directory stacks. */
+/* Slices stored row after row: raw files, the data that follows a header, and ImageJ's one-directory stacks.
+ */
 #pragma once
 
 #include <stdio.h>
 #include <zlib.h>
 
+#include "io/volume/run_length.h"
 #include "io/volume/source.h"
 
 /* Zero-initialise before use. */
@@ -11,8 +13,9 @@ typedef struct {
   FILE *file;
   int64_t file_index;
   int64_t start; /* of the samples, in the file or in its decompressed stream */
-  bool inflating;
+  bool inflating, has_runs;
   z_stream stream;
+  RunLength runs;
   int64_t inflated; /* bytes that the stream has given so far */
   bool ended;       /* the last of them ended a stream, whose checksum held */
   uint8_t input[1 << 16];

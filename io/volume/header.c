@@ -13,9 +13,11 @@
 #include "io/paths.h"
 #include "io/text_file.h"
 
-static Status load(Header *header, Error *err) {
+Status header_load(Header *header, const char *path, Error *err) {
+  *header = (Header){.path = path, .text = calloc(HEADER_BYTE_LIMIT + 1, 1)};
+  if (!header->text) return error_memory(err, "the header");
   size_t length = 0;
-  TRY(file_read_start(header->path, header->text, HEADER_BYTE_LIMIT, &length, err));
+  TRY(file_read_start(path, header->text, HEADER_BYTE_LIMIT, &length, err));
   header->length = (int64_t)length;
   if (!memcmp(header->text, "\xef\xbb\xbf", 3)) header->position = 3; /* a byte order mark */
   return STATUS_OK;
@@ -23,9 +25,9 @@ static Status load(Header *header, Error *err) {
 
 Status header_open(Volume *volume, const char *path, Status (*parse)(Header *, Volume *, Error *),
                    Messages *messages, Error *err) {
-  Header header = {.path = path, .messages = messages, .text = calloc(HEADER_BYTE_LIMIT + 1, 1)};
-  if (!header.text) return error_memory(err, "the header");
-  Status status = load(&header, err);
+  Header header;
+  Status status = header_load(&header, path, err);
+  header.messages = messages;
   if (status == STATUS_OK) status = parse(&header, volume, err);
   free(header.text);
   return status;
@@ -58,7 +60,7 @@ Status header_next_line(Header *header, char **line, Error *err) {
   return STATUS_OK;
 }
 
-static bool same_key(const char *a, const char *b) {
+bool header_same_key(const char *a, const char *b) {
   for (;; a++, b++) {
     while (isspace((unsigned char)*a)) a++;
     while (isspace((unsigned char)*b)) b++;
@@ -69,7 +71,7 @@ static bool same_key(const char *a, const char *b) {
 
 const char *header_get(const Header *header, const char *key, const char *absent) {
   for (int i = 0; i < header->field_count; i++)
-    if (same_key(header->fields[i].key, key)) return header->fields[i].value;
+    if (header_same_key(header->fields[i].key, key)) return header->fields[i].value;
   return absent;
 }
 
@@ -80,7 +82,7 @@ Status header_add(Header *header, char *line, char separator, Error *err) {
                      header->line, header->path, line, separator == '=' ? " =" : ":");
   *middle = '\0';
   const char *key = trim(line), *value = trim(middle + 1), *earlier = header_get(header, key, value);
-  if (strcmp(earlier, value) != 0 && !same_key(key, "Comment"))
+  if (strcmp(earlier, value) != 0 && !header_same_key(key, "Comment"))
     return error_set(err, STATUS_INPUT, "%s gives %.60s twice, as '%.60s' and '%.60s'; keep one",
                      header->path, key, earlier, value);
   if (header->field_count == HEADER_FIELD_LIMIT)
@@ -128,7 +130,7 @@ Status header_type(const Header *header, const char *key, const TypeName *names,
                    Error *err) {
   for (const TypeName *known = names; known->name; known++) {
     *type = known->type;
-    if (same_key(known->name, header_get(header, key, ""))) return STATUS_OK;
+    if (header_same_key(known->name, header_get(header, key, ""))) return STATUS_OK;
   }
   char expected[96];
   snprintf(expected, sizeof expected, "a type of integer or float, such as %s", names->name);
@@ -204,16 +206,4 @@ Status header_check_angles(const Header *header, const char *key, const double d
                        header->path, key, "xyz"[axis], "yzx"[axis], acos(clamp(cosine, -1, 1)) * 180 / M_PI);
   }
   return STATUS_OK;
-}
-
-void header_set_spacing(VolumeInfo *info, const double spacing[3], const double edges_m[3],
-                        const char *origin) {
-  const bool scaled = isnormal(edges_m[0]) && isnormal(edges_m[1]);
-  double *kept = scaled ? info->voxel_m : info->bare_spacing;
-  const double *given = scaled ? edges_m : spacing;
-  for (int axis = 0; axis < 3; axis++) kept[axis] = isnormal(given[axis]) ? fabs(given[axis]) : 0;
-  if (scaled) snprintf(info->voxel_origin, sizeof info->voxel_origin, "%s", origin);
-  else
-    snprintf(info->voxel_remark, sizeof info->voxel_remark,
-             "its header gives a spacing of %g x %g x %g with no unit", kept[0], kept[1], kept[2]);
 }

@@ -1,4 +1,4 @@
-/* The text headers of MetaImage and NRRD: lines of a key, a separator and a value. */
+/* The text headers of MetaImage, NRRD and scanners: lines of a key, a separator and a value. */
 #pragma once
 
 #include "io/volume/source.h"
@@ -23,7 +23,10 @@ typedef struct {
   ScalarType type;
 } TypeName;
 
-/* Loads the start of `path`, and has `parse` fill in the volume from it. */
+/* Loads the start of `path`. The caller frees header->text, after a failure too. */
+Status header_load(Header *header, const char *path, Error *err);
+
+/* Loads it, and has `parse` fill in the volume from it. */
 Status header_open(Volume *volume, const char *path, Status (*parse)(Header *, Volume *, Error *),
                    Messages *messages, Error *err);
 
@@ -33,7 +36,10 @@ Status header_next_line(Header *header, char **line, Error *err);
 /* Keeps a line as a field. A key that comes twice must have the same value. */
 Status header_add(Header *header, char *line, char separator, Error *err);
 
-/* The value of a key, matched whatever its case and spaces, or `absent`. */
+/* Keys match whatever their case and spaces. */
+bool header_same_key(const char *a, const char *b);
+
+/* The value of a key, or `absent`. */
 const char *header_get(const Header *header, const char *key, const char *absent);
 
 /* The error for a field that is missing or wrong; `expected` completes "it should be ...". */
@@ -64,7 +70,3 @@ Status header_attach(const Header *header, Volume *volume, Error *err);
 
 /* Refuses the directions of the grid's axes, which `key` gives, unless they are at right angles. */
 Status header_check_angles(const Header *header, const char *key, const double directions[9], Error *err);
-
-/* Records the voxel's edges. Without those along x and y, it records the spacings as having no unit. */
-void header_set_spacing(VolumeInfo *info, const double spacing[3], const double edges_m[3],
-                        const char *origin);

@@ -6,11 +6,11 @@
 
 typedef enum { ENDIAN_UNSTATED, ENDIAN_LITTLE, ENDIAN_BIG } Endian;
 
-/* What a file with no header holds. All zero for a file that describes itself. */
+/* What a file leaves for its user to say. All zero for one that describes itself. */
 typedef struct {
   int64_t size[3];   /* --raw-shape */
   ScalarType type;   /* --raw-type */
-  Endian endian;     /* --raw-endian; required past 8 bits */
+  Endian endian;     /* --raw-endian */
   char dataset[256]; /* --dataset */
 } RawLayout;
 
@@ -37,9 +37,9 @@ typedef struct {
   char format[96];   /* such as "TIFF, LZW" or "folder of TIFF slices" */
   double voxel_m[3]; /* 0 along an axis for which the file gives no length, or only a placeholder */
   /* Where voxel_m comes from, such as "ImageJ metadata"; empty if it is all zero. */
-  char voxel_origin[32];
+  char voxel_origin[70];
   /* Why voxel_m is incomplete, such as "its header gives a spacing of 5 with no unit"; may be empty. */
-  char voxel_remark[160];
+  char voxel_remark[400];
   double bare_spacing[3];  /* spacings that a header gives with no unit, which still fix the ratios; or 0 */
   Calibration calibration; /* stated by the file, and not applied */
   bool sequential;         /* one compressed stream: only one reader, going forwards, is quick */

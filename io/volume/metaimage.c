@@ -82,7 +82,7 @@ static Status read_spacing(const Header *header, VolumeInfo *info, Error *err) {
   double spacing[3] = {0}, factor = 0, directions[9];
   if (!unit_lookup(header_get(header, "DistanceUnits", ""), DIMENSION_LENGTH, &factor)) factor = 0;
   if (header_numbers(text, 3, spacing) >= 2)
-    header_set_spacing(info, spacing,
+    volume_set_spacing(info, spacing,
                        (double[]){spacing[0] * factor, spacing[1] * factor, spacing[2] * factor},
                        "MetaImage header");
   else if (*text)

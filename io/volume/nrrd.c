@@ -123,7 +123,7 @@ static Status read_spacing(const Header *header, VolumeInfo *info, Error *err) {
     if (directions) spacing[axis] = hypot(spacing[axis], vectors[i]);
     edges_m[axis] = hypot(edges_m[axis], vectors_m[i]);
   }
-  header_set_spacing(info, spacing, edges_m, "NRRD header");
+  volume_set_spacing(info, spacing, edges_m, "NRRD header");
   return header_check_angles(header, "space directions", info->voxel_m[2] > 0 ? vectors_m : vectors, err);
 }
 

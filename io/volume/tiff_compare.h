@@ -1,4 +1,4 @@
-/* Holds each page of a stack, or slice of a folder, against the first. */
+/* Holds the tags of each TIFF page against those of the first. */
 #pragma once
 
 #include "io/volume/tiff_directory.h"

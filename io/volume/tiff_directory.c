@@ -182,8 +182,8 @@ Status tiff_format(TIFF *tiff, const char *path, TiffFormat *format, Error *err)
         path, format->compression);
   TRY(check_predictor(tiff, path, format->compression, err));
   format->look =
-      (TiffLook){format->photometric == PHOTOMETRIC_MINISWHITE,
-                 short_tag(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
-                 format->photometric == PHOTOMETRIC_PALETTE ? palette_checksum(tiff, format->bits) : 0};
+      (SliceLook){format->photometric == PHOTOMETRIC_MINISWHITE,
+                  short_tag(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
+                  format->photometric == PHOTOMETRIC_PALETTE ? palette_checksum(tiff, format->bits) : 0};
   return count_colours(tiff, path, format, err);
 }

@@ -10,7 +10,7 @@ typedef struct {
   uint16_t bits, samples, photometric, compression;
   bool is_signed, is_float, planar;
   int colours; /* the leading samples of a pixel, which must agree; the others are alpha */
-  TiffLook look;
+  SliceLook look;
   ScalarType type;
   char stored[24];
 } TiffFormat;

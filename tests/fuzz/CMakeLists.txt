@@ -16,7 +16,7 @@ add_library(fuzzed STATIC EXCLUDE_FROM_ALL ${parsers})
 target_compile_options(fuzzed PUBLIC -O1 -g1 -ffunction-sections -fdata-sections -fsanitize=fuzzer-no-link,address,undefined
                        -fno-sanitize-recover=all)
 target_link_options(fuzzed PUBLIC -fsanitize=fuzzer,address,undefined LINKER:--gc-sections,-z,start-stop-gc)
-target_link_libraries(fuzzed PUBLIC PkgConfig::FORMATS ${CSV_LIBRARY} ${INIH_LIBRARY} m)
+target_link_libraries(fuzzed PUBLIC PkgConfig::FORMATS PkgConfig::HDF5 ${CSV_LIBRARY} ${INIH_LIBRARY} m)
 set_target_properties(fuzzed PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # clang-tidy would see each source twice
 
 add_custom_target(fuzzers)
