@@ -176,8 +176,8 @@ static Status describe(Volume *volume, const char *path, const char *name, Error
   if (lies_elsewhere(dataset->data))
     return error_set(
         err, STATUS_INPUT,
-        "%s keeps the values of '%s' in other files, which are not read; copy them in with h5repack -l CONTI",
-        path, name);
+        "%s keeps the values of '%s' in other files, which are not read; save the volume in one file", path,
+        name);
   const Axes *axes = &dataset->axes;
   dataset->axes = axes_of(dataset->data);
   if (axes->count != 2 && axes->count != 3)

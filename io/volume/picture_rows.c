@@ -64,6 +64,11 @@ Status picture_put_row(const Picture *picture, int64_t y, const uint8_t *row, Er
   const int bits = picture->bits, stride = picture->samples_per_pixel, first = picture->first_colour,
             colours = picture->colours, entries = picture->palette_length;
   uint8_t *out = (uint8_t *)picture->samples + (y - begin[1]) * width * (bits == 16 ? 2 : 1);
+  if (bits == 8 && stride == 1 && (entries == 0 || entries == 256)) { /* as scanners write */
+    memcpy(out, row + begin[0], (size_t)width);
+    for (int64_t i = 0; entries && i < width; i++) out[i] = picture->values[out[i]];
+    return STATUS_OK;
+  }
   for (int64_t i = 0, x = begin[0]; i < width; i++, x++) {
     const int value = fetch(row, x * stride + first, bits);
     for (int c = 1; c < colours; c++)

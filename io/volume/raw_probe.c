@@ -70,7 +70,10 @@ static Status find_endian(Probe *probe, Volume *volume, Messages *messages, Erro
 static Status check_shape(const Probe *probe, const Volume *volume, Error *err) {
   const int64_t *size = volume->info.size;
   const double stated = roughness(probe, size[0]);
-  if (stated < 0.4 || roughness(probe, size[2]) > 0.6 * stated) return STATUS_OK;
+  /* Voxels that lie well within one row are alike if the pores run along x, so only noise counts against it.
+   */
+  if (4 * size[2] < 3 * size[0] && stated < 0.4) return STATUS_OK;
+  if (roughness(probe, size[2]) >= 0.6 * stated) return STATUS_OK;
   return error_set(err, STATUS_INPUT,
                    "the rows of %s look %" PRId64 " voxels long, not %" PRId64
                    ", so its name may give z first; give --raw-shape %" PRId64 ",%" PRId64 ",%" PRId64

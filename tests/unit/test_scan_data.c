@@ -75,8 +75,10 @@ static void test_scans(void **state) {
     assert_int_equal(mask_count(scan.medium.pore), files[i].at_most);
     assert_true(scan.file.voxel_m[0] == 0);
     for (int n = 0; n < test_messages.count; n++)
-      CHECK_THAT(test_messages.items[n].level == LEVEL_NOTICE, "%s: %s", files[i].name,
-                 test_messages.items[n].text);
+      CHECK_THAT(test_messages.items[n].level == LEVEL_NOTICE ||
+                     !strcmp(test_messages.items[n].code,
+                             "threshold_far"), /* the bone's published threshold is low */
+                 "%s: %s", files[i].name, test_messages.items[n].text);
     scan_release(&scan);
   }
   check_scan_refused(shared_path("data/rock/imperial/berea.zip"), scan_defaults(), "unzip");
