@@ -117,7 +117,7 @@ static bool has_long_length(const uint8_t type[2]) {
 }
 
 static Status next_element(Parser *parser, bool implicit, Element *element, Error *err) {
-  uint8_t head[12];
+  uint8_t head[12] = {0};
   TRY(take(parser, head, 8, err));
   const uint32_t group = little_endian(head, 2);
   if (!parser->past_meta && group != GROUP_META) TRY(follow_syntax(parser, err));
@@ -197,7 +197,7 @@ static Status read_element(Parser *parser, Element element, DicomFile *dicom, Er
 
 static Status parse(Parser *parser, DicomFile *dicom, Error *err) {
   struct stat entry;
-  char start[DICOM_MAGIC_BYTES];
+  char start[DICOM_MAGIC_BYTES] = "";
   if (fstat(fileno(parser->file), &entry) != 0) return read_error(parser->path, errno, err);
   parser->left = entry.st_size;
   TRY(take(parser, start, sizeof start, err));

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   const char *path; /* of the folder, or the one file */
+  const char *first_path;
   DicomFile first;
   Frame *frames;
   int64_t count, capacity, files;
@@ -72,6 +73,7 @@ static Status add_frames(Series *series, Volume *volume, int64_t index, const Di
                          Messages *messages, Error *err) {
   char *path = volume->files[index];
   if (series->files++ == 0) {
+    series->first_path = path;
     series->first = *dicom;
     TRY(describe(volume, dicom, path, messages, err));
   }
@@ -80,7 +82,7 @@ static Status add_frames(Series *series, Volume *volume, int64_t index, const Di
     return error_set(err, STATUS_INPUT,
                      "%s and %s differ in their %s, so they are not of one volume; move the series that is "
                      "wanted to a folder of its own",
-                     series->frames[0].path, path, difference);
+                     series->first_path, path, difference);
   const int64_t frame_bytes =
       volume->info.size[0] * volume->info.size[1] * (int64_t)scalar_bytes(volume->info.type);
   const int64_t frames = (int64_t)clamp(number_or(dicom, DICOM_FRAMES, 1), 1, SIDE_LIMIT + 1);

@@ -30,12 +30,13 @@ bool picture_has_magic(const char start[PICTURE_MAGIC_BYTES]) {
 static Status decode(Picture *picture, const Codec **codec, Error *err) {
   char start[PICTURE_MAGIC_BYTES];
   errno = 0;
-  *codec = fread(start, sizeof start, 1, picture->file) == 1 ? codec_of(start) : NULL;
-  if (!*codec || fseeko(picture->file, 0, SEEK_SET) != 0)
+  const Codec *found = fread(start, sizeof start, 1, picture->file) == 1 ? codec_of(start) : NULL;
+  if (!found || fseeko(picture->file, 0, SEEK_SET) != 0)
     return picture_damaged(picture, "it does not start as a BMP, PNG or JPEG file does", err);
-  if (picture->volume && (*codec)->name != picture->volume->codec)
+  *codec = found;
+  if (picture->volume && found->name != picture->volume->codec)
     return slice_refuse(picture->volume, picture->z, "is in another format than the first", err);
-  return (*codec)->decode(picture, err);
+  return found->decode(picture, err);
 }
 
 static Status load(Picture *picture, const Codec **codec, Error *err) {

@@ -69,11 +69,10 @@ static Status find_endian(Probe *probe, Volume *volume, Messages *messages, Erro
 /* NumPy's users write a shape the other way round, which passes the check of the length. */
 static Status check_shape(const Probe *probe, const Volume *volume, Error *err) {
   const int64_t *size = volume->info.size;
-  const double stated = roughness(probe, size[0]);
-  /* Voxels that lie well within one row are alike if the pores run along x, so only noise counts against it.
-   */
-  if (4 * size[2] < 3 * size[0] && stated < 0.4) return STATUS_OK;
-  if (roughness(probe, size[2]) >= 0.6 * stated) return STATUS_OK;
+  /* Pores that run along x also make distant voxels alike, but not more so than those half as far. */
+  const double turned = roughness(probe, size[2]);
+  if (turned >= 0.85 * roughness(probe, size[0]) || turned >= 0.7 * roughness(probe, size[2] / 2))
+    return STATUS_OK;
   return error_set(err, STATUS_INPUT,
                    "the rows of %s look %" PRId64 " voxels long, not %" PRId64
                    ", so its name may give z first; give --raw-shape %" PRId64 ",%" PRId64 ",%" PRId64
@@ -84,7 +83,7 @@ static Status check_shape(const Probe *probe, const Volume *volume, Error *err) 
 Status raw_probe(Volume *volume, bool doubt_shape, Messages *messages, Error *err) {
   const int64_t *size = volume->info.size;
   const bool doubt_endian = !volume->flat.endian && scalar_bytes(volume->info.type) > 1;
-  doubt_shape &= size[0] != size[2] && size[2] >= 8; /* voxels that are closer along x are alike anyway */
+  doubt_shape &= size[0] != size[2] && size[2] >= 8; /* shorter rows leave too little to compare */
   if (!doubt_endian && !doubt_shape) return STATUS_OK;
   if (doubt_endian) volume->flat.endian = ENDIAN_LITTLE;
   Probe probe = {.count = 0};

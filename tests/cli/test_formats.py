@@ -357,6 +357,11 @@ def test_a_raw_name_that_leaves_doubt_is_refused(permea):
     turned = put(permea.folder / "rock_9x10x13_uint8.raw", GREY.tobytes())
     assert "give --raw-shape 13,10,9" in refusal(permea, turned, *SIZE)
     assert np.array_equal(pores(permea, turned, "--raw-shape", "13,10,9", "--threshold", 140), GREY <= 140)
+    long = put(
+        permea.folder / "rock_20x9x10_uint8.raw",
+        np.vstack([GREY.T, GREY.T[::-1]])[:20].transpose(0, 2, 1).tobytes(),
+    )
+    assert "give --raw-shape 10,9,20" in refusal(permea, long, *SIZE)
     assert "give --raw-type" in refusal(permea, raw(permea.folder, GREY, "uint8_from_uint16.raw"), *SIZE)
 
 
