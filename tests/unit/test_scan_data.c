@@ -83,7 +83,7 @@ static void test_scans(void **state) {
   }
   check_scan_refused(shared_path("data/rock/imperial/berea.zip"), scan_defaults(), "unzip");
   const Path cement = shared_path("data/grey/cement/cement_128x128x128.tif");
-  check_scan_refused(cement, scan_defaults(), "Otsu's threshold at 75; give --threshold");
+  check_scan_refused(cement, scan_defaults(), "states no voxel size");
   ScanOptions options = options_with_threshold(0);
   options.threshold_mode = THRESHOLD_NONE;
   options.label_count = 1;
