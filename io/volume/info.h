@@ -37,7 +37,7 @@ typedef struct {
   char format[96];   /* such as "TIFF, LZW" or "folder of TIFF slices" */
   double voxel_m[3]; /* 0 along an axis for which the file gives no length, or only a placeholder */
   /* Where voxel_m comes from, such as "ImageJ metadata"; empty if it is all zero. */
-  char voxel_origin[70];
+  char voxel_origin[54];
   /* Why voxel_m is incomplete, such as "its header gives a spacing of 5 with no unit"; may be empty. */
   char voxel_remark[400];
   double bare_spacing[3];  /* spacings that a header gives with no unit, which still fix the ratios; or 0 */

@@ -69,9 +69,9 @@ static void take(const ScannerHeader *header, VolumeInfo *info, Messages *messag
   static const char *const KINDS[] = {
       [SCANNER_SKYSCAN] = "SkyScan log", "Nikon header", "phoenix header", "VGStudio header"};
   const double *spacing = header->spacing, unit_m = header->unit_m;
-  const bool named = strlen(header->name) <= 52 && g_utf8_validate(header->name, -1, NULL);
+  const bool named = strlen(header->name) <= 37 && g_utf8_validate(header->name, -1, NULL);
   char origin[sizeof info->voxel_origin];
-  snprintf(origin, sizeof origin, "%s%s%.52s", KINDS[header->kind], named ? " " : "",
+  snprintf(origin, sizeof origin, "%s%s%.37s", KINDS[header->kind], named ? " " : "",
            named ? header->name : "");
   *info->voxel_remark = '\0';
   if (header->kind == SCANNER_VGI) volume_set_scale(info, spacing, unit_m, origin);
