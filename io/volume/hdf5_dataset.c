@@ -203,12 +203,14 @@ static Status describe(Volume *volume, const char *path, const char *name, Error
   return status;
 }
 
-/* Locks are off, since many cluster file systems have none. */
+/* Locks are off, since many cluster file systems have none. But a file that this process has open already, as
+ * through h5py, opens only with them on. */
 static Status open_dataset(Volume *volume, const char *path, const char *name, Error *err) {
   Dataset *dataset = volume->dataset;
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
   if (H5Pset_file_locking(access, false, true) >= 0) dataset->file = H5Fopen(path, H5F_ACC_RDONLY, access);
   H5Pclose(access);
+  if (dataset->file < 0) dataset->file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
   dataset->access = H5Pcreate(H5P_DATASET_ACCESS);
   if (dataset->file < 0 || H5Pset_elink_cb(dataset->access, refuse_link, NULL) < 0) return damaged(path, err);
   Search search = {.count = 0};
