@@ -199,6 +199,14 @@
   "the column '%.60s' is copied to the table as a note on the plug, since its cells do not suit the option --%s"
 #define MESSAGE_ROWS_AS_COMMENTS LEVEL_NOTICE, "rows_as_comments", \
   "left out %d row(s) of %s as comments, from line %d on; if # starts a sample's name, put the name in quotes"
+#define MESSAGE_COLUMN_AS_LAB LEVEL_NOTICE, "column_as_lab", \
+  "the column '%.60s' is taken for the laboratory's %s, %s"
+#define MESSAGE_LAB_UNIT_UNCLEAR LEVEL_WARNING, "lab_values_left_out", \
+  "the column '%.60s' is not compared with our %s, since %s"
+#define MESSAGE_LAB_CELLS_LEFT_OUT LEVEL_WARNING, "lab_values_left_out", \
+  "left out %d laboratory value(s), the first at %s"
+#define MESSAGE_EARLIER_NOTES LEVEL_WARNING, "earlier_answer", \
+  "the report in %s still has its earlier note '%.60s'; delete that folder to have it made again"
 #define MESSAGE_EARLIER_ANSWER LEVEL_WARNING, "earlier_answer", "%s still holds the answer of an earlier run"
 
 /* Checkpoints and files */

@@ -1,4 +1,4 @@
-# `cmake --install` gives the components `program` and `common`. A wheel takes the library alone.
+# `cmake --install` gives the components `program` and `common`. A wheel takes the library, and src/api adds the program.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME common)

@@ -5,14 +5,19 @@
 /* A fitted bound is good to about this many voxels. */
 #define DOUBT 0.5
 
-/* Of the body's share of solid: a layer of the surface with less is too open, and so is a patch of it. */
+/* Of the body's share of solid: a layer of the surface with less is too open, and so is a band or a patch of it. */
 #define OPEN_LAYER 0.8
+#define OPEN_BAND 0.6
 #define OPEN_PATCH 0.3
 
-/* A patch is at least this many times the square of a pore with its grain. */
-#define PATCH_AREA 3
+/* A band or a patch counts from this many times the square of a pore with its grain. */
+#define LEAST_AREA 3
 
-enum { PATCH_LIMIT = 3 };
+/* A layer is cut into three bands each way, of which the outer ones have this share of its width. */
+#define OUTER_BAND 0.12
+
+/* The box must hold this share of the prism. */
+#define LEAST_KEPT 0.2
 
 typedef struct {
   const Sketch *sketch;
@@ -33,8 +38,8 @@ static void place_ends(const Sketch *sketch, const Prism *prism, Box *box) {
   for (int high = 0; high < 2; high++) {
     const double *slant = prism->slants[high], lowest = prism->is_round ? 1.15 * hypot(slant[0], slant[1])
                                                                         : fabs(slant[0]) + fabs(slant[1]);
-    reach[high] = fmin(prism->reach[LOW_END + high] - lowest - DOUBT, fmax(longest, prism->half[2] / 2));
-    if (!(longest < prism->half[2])) reach[high] = prism->reach[LOW_END + high] - lowest - DOUBT;
+    reach[high] = prism->reach[LOW_END + high] - lowest - DOUBT;
+    if (longest < prism->half[2]) reach[high] = fmin(reach[high], fmax(longest, prism->half[2] / 2));
   }
   const Box limits = *box;
   box->begin[w] = point_above(sketch, w, prism->centre[2] - reach[0], limits);
@@ -72,54 +77,52 @@ static void place_sides(const Sketch *sketch, const Prism *prism, Box *box) {
   }
 }
 
-/* Counts of all points and of the solid ones, patch by patch. */
+/* Counts of all points and of the solid ones. Index 3 is of the sum over the bands. */
 typedef struct {
-  double points[PATCH_LIMIT * PATCH_LIMIT], solid[PATCH_LIMIT * PATCH_LIMIT];
+  double points[4][4], solid[4][4];
+  double point_area;
 } Patches;
 
-static int patches_along(const Material *material, double length) {
-  return (int)clamp(length / material->spacing / sqrt(PATCH_AREA), 1, PATCH_LIMIT);
+static int band_of(int64_t place, int64_t length) {
+  const double share = ((double)place + 0.5) / (double)length;
+  return (share > OUTER_BAND) + (share > 1 - OUTER_BAND);
 }
 
-static void add_point(const Material *material, const int64_t point[3], int patch, Patches *patches) {
-  patches->points[patch]++;
-  patches->solid[patch] += sketch_at(material->sketch, point) >= MARK_SOLID;
-}
-
-static bool is_open(const Material *material, const Patches *patches, double layer, double patch) {
-  double points = 0, solid = 0;
-  for (int i = 0; i < PATCH_LIMIT * PATCH_LIMIT; i++) {
-    if (patches->solid[i] < patch * material->solid * patches->points[i]) return true;
-    points += patches->points[i], solid += patches->solid[i];
+static void add_point(const Material *material, const int64_t point[3], int row, int column, Patches *patches) {
+  for (int i = 0; i < 4; i++) {
+    patches->points[i / 2 ? 3 : row][i % 2 ? 3 : column]++;
+    patches->solid[i / 2 ? 3 : row][i % 2 ? 3 : column] += sketch_at(material->sketch, point) >= MARK_SOLID;
   }
-  return solid < layer * material->solid * points;
+}
+
+static bool is_open(const Material *material, const Patches *patches) {
+  for (int row = 0; row < 4; row++)
+    for (int column = 0; column < 4; column++) {
+      const int sums = (row == 3) + (column == 3);
+      const double points = patches->points[row][column], least = (double[]){OPEN_PATCH, OPEN_BAND, OPEN_LAYER}[sums];
+      const bool counts = sums == 2 || points * patches->point_area >= LEAST_AREA * pow(material->spacing, 2);
+      if (counts && patches->solid[row][column] < least * material->solid * points) return true;
+    }
+  return false;
 }
 
 static bool is_face_open(const Material *material, Box box, int face) {
-  const int axis = face / 2;
+  const int axis = face / 2, a = (axis + 1) % 3, b = (axis + 2) % 3;
   if (face % 2) box.begin[axis] = box.end[axis] - 1;
   else box.end[axis] = box.begin[axis] + 1;
-  Patches patches = {{0}, {0}};
-  int64_t lengths[3], parts[3];
-  for (int d = 0; d < 3; d++) {
-    lengths[d] = box.end[d] - box.begin[d];
-    parts[d] = patches_along(material, (double)lengths[d] * sketch_pitch(material->sketch, d));
-  }
-  const int a = (axis + 1) % 3, b = (axis + 2) % 3;
+  Patches patches = {.point_area = sketch_pitch(material->sketch, a) * sketch_pitch(material->sketch, b)};
   FOR_POINTS(point, box)
-  add_point(material, point,
-            (int)((point[a] - box.begin[a]) * parts[a] / lengths[a] * PATCH_LIMIT +
-                  (point[b] - box.begin[b]) * parts[b] / lengths[b]),
-            &patches);
-  return is_open(material, &patches, OPEN_LAYER, OPEN_PATCH);
+  add_point(material, point, band_of(point[a] - box.begin[a], box.end[a] - box.begin[a]),
+            band_of(point[b] - box.begin[b], box.end[b] - box.begin[b]), &patches);
+  return is_open(material, &patches);
 }
 
 static double volume_of(Box box) {
   return (double)((box.end[0] - box.begin[0]) * (box.end[1] - box.begin[1]) * (box.end[2] - box.begin[2]));
 }
 
-/* Only the faces that are not the volume's own. Returns the share of the box that is left. */
-static double shave_box(const Material *material, Box *box) {
+/* Only the faces that are not the volume's own. */
+static void shave_box(const Material *material, Box *box) {
   const double volume = volume_of(*box);
   for (bool is_shaved = true; is_shaved && volume_of(*box) > volume / 8;) {
     is_shaved = false;
@@ -131,25 +134,22 @@ static double shave_box(const Material *material, Box *box) {
       is_shaved = true;
     }
   }
-  return volume_of(*box) / volume;
 }
 
 /* The points within a pitch inside a cylinder along z. */
 static Patches ring_of(const Material *material, Box box, const double centre[2], double radius) {
   const Sketch *sketch = material->sketch;
   const int64_t length = box.end[2] - box.begin[2];
-  const int around = patches_along(material, 2 * M_PI * radius),
-            along = patches_along(material, (double)length * sketch_pitch(sketch, 2));
-  Patches patches = {{0}, {0}};
+  Patches patches = {.point_area = sketch_pitch(sketch, 1) * sketch_pitch(sketch, 2)};
   for (int64_t j = 0; j < sketch->count[1]; j++)
     for (int64_t i = 0; i < sketch->count[0]; i++) {
       const double u = (double)i * sketch_pitch(sketch, 0) - centre[0],
                    v = (double)j * sketch_pitch(sketch, 1) - centre[1], depth = radius - sqrt(u * u + v * v);
       if (depth < 0 || depth >= sketch_pitch(sketch, 0)) continue;
-      const int sector = (int)((atan2(v, u) + M_PI) / (2 * M_PI + 1e-9) * around);
+      const int sector = (int)((atan2(v, u) + M_PI) / (2 * M_PI + 1e-9) * 3);
       for (int64_t k = 0; k < length; k++)
         add_point(material, (int64_t[]){i, j, box.begin[2] + k},
-                  sector * PATCH_LIMIT + (int)(k * along / length), &patches);
+                  sector, band_of(k, length), &patches);
     }
   return patches;
 }
@@ -168,8 +168,7 @@ static void straighten(const Material *material, Box box, double blur, Prism *pr
   for (int ring = 0; ring * step < fitted / 4; ring++) {
     const Patches patches = ring_of(material, box, prism->centre, fitted - ring * step);
     const bool is_outermost = *radius - DOUBT < fitted - (ring - 0.5) * step;
-    if (is_outermost ? is_open(material, &patches, OPEN_LAYER, OPEN_PATCH)
-                     : is_open(material, &patches, OPEN_PATCH / 2, 0))
+    if (is_outermost ? is_open(material, &patches) : patches.solid[3][3] < OPEN_PATCH / 2 * material->solid * patches.points[3][3])
       *radius = fitted + DOUBT - (ring + 1) * step;
   }
   *radius -= blur;
@@ -206,7 +205,8 @@ void inscribe(const Sketch *sketch, Box limits, const Prism *prism, double blur,
     material.spacing =
         fmin(material.spacing, 2 * (double)(found->box.end[axis] - found->box.begin[axis]) *
                                    sketch_pitch(sketch, axis) / sketch_changes(sketch, found->box, axis));
-  found->is_whole = shave_box(&material, &found->box) > 0.25;
+  shave_box(&material, &found->box);
+  found->is_whole = volume_of(found->box) > LEAST_KEPT * prism->points;
   found->bounds = found->box;
   if (!found->is_round) return;
   Prism upright = *prism;

@@ -139,7 +139,7 @@ static void confirm_bounds(const Sketch *sketch, Box box, Prism *prism, Surround
 }
 
 /* An array of cells has flat layers within it too. A margin no thicker than those is part of it. */
-static void keep_margins_of_arrays(const Sketch *sketch, Box *box, Surroundings *around) {
+static void keep_margins_of_arrays(const Sketch *sketch, Box *box) {
   const Census body = sketch_census(sketch, *box);
   for (int axis = 0; axis < 3; axis++) {
     int64_t run = 0, thickest = 0;
@@ -150,20 +150,19 @@ static void keep_margins_of_arrays(const Sketch *sketch, Box *box, Surroundings 
     const int64_t margins = sketch->count[axis] - box->end[axis] + box->begin[axis];
     if (thickest == 0 || margins > 2 * thickest + 2) continue;
     box->begin[axis] = 0, box->end[axis] = sketch->count[axis];
-    around->faces &= ~(3U << 2 * axis);
   }
 }
 
 /* Open space is left out of any body with pores across two axes. Solid must lie on both sides of a body with
  * pores across it, or else it is the wall of a fracture, or a tight bed. */
-static bool is_surrounded(const Sketch *sketch, Box box, const Surroundings *around) {
+static bool is_surrounded(const Sketch *sketch, Box box, bool is_round, const Surroundings *around) {
   int porous = 0;
   bool is_held = false;
   double spacing = INFINITY;
   for (int axis = 0; axis < 3; axis++) {
     const double changes = sketch_changes(sketch, box, axis);
     porous += changes >= LEAST_CHANGES;
-    is_held |= changes >= LEAST_CHANGES && (around->faces >> 2 * axis & 3) == 3;
+    is_held |= changes >= LEAST_CHANGES && (is_round || (box.begin[axis] > 0 && box.end[axis] < sketch->count[axis]));
     spacing =
         fmin(spacing, 2 * (double)(box.end[axis] - box.begin[axis]) * sketch_pitch(sketch, axis) / changes);
   }
@@ -199,9 +198,35 @@ static Box in_voxels(const Sketch *sketch, Box box, double margin) {
   return box;
 }
 
+/* Where the body is unclear, the user is offered the part, a quarter as wide, that has the most marked points. */
+static Box richest_part(const Sketch *sketch, Box box) {
+  Box best = box;
+  double most = 0;
+  FOR_POINTS(place, ((Box){{0, 0, 0}, {7, 7, 7}})) {
+    Box part;
+    for (int axis = 0; axis < 3; axis++) {
+      const int64_t length = box.end[axis] - box.begin[axis];
+      part.begin[axis] = box.begin[axis] + place[axis] * length / 8, part.end[axis] = part.begin[axis] + 1 + (length - 1) / 4;
+    }
+    const Census census = sketch_census(sketch, part);
+    const double marked = census_count(&census, marks_along(0) & marks_along(1));
+    if (marked > most) most = marked, best = part;
+  }
+  return best;
+}
+
+static void add_peeled_faces(const Sketch *sketch, Box peeled, Surroundings *around) {
+  for (int face = 0; face < 6; face++) {
+    const bool is_peeled = face % 2 ? peeled.end[face / 2] < sketch->count[face / 2] : peeled.begin[face / 2] > 0;
+    const Census census = sketch_census(sketch, layer_of(sketch_box(sketch), face, 1));
+    if (is_peeled && !(around->faces >> face & 1)) add_blank(around, sketch, face, &census);
+  }
+}
+
 static Status find(const Sketch *sketch, double blur, Region *region, Error *err) {
-  const Box peeled = peel(sketch);
-  Inscribed found = {peeled, peeled, .is_whole = true};
+  const Box whole = sketch_box(sketch), peeled = peel(sketch);
+  const Inscribed plain = {peeled, peeled, .is_whole = true};
+  Inscribed found = plain;
   Surroundings around = {0};
   Prism prism = {.kept = 1};
   if (has_dull_rim(sketch, peeled)) {
@@ -210,22 +235,17 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
   }
   const bool is_fitted = around.faces;
   if (is_fitted) inscribe(sketch, peeled, &prism, blur, &found);
-  for (int face = 0; face < 6; face++) {
-    const bool is_peeled =
-        face % 2 ? peeled.end[face / 2] < sketch->count[face / 2] : peeled.begin[face / 2] > 0;
-    const Census census = sketch_census(sketch, layer_of(sketch_box(sketch), face, 1));
-    if (is_peeled && !(around.faces >> face & 1)) add_blank(&around, sketch, face, &census);
+  add_peeled_faces(sketch, peeled, &around);
+  if (found.is_round && found.corners < LEAST_CORNERS) found = plain;
+  if (!found.is_whole || (is_fitted && prism.kept < POOR_FIT)) {
+    if (is_surrounded(sketch, peeled, false, &(Surroundings){around.open, 0, around.faces}))
+      *region = (Region){REGION_UNCLEAR, in_voxels(sketch, richest_part(sketch, peeled), 0), .has_space = true};
+    return STATUS_OK;
   }
-  if (found.is_round && found.corners < LEAST_CORNERS) found = (Inscribed){peeled, peeled, .is_whole = true};
-  if (!found.is_round) keep_margins_of_arrays(sketch, &found.box, &around);
-  if (!is_surrounded(sketch, found.bounds, &around)) return STATUS_OK;
-  const bool is_clear = found.is_whole && prism.kept >= POOR_FIT;
-  if (!is_clear && around.open == 0) return STATUS_OK;
-  const Box whole = sketch_box(sketch);
-  if (is_clear && !found.is_round && memcmp(&found.box, &whole, sizeof whole) == 0) return STATUS_OK;
-  *region = (Region){!is_clear ? REGION_UNCLEAR : (found.is_round ? REGION_ROUND : REGION_BLOCK),
-                     in_voxels(sketch, found.box, blur), found.core, around.open > 0,
-                     has_solid_around(sketch, peeled, is_fitted ? &prism : NULL, found.box)};
+  if (!found.is_round) keep_margins_of_arrays(sketch, &found.box), found.bounds = found.box;
+  if ((found.is_round || memcmp(&found.box, &whole, sizeof whole) != 0) && is_surrounded(sketch, found.bounds, found.is_round, &around))
+    *region = (Region){found.is_round ? REGION_ROUND : REGION_BLOCK, in_voxels(sketch, found.box, blur), found.core,
+                       around.open > 0, has_solid_around(sketch, peeled, is_fitted ? &prism : NULL, found.box)};
   return STATUS_OK;
 }
 

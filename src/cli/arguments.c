@@ -47,7 +47,7 @@ static void print_overview(FILE *help) {
   fprintf(help, "  %-13s %-9s %s\n", "run", "CASE.ini",
           "any of these, from a file with the long options as keys");
   fputs(
-      "\nINPUT is a TIFF stack, a folder of slices, a .mhd, .nrrd or raw volume, an STL file, or "
+      "\nINPUT is a folder of slices, a volume (such as TIFF, DICOM, HDF5 or raw), an STL file, or "
       "generate:KIND.\n"
       "'permea COMMAND --help' lists a command's options.\n\nExamples:\n"
       "  permea inspect scan.tif\n"

@@ -2,15 +2,6 @@
 
 #include <glib.h>
 
-/* clang-format off */
-#define MESSAGE_COLUMN_AS_LAB LEVEL_NOTICE, "column_as_lab", \
-  "the column '%.60s' is taken for the laboratory's %s, %s"
-#define MESSAGE_LAB_UNIT_UNCLEAR LEVEL_WARNING, "lab_values_left_out", \
-  "the column '%.60s' is not compared with our %s, since %s"
-#define MESSAGE_LAB_CELLS_LEFT_OUT LEVEL_WARNING, "lab_values_left_out", \
-  "left out %d laboratory value(s), the first at %s"
-/* clang-format on */
-
 static const char *const QUANTITY_NAMES[] = {"permeability", "porosity"};
 
 /* How well a heading says that it is a measurement to compare with. The solver's k is that of a liquid. */

@@ -9,11 +9,6 @@
 #include "src/commands/table.h"
 #include "src/job/run.h"
 
-/* clang-format off */
-#define MESSAGE_EARLIER_NOTES LEVEL_WARNING, "earlier_answer", \
-  "the report in %s still has its earlier note '%.60s'; delete that folder to have it made again"
-/* clang-format on */
-
 /* The version of the stamp, the "batch" member of a sample's result.json. */
 enum { STAMP_FORMAT = 2 };
 

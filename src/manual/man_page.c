@@ -59,7 +59,7 @@ void manual_print_page(FILE *file) {
         ".SH SYNOPSIS\n\\fBpermea\\fR COMMAND [INPUT] [OPTION...]\n"
         ".SH DESCRIPTION\npermea solves the flow through a CT scan or an STL file by the lattice Boltzmann "
         "method, on an NVIDIA GPU or on the CPU.\n"
-        "INPUT is a TIFF stack, a folder of slices, a .mhd, .nrrd or raw volume, an STL file, or "
+        "INPUT is a folder of slices, a volume (such as TIFF, DICOM, HDF5 or raw), an STL file, or "
         "generate:KIND.\n"
         "Each quantity carries its unit, as in 5um.\n"
         ".SH COMMANDS\n",

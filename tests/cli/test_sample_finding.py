@@ -105,7 +105,7 @@ def test_a_frame_does_not_change_k_and_fields_keep_their_place(permea, read):
     framed = permea.save(np.pad(pore, ((5, 2), (1, 1), (3, 1)), constant_values=True))
     found = permea.json("permeability", *framed, "--out", "out")
     assert k_of(found) == k_of(bare) and "sample_found" not in codes(bare)
-    assert read(permea.folder / "out" / found["axes"]["z"]["field"]).origin == near((3e-6, 1e-6, 5e-6))
+    assert read(permea.folder / "out" / found["axes"]["z"]["field"]).origin == near((3.5e-6, 1.5e-6, 5.5e-6))
     whole = permea.json("permeability", *framed, "--core", "none")
     assert "bypass" in codes(whole) and k_of(whole)[0] > 1.2 * k_of(bare)[0]
 

@@ -267,7 +267,9 @@ static void test_slices_show_the_pore(void **state) {
   options.inspect = true;
   Scan scan;
   CHECK_OK(load_scan(grey_save_tiff(grey, "a.tif", (TiffForm){0}), options, &scan));
-  CHECK_OK(slice_pictures_write(&scan, scan.medium.pore, scratch_path(".").text, &test_error));
+  Sample sample = {.medium = scan.medium, .size = {6, 4, 3}, .cut = scan.cut, .refine = 1};
+  memcpy(sample.planes, scan.planes, sizeof scan.planes);
+  CHECK_OK(slice_pictures_write(&sample, scratch_path(".").text, &test_error));
   const struct {
     const char *name;
     size_t width, height, column, row;
