@@ -40,10 +40,10 @@
 #define MESSAGE_STORED_VALUES LEVEL_NOTICE, "stored_values", \
   "the file has a grey calibration, which is not applied: all values here are the stored ones"
 #define MESSAGE_BYPASS LEVEL_WARNING, "bypass", \
-  "open space lies around the sample or beyond its ends, and counts as pore, so k is not the sample's own; " \
+  "open space lies around the sample or beyond its ends, and counts as pore, so the flow can bypass it; " \
   "give --core auto, or %s"
 #define MESSAGE_SAMPLE_FOUND LEVEL_NOTICE, "sample_found", \
-  "the sample is %s, and %s around it is left out, as %s would do; --core none keeps the whole box"
+  "the sample is %s; what lies around it (%s) is left out, as %s would do; --core none keeps the whole box"
 #define MESSAGE_CUPPING(level) level, "beam_hardening", \
   "the solid's grey value changes by %+.0f %% of the contrast from the middle to the rim, as beam hardening makes it; %s"
 #define MESSAGE_DRIFT(level) level, "slice_drift", \

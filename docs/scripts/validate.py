@@ -13,12 +13,12 @@ import time
 import traceback
 from pathlib import Path
 
-from validation import accuracy, classic, convergence, creeping, inertia, scans, streamlines, walls
+from validation import accuracy, classic, convergence, creeping, inertia, plugs, scans, streamlines, walls
 from validation.runner import CORES, ROOT, RunFailed, Runner
 from validation.tables import Miss, Table
 
 SECTIONS = {
-    "accuracy": scans.TABLES + accuracy.TABLES,
+    "accuracy": scans.TABLES + accuracy.TABLES + plugs.TABLES,
     "classic": classic.TABLES,
     "creeping": creeping.TABLES + convergence.TABLES,
     "walls": walls.TABLES,

@@ -5,9 +5,10 @@
 /* A fitted bound is good to about this many voxels. */
 #define DOUBT 0.5
 
-/* Of the body's share of solid: a layer of the surface with less is too open, and so is a band or a patch of it. */
+/* Of the body's share of solid: a layer of the surface with less is too open, and so is a band or a patch of
+ * it. */
 #define OPEN_LAYER 0.8
-#define OPEN_BAND 0.6
+#define OPEN_BAND 0.7
 #define OPEN_PATCH 0.3
 
 /* A band or a patch counts from this many times the square of a pore with its grain. */
@@ -81,6 +82,7 @@ static void place_sides(const Sketch *sketch, const Prism *prism, Box *box) {
 typedef struct {
   double points[4][4], solid[4][4];
   double point_area;
+  int channels; /* of a ring: its lines along z that are open from end to end */
 } Patches;
 
 static int band_of(int64_t place, int64_t length) {
@@ -88,7 +90,8 @@ static int band_of(int64_t place, int64_t length) {
   return (share > OUTER_BAND) + (share > 1 - OUTER_BAND);
 }
 
-static void add_point(const Material *material, const int64_t point[3], int row, int column, Patches *patches) {
+static void add_point(const Material *material, const int64_t point[3], int row, int column,
+                      Patches *patches) {
   for (int i = 0; i < 4; i++) {
     patches->points[i / 2 ? 3 : row][i % 2 ? 3 : column]++;
     patches->solid[i / 2 ? 3 : row][i % 2 ? 3 : column] += sketch_at(material->sketch, point) >= MARK_SOLID;
@@ -99,7 +102,8 @@ static bool is_open(const Material *material, const Patches *patches) {
   for (int row = 0; row < 4; row++)
     for (int column = 0; column < 4; column++) {
       const int sums = (row == 3) + (column == 3);
-      const double points = patches->points[row][column], least = (double[]){OPEN_PATCH, OPEN_BAND, OPEN_LAYER}[sums];
+      const double points = patches->points[row][column],
+                   least = (double[]){OPEN_PATCH, OPEN_BAND, OPEN_LAYER}[sums];
       const bool counts = sums == 2 || points * patches->point_area >= LEAST_AREA * pow(material->spacing, 2);
       if (counts && patches->solid[row][column] < least * material->solid * points) return true;
     }
@@ -147,15 +151,17 @@ static Patches ring_of(const Material *material, Box box, const double centre[2]
                    v = (double)j * sketch_pitch(sketch, 1) - centre[1], depth = radius - sqrt(u * u + v * v);
       if (depth < 0 || depth >= sketch_pitch(sketch, 0)) continue;
       const int sector = (int)((atan2(v, u) + M_PI) / (2 * M_PI + 1e-9) * 3);
+      const double before = patches.solid[3][3];
       for (int64_t k = 0; k < length; k++)
-        add_point(material, (int64_t[]){i, j, box.begin[2] + k},
-                  sector, band_of(k, length), &patches);
+        add_point(material, (int64_t[]){i, j, box.begin[2] + k}, sector, band_of(k, length), &patches);
+      patches.channels += patches.solid[3][3] - before < 0.1 * material->solid * (double)length;
     }
   return patches;
 }
 
-/* Makes the prism the upright cylinder that it holds within the box's slices. Straight channels do not tell a
- * sleeve from the body, so the cylinder also goes inside any ring of open space near its wall. */
+/* Makes the prism the upright cylinder that it holds within the box's slices. It also goes inside a groove
+ * along the rim, unless there are such channels further in. Those do not tell a sleeve from the body, so
+ * there it goes inside any ring of open space. */
 static void straighten(const Material *material, Box box, double blur, Prism *prism) {
   const double pitch = sketch_pitch(material->sketch, 2), step = sketch_pitch(material->sketch, 0),
                half = (double)(box.end[2] - 1 - box.begin[2]) * pitch / 2,
@@ -165,11 +171,16 @@ static void straighten(const Material *material, Box box, double blur, Prism *pr
   for (int d = 0; d < 2; d++)
     prism->centre[d] += prism->lean[d] * (middle - prism->centre[2]) / prism->half[2], prism->lean[d] = 0;
   const double fitted = *radius - DOUBT;
+  int channels = 0;
+  for (int ring = (int)(fitted / 4 / step); ring * step < fitted && channels == 0; ring++)
+    channels = ring_of(material, box, prism->centre, fitted - ring * step).channels;
   for (int ring = 0; ring * step < fitted / 4; ring++) {
     const Patches patches = ring_of(material, box, prism->centre, fitted - ring * step);
-    const bool is_outermost = *radius - DOUBT < fitted - (ring - 0.5) * step;
-    if (is_outermost ? is_open(material, &patches) : patches.solid[3][3] < OPEN_PATCH / 2 * material->solid * patches.points[3][3])
-      *radius = fitted + DOUBT - (ring + 1) * step;
+    const bool is_outermost = *radius - DOUBT < fitted - (ring - 0.5) * step,
+               is_gap = channels
+                            ? patches.solid[3][3] < OPEN_PATCH / 2 * material->solid * patches.points[3][3]
+                            : patches.channels > 1;
+    if (is_gap || (is_outermost && is_open(material, &patches))) *radius = fitted + DOUBT - (ring + 1) * step;
   }
   *radius -= blur;
 }

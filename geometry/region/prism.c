@@ -14,6 +14,9 @@ enum { SLABS = 6, PATCHES = 8, TURNS = 6 };
 /* Where pores run straight along w, as in a honeycomb, so few points change along it. */
 #define STRAIGHT_SHARE 0.1
 
+/* A turned block that the box cuts to an octagon fits a cylinder nearly as well as a circle does. */
+#define ROUND_ENOUGH 0.985
+
 typedef struct {
   const Sketch *sketch;
   Box box;
@@ -204,9 +207,10 @@ static void fit_sides(Fit *fit) {
   const Prism block = *p;
   *p = start;
   p->is_round = true, p->reach[0] = sqrt(2 * fmax(moments[0] + moments[2], 0));
-  if (climb(fit, score_sides, (double *[]){p->reach, p->centre, p->centre + 1, p->lean, p->lean + 1},
-            (double[]){1, 1, 1, 1, 1}, 5, step) <= best)
-    *p = block;
+  const double round =
+      climb(fit, score_sides, (double *[]){p->reach, p->centre, p->centre + 1, p->lean, p->lean + 1},
+            (double[]){1, 1, 1, 1, 1}, 5, step);
+  if (round < ROUND_ENOUGH * best || p->reach[0] > 1.5 * size) *p = block;
 }
 
 /* The patches span a square or an oblong of this many halves, to take in a turned block. */

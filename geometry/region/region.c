@@ -16,8 +16,9 @@ static const int64_t GLANCE[3] = {128, 128, 24}, CLOSE[3] = {256, 256, 256};
 #define BLANK 0.15
 #define DULL 0.35
 
-/* A body's phase changes this often on a line through it. */
-#define LEAST_CHANGES 4
+/* A body's phase changes this often on a line through it, if it lies in open space and if in solid. */
+#define LEAST_CHANGES 2.8
+#define LEAST_HELD_CHANGES 4
 
 /* Blank areas count from this many times the square of a pore with its grain. */
 #define LEAST_AREA 8
@@ -162,7 +163,8 @@ static bool is_surrounded(const Sketch *sketch, Box box, bool is_round, const Su
   for (int axis = 0; axis < 3; axis++) {
     const double changes = sketch_changes(sketch, box, axis);
     porous += changes >= LEAST_CHANGES;
-    is_held |= changes >= LEAST_CHANGES && (is_round || (box.begin[axis] > 0 && box.end[axis] < sketch->count[axis]));
+    is_held |= changes >= LEAST_HELD_CHANGES &&
+               (is_round || (box.begin[axis] > 0 && box.end[axis] < sketch->count[axis]));
     spacing =
         fmin(spacing, 2 * (double)(box.end[axis] - box.begin[axis]) * sketch_pitch(sketch, axis) / changes);
   }
@@ -198,7 +200,8 @@ static Box in_voxels(const Sketch *sketch, Box box, double margin) {
   return box;
 }
 
-/* Where the body is unclear, the user is offered the part, a quarter as wide, that has the most marked points. */
+/* Where the body is unclear, the user is offered the part, a quarter as wide, that has the most marked
+ * points. */
 static Box richest_part(const Sketch *sketch, Box box) {
   Box best = box;
   double most = 0;
@@ -206,7 +209,8 @@ static Box richest_part(const Sketch *sketch, Box box) {
     Box part;
     for (int axis = 0; axis < 3; axis++) {
       const int64_t length = box.end[axis] - box.begin[axis];
-      part.begin[axis] = box.begin[axis] + place[axis] * length / 8, part.end[axis] = part.begin[axis] + 1 + (length - 1) / 4;
+      part.begin[axis] = box.begin[axis] + place[axis] * length / 8,
+      part.end[axis] = part.begin[axis] + 1 + (length - 1) / 4;
     }
     const Census census = sketch_census(sketch, part);
     const double marked = census_count(&census, marks_along(0) & marks_along(1));
@@ -217,7 +221,8 @@ static Box richest_part(const Sketch *sketch, Box box) {
 
 static void add_peeled_faces(const Sketch *sketch, Box peeled, Surroundings *around) {
   for (int face = 0; face < 6; face++) {
-    const bool is_peeled = face % 2 ? peeled.end[face / 2] < sketch->count[face / 2] : peeled.begin[face / 2] > 0;
+    const bool is_peeled =
+        face % 2 ? peeled.end[face / 2] < sketch->count[face / 2] : peeled.begin[face / 2] > 0;
     const Census census = sketch_census(sketch, layer_of(sketch_box(sketch), face, 1));
     if (is_peeled && !(around->faces >> face & 1)) add_blank(around, sketch, face, &census);
   }
@@ -230,7 +235,7 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
   Surroundings around = {0};
   Prism prism = {.kept = 1};
   if (has_dull_rim(sketch, peeled)) {
-    TRY(fit_best(sketch, peeled, &prism, err));
+    TRY(fit_best(sketch, whole, &prism, err));
     confirm_bounds(sketch, peeled, &prism, &around);
   }
   const bool is_fitted = around.faces;
@@ -239,13 +244,16 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
   if (found.is_round && found.corners < LEAST_CORNERS) found = plain;
   if (!found.is_whole || (is_fitted && prism.kept < POOR_FIT)) {
     if (is_surrounded(sketch, peeled, false, &(Surroundings){around.open, 0, around.faces}))
-      *region = (Region){REGION_UNCLEAR, in_voxels(sketch, richest_part(sketch, peeled), 0), .has_space = true};
+      *region =
+          (Region){REGION_UNCLEAR, in_voxels(sketch, richest_part(sketch, peeled), 0), .has_space = true};
     return STATUS_OK;
   }
   if (!found.is_round) keep_margins_of_arrays(sketch, &found.box), found.bounds = found.box;
-  if ((found.is_round || memcmp(&found.box, &whole, sizeof whole) != 0) && is_surrounded(sketch, found.bounds, found.is_round, &around))
-    *region = (Region){found.is_round ? REGION_ROUND : REGION_BLOCK, in_voxels(sketch, found.box, blur), found.core,
-                       around.open > 0, has_solid_around(sketch, peeled, is_fitted ? &prism : NULL, found.box)};
+  if ((found.is_round || memcmp(&found.box, &whole, sizeof whole) != 0) &&
+      is_surrounded(sketch, found.bounds, found.is_round, &around))
+    *region =
+        (Region){found.is_round ? REGION_ROUND : REGION_BLOCK, in_voxels(sketch, found.box, blur), found.core,
+                 around.open > 0, has_solid_around(sketch, peeled, is_fitted ? &prism : NULL, found.box)};
   return STATUS_OK;
 }
 

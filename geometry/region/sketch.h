@@ -4,8 +4,9 @@
 
 #include "geometry/mask.h"
 
-/* Bit a of a point's marks is set if the phase changes along axis a, within SKETCH_REACH voxels either way. That
- * and MARK_SOLID are of a mean of 3 x 3 voxels, and MARK_OWN is set if the point's own voxel is solid. */
+/* Bit a of a point's marks is set if the phase changes along axis a, within SKETCH_REACH voxels either way.
+ * That and MARK_SOLID are of a mean of 3 x 3 voxels, and MARK_OWN is set if the point's own voxel is solid.
+ */
 enum { MARK_OWN = 8, MARK_SOLID = 16, MARK_VALUES = 32, SKETCH_REACH = 2 };
 
 /* A voxel of a slice runs from 0 in the pores to this in the solid, so that nine add up within a byte. */

@@ -81,12 +81,13 @@ static bool fit_cup(const Fit *fit, int order, Half half, Shading *out) {
   return true;
 }
 
-/* The halves are those along x. NaN if the slice has too little solid. */
+/* Of one slice, or with -1 of all. The halves are those along x. NaN if the slice has too little solid. */
 static double slice_drift(const Shading *shading, const GreyPoint *points, int64_t count, int slice,
                           Half half) {
   double counts[MODE_BINS] = {0}, sums[MODE_BINS] = {0}, drift = 0, most = 0, total = 0;
   for (const GreyPoint *p = points; p < points + count; p++) {
-    if (p->slice != slice || (half != ALL_POINTS && (p->x < shading->centre[0]) != (half == FIRST_HALF)))
+    if ((slice >= 0 && p->slice != slice) ||
+        (half != ALL_POINTS && (p->x < shading->centre[0]) != (half == FIRST_HALF)))
       continue;
     const double miss = p->value - shading_cup(shading, p->x, p->y), place = (miss + 1) * MODE_BINS / 2;
     if (place >= 0 && place < MODE_BINS) counts[(int)place]++, sums[(int)place] += miss;
@@ -139,6 +140,7 @@ static bool is_even(const Fit *fit) {
 }
 
 static bool fit_both(Fit *fit) {
+  fit->shading->cup[0] += slice_drift(fit->shading, fit->solid, fit->count, -1, ALL_POINTS);
   for (int round = 0; round < ROUNDS; round++) {
     if (!fit_cup(fit, round < ROUNDS / 2 ? PLAIN_TERMS : CUP_TERMS, ALL_POINTS, fit->shading)) return false;
     if (round % 3 != 1) continue;

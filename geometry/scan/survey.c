@@ -111,9 +111,10 @@ static void find_sides(Survey *survey, float *values) {
   const GreyPoint *points = survey->points, *end = points + survey->count;
   int64_t count = 0;
   for (const GreyPoint *p = points; p < end; p++) values[count] = p->high - p->low, count += p->high > p->low;
-  survey->quiet = quantile_of(values, count, 0.25);
+  /* The lower quartile of noise alone, as the quietest points foretell it. */
+  survey->quiet = fmin(quantile_of(values, count, 0.25), 2.2 * quantile_of(values, count, 0.02));
   const double steep = quantile_of(values, count, 0.998),
-               least = clamp(4 * survey->quiet, 0.1 * steep, 0.6 * steep);
+               least = clamp(3.3 * survey->quiet, 0.1 * steep, 0.6 * steep);
   double sums[4] = {0};
   for (const GreyPoint *p = points; p < end; p++)
     if (p->high - p->low >= least)

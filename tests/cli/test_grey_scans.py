@@ -212,14 +212,18 @@ def shaded(values, kind):
     }[kind]
 
 
-@pytest.mark.parametrize("kind", ["cupping of all", "cupping of the solid", "drift of the gain", "drift by jumps"])
+@pytest.mark.parametrize(
+    "kind", ["cupping of all", "cupping of the solid", "drift of the gain", "drift by jumps"]
+)
 def test_shading_is_named_and_removed(permea, kind):
     values = scan(permea, 0.6, 0.06, "--size", 64)
     even = permea.json("permeability", *save(permea, values))
     sample = save(permea, shaded(values, kind))
     found = permea.json("permeability", *sample)
     assert "shading" not in even and found["shading"]["removed"]
-    assert {"beam_hardening", "slice_drift"} & set(codes(found)) == {"beam_hardening" if "cupping" in kind else "slice_drift"}
+    assert {"beam_hardening", "slice_drift"} & set(codes(found)) == {
+        "beam_hardening" if "cupping" in kind else "slice_drift"
+    }
     assert found["axes"]["z"]["permeability_m2"] == near(even["axes"]["z"]["permeability_m2"], 0.03)
     assert found["phases"]["noise"] < 1.2 * even["phases"]["noise"]
     for options in (("--flatten", "off"), ("--threshold", 130)):
@@ -233,7 +237,9 @@ def test_a_bright_mineral_counts_as_solid(permea, brightness):
     field = scipy.ndimage.gaussian_filter(np.random.default_rng(3).normal(size=sharp.shape), 3)
     noise = np.random.default_rng(4).normal(0, 0.06, sharp.shape)
     plain, found = (
-        permea.json("permeability", *save(permea, scipy.ndimage.gaussian_filter(sharp * density, 0.7) + noise))
+        permea.json(
+            "permeability", *save(permea, scipy.ndimage.gaussian_filter(sharp * density, 0.7) + noise)
+        )
         for density in (1, np.where(field > np.quantile(field, 0.92), brightness, 1))
     )
     assert "minerals" in codes(found) and "minerals" not in codes(plain)

@@ -2,7 +2,7 @@
 #include "geometry/scan/load.h"
 #include "tests/support/scans.h"
 
-enum { PADDING = 0, AIR = 100, ROCK = 180, NOISE = 20 };
+enum { PADDING = 0, AIR = 100, ROCK = 180, NOISE = 20, CHIP = 8 };
 
 /* A noisy scan of a plug of 4-voxel grains with a chipped rim, padded beyond the round field of view. */
 static Path save_plug(Core plug, double porosity, bool square, double lean) {
@@ -12,7 +12,7 @@ static Path save_plug(Core plug, double porosity, bool square, double lean) {
     const double dx = (double)x + 0.5 - plug.x - lean * ((double)z - 29.5), dy = (double)y + 0.5 - plug.y;
     Random grain = random_skip(random, (uint64_t)(x / 4 + 64 * (y / 4) + 4096 * (z / 4)));
     const bool within = (square ? fmax(fabs(dx), fabs(dy)) : hypot(dx, dy)) <= plug.radius;
-    const bool chip = hypot(dx - plug.radius, dy) < 8;
+    const bool chip = hypot(dx - plug.radius, dy) < CHIP;
     *grey_at(grey, x, y, z) += within && !chip && random_uniform(&grain) > porosity ? ROCK : AIR;
     if (hypot((double)x - 59.5, (double)y - 54.5) > 55) *grey_at(grey, x, y, z) = PADDING;
   }
@@ -43,8 +43,9 @@ static void test_given_core_in_a_crop(void **state) {
   check_scan_refused(path, options, "holds no voxel");
 }
 
-/* A plug that leans by 3 voxels to each end has that much less radius in common. Ours keeps clear of the blurred
- * rim. The fit of format 1 took the rim itself, and its slabs saw two thirds of the lean. */
+/* A plug that leans by 3 voxels to each end has that much less radius in common. Ours keeps inside the chip,
+ * which is a channel from end to end. The fit of format 1 took the rim itself, and its slabs saw two thirds
+ * of the lean. */
 static void test_fitted_core_and_otsu_inside_it(void **state) {
   (void)state;
   const Core plug = {63.3, 52, 40};
@@ -64,10 +65,12 @@ static void test_fitted_core_and_otsu_inside_it(void **state) {
       assert_false(noticed("bypass"));
       const Core core = scan.cut.core;
       const double miss = hypot(core.x - plug.x, core.y - plug.y), spare = cases[i][2] - core.radius;
-      CHECK_THAT(miss < 1 && (is_old ? fabs(spare + 10 * cases[i][1]) < 1 : spare > miss && spare < 3.5),
+      CHECK_THAT(miss < 1 && (is_old ? fabs(spare + 10 * cases[i][1]) < 1
+                                     : spare > miss + (i == 0) * CHIP && spare < CHIP + 3),
                  "case %d: fitted %g, %g, %g", i, core.x, core.y, core.radius);
       assert_true(scan.threshold == AIR + NOISE);
-      assert_true(fabs((double)mask_count(scan.medium.pore) / (double)scan.inside - cases[i][0]) < 0.03); /* the chip is 2 % */
+      assert_true(fabs((double)mask_count(scan.medium.pore) / (double)scan.inside - cases[i][0]) <
+                  0.03); /* the chip is 2 % */
       scan_release(&scan);
     }
   }

@@ -15,8 +15,8 @@ AIR, QUARTZ = 40, 120  # grey values
 class Plug:
     """Lengths are in voxels. A density is 0 for air and 1 for the main mineral."""
 
-    radius: float = 60
-    length: float = 150
+    radius: float = 120
+    length: float = 240
     is_square: bool = False
     turn: float = 0  # of a square one about its axis; this and the next are in degrees
     lean: float = 0

@@ -14,20 +14,20 @@ PLUGS = [
     ("smooth rock", 3, "the usual", Plug()),
     ("round grains", 3, "a steel sleeve", Plug(sleeve_density=3, noise=0.06)),
     ("rough rock", 3, "a rubber sleeve, half as dense", Plug(sleeve_density=0.5, blur=0.55)),
-    ("coated rock", 3, "leaning by 4 degrees", Plug(lean=4, radius=66, sleeve_ends=True)),
+    ("coated rock", 3, "leaning by 4 degrees", Plug(lean=4, radius=128, sleeve_ends=True)),
     ("crushed grains", 3, "touching its sleeve", Plug(off_centre=1, gap=6, sleeve_density=1.5, noise=0.12)),
     ("stretched rock", 3, "drift of 20 % either way", Plug(drift=0.2, sleeve_density=0.8, is_padded=False)),
-    ("channels", 3, "square, and turned", Plug(is_square=True, turn=20, radius=56, gap=2)),
-    ("smooth rock", 4, "a third of it calcite", Plug(calcite=0.33, radius=50, length=130, gap=2, blur=0.55)),
+    ("channels", 3, "square, and turned", Plug(is_square=True, turn=20, radius=112, gap=2)),
+    ("smooth rock", 4, "a third of it calcite", Plug(calcite=0.33, radius=92, length=180, gap=2, blur=0.55)),
     ("cubes", 3, "a gap of one voxel", Plug(gap=1, cupping=0.25, pyrite_density=3.5)),
     ("bubbles", 3, "no sleeve, and much noise", Plug(sleeve=0, noise=0.14, lean=2, air=25)),
     (
         "flakes",
         3,
         "square, in a light sleeve",
-        Plug(is_square=True, radius=48, sleeve_density=0.3, drift=0.1),
+        Plug(is_square=True, radius=100, sleeve_density=0.3, drift=0.1),
     ),
-    ("gyroid", 3, "short, and blurred", Plug(length=90, radius=70, blur=0.9, sleeve_density=2)),
+    ("gyroid", 3, "short, and blurred", Plug(length=160, blur=0.9, sleeve_density=2)),
 ]
 
 
