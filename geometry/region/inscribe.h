@@ -1,8 +1,8 @@
 /* The largest upright box, and cylinder along z, within a body. */
 #pragma once
 
+#include "geometry/region/cylinder.h"
 #include "geometry/region/prism.h"
-#include "geometry/region/region.h"
 
 typedef struct {
   Box box;    /* these two are of the sketch's points */

@@ -21,7 +21,7 @@ static const int64_t GLANCE[3] = {128, 128, 24}, CLOSE[3] = {256, 256, 256};
 #define LEAST_HELD_CHANGES 4
 
 /* Blank areas count from this many times the square of a pore with its grain. */
-#define LEAST_AREA 8
+#define LEAST_AREA 4.5
 
 /* A circle that takes less off the box's section may only have cut the corners of a regular array. */
 #define LEAST_CORNERS 0.08
@@ -94,6 +94,14 @@ static bool has_dull_rim(const Sketch *sketch, Box box) {
   return false;
 }
 
+/* The points on a cut across x or y are means with what was cut off, and so are always duller. */
+static Box within_cuts(const Sketch *sketch, Box box) {
+  for (int axis = 0; axis < 2; axis++)
+    if (box.end[axis] - box.begin[axis] > 2)
+      box.begin[axis] += box.begin[axis] > 0, box.end[axis] -= box.end[axis] < sketch->count[axis];
+  return box;
+}
+
 /* One along z is preferred, since it may be kept round. */
 static Status fit_best(const Sketch *sketch, Box box, Prism *best, Error *err) {
   TRY(prism_fit(sketch, box, 2, best, err));
@@ -155,7 +163,7 @@ static void keep_margins_of_arrays(const Sketch *sketch, Box *box) {
 }
 
 /* Open space is left out of any body with pores across two axes. Solid must lie on both sides of a body with
- * pores across it, or else it is the wall of a fracture, or a tight bed. */
+ * pores across all three, or else it is the wall of a fracture, of tubes, or a tight bed. */
 static bool is_surrounded(const Sketch *sketch, Box box, bool is_round, const Surroundings *around) {
   int porous = 0;
   bool is_held = false;
@@ -171,7 +179,7 @@ static bool is_surrounded(const Sketch *sketch, Box box, bool is_round, const Su
   const double least =
       LEAST_AREA * pow(spacing, sketch->count[2] > 1 ? 2 : 1) / (sketch->count[2] > 1 ? 1 : 3);
   return porous >= 2 && around->faces &&
-         (around->open >= least || (is_held && around->open + around->solid >= least));
+         (around->open >= least || (is_held && porous == 3 && around->open + around->solid >= least));
 }
 
 /* On the three planes through the middle of the box. */
@@ -234,7 +242,7 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
   Inscribed found = plain;
   Surroundings around = {0};
   Prism prism = {.kept = 1};
-  if (has_dull_rim(sketch, peeled)) {
+  if (has_dull_rim(sketch, within_cuts(sketch, peeled))) {
     TRY(fit_best(sketch, whole, &prism, err));
     confirm_bounds(sketch, peeled, &prism, &around);
   }

@@ -1,13 +1,8 @@
 /* Finds the porous body in a volume that also holds air, a sleeve or padding. */
 #pragma once
 
+#include "geometry/region/cylinder.h"
 #include "geometry/region/sketch.h"
-
-/* A cylinder along z. Voxel i spans i to i + 1, so the middle of a slice 100 wide is 50. A voxel is inside if
- * its centre is. The radius counts voxels along x. */
-typedef struct {
-  double x, y, radius;
-} Core;
 
 typedef enum {
   REGION_WHOLE,   /* the body fills the box, or there is none: a tube, a cell or a lone obstacle */

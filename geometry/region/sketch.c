@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clones.h"
+#include "base/machine.h"
 #include "base/order.h"
 
 /* Of a sum of nine voxels. A surface that leans by a voxel within the reach changes it by less. */
@@ -22,6 +23,8 @@ Status sketch_create(const int64_t size[3], const double aspect[3], const int64_
   }
   sketch->contrast = SKETCH_SOLID;
   const size_t points = (size_t)(plane_points(sketch) * sketch->count[2]);
+  TRY(machine_require(3 * (double)points + (double)(size[0] * size[1]) * threads, "finding the sample",
+                      "use --crop or fewer --threads", err));
   sketch->marks = malloc(points), sketch->below = malloc(points), sketch->above = malloc(points);
   sketch->slices = malloc((size_t)((size[1] + 1) * size[0] * threads));
   const bool is_whole = sketch->marks && sketch->below && sketch->above && sketch->slices;

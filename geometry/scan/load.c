@@ -313,7 +313,10 @@ static Status gather_evidence(Load *load, Pass stored, Error *err) {
   const ScanOptions *options = load->options;
   const bool is_grey = scan->has_threshold && scan->phases.kind != PHASES_LABELS;
   if (!options->inspect && !(options->is_shown && (is_grey || cut_leaves_out(&scan->cut)))) return STATUS_OK;
-  if (!options->inspect) {
+  if (options->inspect && load->pass.shading) {
+    load->pass = pass_plan(stored.volume, NULL, scan->cut.box, 1, NULL); /* users take thresholds from it */
+    TRY(measure(load, err));
+  } else if (!options->inspect) {
     stored.every = (stored.size[2] + SHOWN_ROWS - 1) / SHOWN_ROWS;
     load->pass.every = (load->pass.size[2] + COUNTED_SLICES - 1) / COUNTED_SLICES;
     if (is_grey && !needs_histogram(options)) TRY(measure(load, err));

@@ -66,7 +66,7 @@ static bool fit_cup(const Fit *fit, int order, Half half, Shading *out) {
   double matrix[CUP_TERMS * CUP_TERMS] = {0}, vector[CUP_TERMS] = {0}, terms[CUP_TERMS];
   const int middle = fit->solid[fit->count / 2].slice;
   for (const GreyPoint *p = fit->solid; p < fit->solid + fit->count; p += 1 + fit->count / 20000) {
-    if (half != ALL_POINTS && middle > 0 && (p->slice < middle) != (half == FIRST_HALF)) continue;
+    if (half != ALL_POINTS && (p->slice < middle) != (half == FIRST_HALF)) continue;
     const double level = p->value - fit->drifts[p->slice],
                  weight = weight_of(level - shading_cup(fit->shading, p->x, p->y));
     shading_terms(fit->shading, p->x, p->y, terms);

@@ -72,8 +72,8 @@ def test_pore_value_and_voxel_size_are_never_guessed(permea, options, words):
         ("--velocity 1mm/s --pressure-drop 1Pa", "only one of"),
         ("--temperature 150C", "--viscosity"),
         ("--depth 5um", "image of one page"),
-        ("--core 7,5,4 --axis x", "--axis z"),
-        ("--core 7,5,4 --axis all", "--axis z"),
+        ("--core 70,50,4", "holds no voxel"),
+        ("--core 70,50,4 --axis all", "holds no box"),
     ],
 )
 def test_options_that_do_not_fit(permea, options, words):

@@ -43,7 +43,7 @@ def test_the_users_files_stay(permea, line):
 
 
 @pytest.mark.parametrize(
-    "mistake", [("--pore", 7), ("--crop", "0:99,:,:"), ("--core", "7,5,4", "--axis", "all")], ids=range(3)
+    "mistake", [("--pore", 7), ("--crop", "0:99,:,:"), ("--core", "70,50,4")], ids=range(3)
 )
 def test_bad_input_leaves_the_earlier_results(permea, line, mistake):
     permea.json(*line, "--out", "out")

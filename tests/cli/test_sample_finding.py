@@ -83,13 +83,14 @@ BODIES = {
 def test_most_of_the_body_is_kept_and_nothing_else(permea, name):
     body, around, least = BODIES[name]
     body = np.broadcast_to(body, ROCK.shape)
-    found = permea.json("inspect", *permea.save(np.where(body, ROCK, ~np.asarray(around))))
+    pore = np.where(body, ROCK, ~np.asarray(around))
+    found = permea.json("inspect", *permea.save(pore))
     assert "sample_found" in codes(found)
     assert (
         np.sum(kept(found) & ~body) <= (0.01 if name == "a ball" else 1e-3) * body.sum()
     )  # at the rims of its ends
     assert kept(found).sum() >= least * body.sum()
-    assert found["porosity"] == near(ROCK[kept(found)].mean())
+    assert found["porosity"] == near(pore[kept(found)].mean())
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=10)

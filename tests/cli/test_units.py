@@ -123,6 +123,6 @@ def test_a_core_uses_the_disc_and_has_no_bypass(permea):
     assert z["flow_rate_m3_s"] == near(potted["flow_rate_m3_s"], 1e-6)
     assert z["permeability_m2"] == near(potted["permeability_m2"] * 64**2 / disc.sum(), 1e-6)
     assert masked["warnings"] == []
-    assert "--core" in permea.json("inspect", *in_air)["warnings"][0]
-    fitted = permea.json("inspect", *in_air, "--core", "auto")["core"]
+    assert "--core" in permea.json("inspect", *in_air, "--core", "none")["warnings"][0]
+    fitted = permea.json("inspect", *in_air)["core"]
     assert list(fitted.values()) == pytest.approx([32, 32, 26], abs=1)

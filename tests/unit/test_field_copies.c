@@ -50,12 +50,12 @@ static void test_any_box_in_any_frame(void **state) {
   }
 }
 
-static void test_buffers_lengthen_the_frame_and_none_is_the_samples_own(void **state) {
+static void test_buffers_lengthen_the_frame(void **state) {
   (void)state;
   Mask *duct = NULL;
   CHECK_OK(mask_create((const int64_t[]){3, 4, 2 + 5 + 3}, &duct, &test_error));
   const Field field = {.pore = duct, .fluid = duct, .values = &(float){0}, .run_in = 2, .run_out = 3};
-  const Sample whole = {.size = {3, 4, 5}},
+  const Sample whole = {.size = {3, 4, 5}, .frame = {3, 4, 5}},
                part = {.size = {3, 4, 5}, .frame = {6, 4, 9}, .origin = {1, 0, 3}};
   FieldCopies copies = {.items = NULL};
   CHECK_OK(field_copies_add(&copies, &whole, &field, NULL, 0, &test_error));
@@ -69,7 +69,7 @@ static void test_buffers_lengthen_the_frame_and_none_is_the_samples_own(void **s
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_any_box_in_any_frame),
-      cmocka_unit_test(test_buffers_lengthen_the_frame_and_none_is_the_samples_own),
+      cmocka_unit_test(test_buffers_lengthen_the_frame),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

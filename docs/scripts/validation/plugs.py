@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import media
-from .accuracy import PERIODIC, bounds, holds
+from .accuracy import bounds, holds
 from .delivery import Field, Plug, deliver, scan
 from .runner import Runner, only_axis
 from .tables import Rows, held, off_by, percent, table
@@ -32,15 +32,19 @@ PLUGS = [
 
 
 def coarse_cell(pore: media.Pores, by: int) -> Field:
+    """Mirrored across x and y, so that the material drives no flow sideways, which a sleeve would stop."""
     side = media.SIDE // by
-    return np.asarray(1 - pore.reshape(side, by, side, by, side, by).mean(axis=(1, 3, 5)), np.float32)
+    solid = 1 - pore.reshape(side, by, side, by, side, by).mean(axis=(1, 3, 5))
+    return np.asarray(np.pad(solid, ((0, 0), (0, side), (0, side)), "symmetric"), np.float32)
 
 
 @table("Medium | Plug | Throat, voxels | Off by | Interval | Holds the truth", "PIL")
 def plugs(runner: Runner) -> Rows:
     for number, (kind, by, words, plug) in enumerate(PLUGS):
         pore = media.KINDS[kind](np.random.default_rng([SEED, len(kind)]))
-        fine = runner.run(f"permeability {runner.save(kind.replace(' ', '_'), pore)} {PERIODIC}")
+        fine = runner.run(
+            f"permeability {runner.save(kind.replace(' ', '_'), pore)} --sides mirror --ends periodic"
+        )
         truth = only_axis(fine)["grid_permeability_m2"]
         grey = scan(plug, coarse_cell(pore, by), np.random.default_rng([SEED, number]))
         deliver(grey, by, runner.folder / f"plug_{number}")
