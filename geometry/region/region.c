@@ -23,6 +23,12 @@ static const int64_t GLANCE[3] = {128, 128, 24}, CLOSE[3] = {256, 256, 256};
 /* Blank areas count from this many times the square of a pore with its grain. */
 #define LEAST_AREA 4.5
 
+/* A tight body has fewer changes, but so many pores. Open areas then count from this many times their square.
+ */
+#define LEAST_TIGHT_CHANGES 0.4
+#define LEAST_PORES 15
+#define LEAST_AREA_IN_PORES 60
+
 /* A circle that takes less off the box's section may only have cut the corners of a regular array. */
 #define LEAST_CORNERS 0.08
 
@@ -162,9 +168,39 @@ static void keep_margins_of_arrays(const Sketch *sketch, Box *box) {
   }
 }
 
+static Box middle_of(Box box) {
+  for (int axis = 0; axis < 3; axis++) {
+    const int64_t margin = (box.end[axis] - box.begin[axis]) / 10;
+    box.begin[axis] += margin, box.end[axis] -= margin;
+  }
+  return box;
+}
+
+static double length_of(const Sketch *sketch, Box box, int axis) {
+  return (double)(box.end[axis] - box.begin[axis]) * sketch_pitch(sketch, axis);
+}
+
+/* The mean length of the pores in the box, if they are many and small, as in a tight rock. Otherwise
+ * infinity. */
+static double small_pore(const Sketch *sketch, Box box) {
+  const Census census = sketch_census(sketch, box);
+  double pore = 0, count = INFINITY;
+  for (int axis = 0; axis < 3; axis++) {
+    const double changes = sketch_changes(sketch, box, axis), length = length_of(sketch, box, axis),
+                 own = 2 * (1 - census_share(&census, SOLID_MARKS)) * length / changes;
+    pore = fmax(pore, own);
+    count = changes < LEAST_TIGHT_CHANGES
+                ? 0
+                : fmin(count, changes / 2 * length_of(sketch, box, (axis + 1) % 3) *
+                                  length_of(sketch, box, (axis + 2) % 3) / (own * own));
+  }
+  return count >= LEAST_PORES ? pore : INFINITY;
+}
+
 /* Open space is left out of any body with pores across two axes. Solid must lie on both sides of a body with
  * pores across all three, or else it is the wall of a fracture, of tubes, or a tight bed. */
-static bool is_surrounded(const Sketch *sketch, Box box, bool is_round, const Surroundings *around) {
+static bool is_surrounded(const Sketch *sketch, const Inscribed *body, const Surroundings *around) {
+  const Box box = body->bounds;
   int porous = 0;
   bool is_held = false;
   double spacing = INFINITY;
@@ -172,13 +208,13 @@ static bool is_surrounded(const Sketch *sketch, Box box, bool is_round, const Su
     const double changes = sketch_changes(sketch, box, axis);
     porous += changes >= LEAST_CHANGES;
     is_held |= changes >= LEAST_HELD_CHANGES &&
-               (is_round || (box.begin[axis] > 0 && box.end[axis] < sketch->count[axis]));
-    spacing =
-        fmin(spacing, 2 * (double)(box.end[axis] - box.begin[axis]) * sketch_pitch(sketch, axis) / changes);
+               (body->is_round || (box.begin[axis] > 0 && box.end[axis] < sketch->count[axis]));
+    spacing = fmin(spacing, 2 * length_of(sketch, box, axis) / changes);
   }
-  const double least =
-      LEAST_AREA * pow(spacing, sketch->count[2] > 1 ? 2 : 1) / (sketch->count[2] > 1 ? 1 : 3);
-  return porous >= 2 && around->faces &&
+  const double least = sketch->count[2] > 1 ? LEAST_AREA * spacing * spacing : LEAST_AREA * spacing / 2,
+               pore = small_pore(sketch, middle_of(body->box));
+  if (around->open >= LEAST_AREA_IN_PORES * pore * pore) return true;
+  return porous >= 2 &&
          (around->open >= least || (is_held && porous == 3 && around->open + around->solid >= least));
 }
 
@@ -251,14 +287,14 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
   add_peeled_faces(sketch, peeled, &around);
   if (found.is_round && found.corners < LEAST_CORNERS) found = plain;
   if (!found.is_whole || (is_fitted && prism.kept < POOR_FIT)) {
-    if (is_surrounded(sketch, peeled, false, &(Surroundings){around.open, 0, around.faces}))
+    if (is_surrounded(sketch, &plain, &(Surroundings){around.open, 0, around.faces}))
       *region =
           (Region){REGION_UNCLEAR, in_voxels(sketch, richest_part(sketch, peeled), 0), .has_space = true};
     return STATUS_OK;
   }
   if (!found.is_round) keep_margins_of_arrays(sketch, &found.box), found.bounds = found.box;
   if ((found.is_round || memcmp(&found.box, &whole, sizeof whole) != 0) &&
-      is_surrounded(sketch, found.bounds, found.is_round, &around))
+      is_surrounded(sketch, &found, &around))
     *region =
         (Region){found.is_round ? REGION_ROUND : REGION_BLOCK, in_voxels(sketch, found.box, blur), found.core,
                  around.open > 0, has_solid_around(sketch, peeled, is_fitted ? &prism : NULL, found.box)};

@@ -291,8 +291,10 @@ static Status flatten(Load *load, Error *err) {
       options->threshold_mode == THRESHOLD_VALUE || options->threshold_mode == THRESHOLD_OTSU;
   TRY(shading_fit(load->greys.volume, &load->survey,
                   options->flatten == FLATTEN_AUTO && is_given ? FLATTEN_OFF : options->flatten,
-                  options->comm, &scan->shading, &load->shading, err));
-  return follow_cut(load, err);
+                  phases_are_two(&scan->phases), options->comm, &scan->shading, &load->shading, err));
+  if (!scan->shading.is_removed) return STATUS_OK;
+  TRY(follow_cut(load, err));
+  return measure_phases(load, err);
 }
 
 static void remark_on_shading(const Load *load) {
@@ -335,11 +337,9 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   if (!scaled) memset(scan->edges_m, 0, sizeof scan->edges_m);
   TRY(follow_cut(load, err));
   const Pass stored = load->pass;
-  if (scaled || options->inspect) {
-    TRY(find_sample(load, err));
-    TRY(flatten(load, err));
-  }
+  if (scaled || options->inspect) TRY(find_sample(load, err));
   TRY(measure_phases(load, err));
+  if (scaled || options->inspect) TRY(flatten(load, err));
   if (!options->inspect && !has_rule(load)) return refuse_without_rule(load, scaled ? NULL : &scale, err);
   if (!options->inspect && !scaled) return error_set(err, STATUS_INPUT, "%s", scale.message);
   if (!scaled) messages_add(load->messages, MESSAGE_NO_VOXEL_SIZE, scale.message);

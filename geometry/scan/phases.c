@@ -3,7 +3,6 @@
 #include "geometry/scan/phases.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/order.h"
 #include "geometry/scan/clean.h"
@@ -21,6 +20,9 @@ enum { GUESSES = 2, FITS = 4 };
 #define SHARP_VARIANCE (-0.1)
 #define SPECKLING_NOISE 0.11
 
+/* The most of a sample that a bright mineral is taken to fill, and the least that its main one does. */
+#define LITTLE_SOLID 0.25
+
 /* Arrays with a value for each probe. */
 enum { GREY, SMOOTH, SLOPE, RIDGE, DEPTH, MODEL, BEND, MISS, GRAIN, ARRAY_COUNT };
 
@@ -29,6 +31,7 @@ typedef struct {
   float *at[ARRAY_COUNT];
   float *stored[WINDOW_LIMIT]; /* each window as it was read, with the pores dark */
   double pore, solid, variance, grain, threshold;
+  float ceiling; /* the first guess holds brighter values to it */
 } Survey;
 
 static double quantile(const Survey *s, int array, double share, int key, double low, double high) {
@@ -80,7 +83,8 @@ static bool shows_labels(const Survey *s) {
 /* RIDGE is the slope where that peaks across an edge, and otherwise 0. */
 static void find_edges(const Survey *s, int window, Block *block) {
   const Probes *probes = &s->probes;
-  memcpy(block->values, s->stored[window], (size_t)block_voxels(block) * sizeof(float));
+  for (int64_t i = 0; i < block_voxels(block); i++)
+    block->values[i] = fminf(s->stored[window][i], s->ceiling);
   block_blur(block, gaussian_of(1), block->spare);
   probes_sample(probes, window, block->spare, s->at[SMOOTH]);
   for (int64_t i = 0, probe = window * probes->each; i < probes->each; i++, probe++) {
@@ -241,12 +245,14 @@ static double round_to(double value, double most) {
   return step < 1 ? round(value * round(1 / step)) / round(1 / step) : round(value / step) * step;
 }
 
-static void measure(Survey *s, float sign, Phases *phases) {
-  *phases = (Phases){PHASES_LABELS, NAN, NAN, NAN, NAN, NAN, NAN};
-  keep_stored(s, sign);
-  if (shows_labels(s)) return;
-  phases->kind = PHASES_ONE;
-  guess_phases(s);
+static double solid_share(const Survey *s) {
+  int64_t count = 0;
+  for (int64_t i = 0; i < s->probes.count; i++) count += s->at[SMOOTH][i] > (s->pore + s->solid) / 2;
+  return (double)count / (double)s->probes.count;
+}
+
+/* From the guess. Leaves *phases alone if they are not two. */
+static void fit_phases(Survey *s, float sign, Phases *phases) {
   if (is_gaussian(s)) return;
   s->variance = 0.5, s->grain = 0.03;
   for (int fit = 0; fit < FITS && s->solid > s->pore && s->variance < MOST_VARIANCE; fit++) {
@@ -266,6 +272,24 @@ static void measure(Survey *s, float sign, Phases *phases) {
                round_to(scatter(s), 0.005),
                round_to(s->grain, 0.005),
                round_to(thinness(s), 0.05)};
+}
+
+/* A little solid may be a foam's, or a bright mineral in a rock. Then the rest has two phases of its own. */
+static void measure(Survey *s, float sign, Phases *phases) {
+  *phases = (Phases){PHASES_LABELS, NAN, NAN, NAN, NAN, NAN, NAN};
+  keep_stored(s, sign);
+  if (shows_labels(s)) return;
+  phases->kind = PHASES_ONE;
+  s->ceiling = INFINITY;
+  guess_phases(s);
+  const double share = solid_share(s), ceiling = quantile(s, GREY, 0.85, DEPTH, 0.9, INFINITY);
+  fit_phases(s, sign, phases);
+  if (!(share < LITTLE_SOLID && isfinite(ceiling))) return;
+  Phases darker = {.kind = PHASES_ONE};
+  s->ceiling = (float)ceiling;
+  guess_phases(s);
+  fit_phases(s, sign, &darker);
+  if (phases_are_two(&darker) && solid_share(s) > share + LITTLE_SOLID) *phases = darker;
 }
 
 Status phases_measure(Windows *windows, bool invert, Phases *phases, Error *err) {

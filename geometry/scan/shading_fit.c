@@ -18,8 +18,9 @@ enum { ROUNDS = 10, PLAIN_TERMS = 4, LEAST_POINTS = 1500, LEAST_IN_SLICE = 30, M
 /* A slice's level is its commonest, but one this far from the usual must be commoner by a factor of 1.6. */
 #define LIKELY_DRIFT 0.4
 
-/* Each is removed from this standard deviation on, as a share of the contrast. */
+/* Each is removed from this standard deviation on, and up to this range, as shares of the contrast. */
 #define LEAST_SHADING 0.03
+#define MOST_SHADING 1.5
 
 /* The solid is even if this share of it is deep and near the fit, and scatters by no more than the next. */
 #define LEAST_DEEP 0.22
@@ -36,6 +37,7 @@ typedef struct {
   double drifts[SURVEY_SLICES];
   GreyPoint *solid; /* the points that may be deep in the solid */
   int64_t count;
+  bool is_thin;
 } Fit;
 
 typedef enum { ALL_POINTS, FIRST_HALF, SECOND_HALF } Half;
@@ -46,17 +48,21 @@ static double weight_of(double miss) {
   return inside * inside;
 }
 
-/* Scales the points, and moves those that may be deep in the solid to the front. Returns how many they are.
- */
-static int64_t sort_points(const Survey *survey, GreyPoint *points, int64_t count) {
+static void scale_points(const Survey *survey, GreyPoint *points, int64_t count) {
   const float pore = (float)survey->pore, gain = (float)(1 / (survey->solid - survey->pore));
-  const double flat = fmax(FLAT_RANGE, 1.5 * survey->quiet * gain);
+  for (GreyPoint *p = points; p < points + count; p++)
+    p->value = (p->value - pore) * gain, p->low = (p->low - pore) * gain, p->high = (p->high - pore) * gain;
+}
+
+/* Moves those that may be deep in the solid to the front, or where it is thin, those on its ridges. Returns
+ * how many they are. */
+static int64_t sort_points(const Fit *fit, GreyPoint *points, int64_t count) {
+  const double flat = fmax(FLAT_RANGE, 1.5 * fit->survey->quiet / (fit->survey->solid - fit->survey->pore));
   int64_t solid = 0;
   for (int64_t i = 0; i < count; i++) {
-    GreyPoint p = points[i];
-    p.value = (p.value - pore) * gain, p.low = (p.low - pore) * gain, p.high = (p.high - pore) * gain;
-    points[i] = p;
-    if (p.high - p.low < flat && p.value > 0.3) points[i] = points[solid], points[solid++] = p;
+    const GreyPoint p = points[i];
+    if (fit->is_thin ? p.high == p.value && p.value > 0.6 : p.high - p.low < flat && p.value > 0.3)
+      points[i] = points[solid], points[solid++] = p;
   }
   return solid;
 }
@@ -136,7 +142,7 @@ static bool is_even(const Fit *fit) {
     solid += miss > -0.5;
     if (i < fit->count && fabs(miss) < WINDOW) near++, squares += miss * miss;
   }
-  return near > LEAST_DEEP * solid && squares < near * MOST_SCATTER * MOST_SCATTER;
+  return !fit->is_thin && near > LEAST_DEEP * solid && squares < near * MOST_SCATTER * MOST_SCATTER;
 }
 
 static bool fit_both(Fit *fit) {
@@ -229,7 +235,9 @@ static void track_slice(void *context, int thread, int64_t z, const void *slice)
   const Tracking *t = context;
   const Survey *survey = t->fit->survey;
   GreyPoint *points = t->points + (int64_t)thread * SURVEY_SIDE * SURVEY_SIDE;
-  const int64_t solid = sort_points(survey, points, survey_slice(&survey->area, t->pass.type, slice, points));
+  const int64_t count = survey_slice(&survey->area, t->pass.type, slice, points);
+  scale_points(survey, points, count);
+  const int64_t solid = sort_points(t->fit, points, count);
   t->drifts[t->pass.own.begin + z] = slice_drift(t->fit->shading, points, solid, 0, ALL_POINTS);
 }
 
@@ -250,8 +258,8 @@ static Status track_drift(const Volume *volume, const Fit *fit, double contrast,
   return status;
 }
 
-Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, Comm *comm, ShadingFound *found,
-                   Shading *shading, Error *err) {
+Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, bool has_phases, Comm *comm,
+                   ShadingFound *found, Shading *shading, Error *err) {
   *found = (ShadingFound){0};
   *shading = (Shading){.cup = {1}, .cup_range = {-INFINITY, INFINITY}};
   if (!(survey->solid > survey->pore)) return STATUS_OK;
@@ -259,19 +267,30 @@ Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, Comm 
     shading->half[d] = (double)(survey->area.box.end[d] - survey->area.box.begin[d]) / 2;
     shading->centre[d] = (double)survey->area.box.begin[d] + shading->half[d] - 0.5;
   }
-  Fit fit = {survey, shading, .solid = survey->points, sort_points(survey, survey->points, survey->count)};
-  if (fit.count < LEAST_POINTS || !fit_both(&fit)) return STATUS_OK;
-  if (mode != FLATTEN_ON && !is_even(&fit)) return STATUS_OK;
+  Fit fit = {survey, shading, .solid = survey->points};
+  scale_points(survey, survey->points, survey->count);
+  fit.count = sort_points(&fit, survey->points, survey->count);
+  fit.is_thin = fit.count < LEAST_POINTS;
+  if (fit.is_thin) fit.count = sort_points(&fit, survey->points, survey->count);
+  if (fit.count < LEAST_POINTS / 3 || !fit_both(&fit)) return STATUS_OK;
   double spreads[2];
   cross_check(&fit, spreads);
   float *values = calloc((size_t)survey->count + 1, sizeof *values);
   if (!values) return error_memory(err, "the scan");
   const double solid = summarise(&fit, values, found);
   free(values);
-  const bool cups = mode == FLATTEN_ON || spreads[0] > LEAST_SHADING,
-             drifts = mode == FLATTEN_ON || spreads[1] > LEAST_SHADING;
-  const double pore = cups || drifts ? fit_pores(&fit, solid) : 0, contrast = solid - pore,
+  const bool may_shade = mode == FLATTEN_ON || fmax(spreads[0], spreads[1]) > LEAST_SHADING,
+             even = is_even(&fit);
+  const double pore = may_shade ? fit_pores(&fit, solid) : 0, contrast = solid - pore,
                unit = survey->solid - survey->pore;
+  /* Uneven solid is believed only for a brighter rim, and for a drift that the pores share. */
+  const bool is_likely =
+                 (even || has_phases) && fmax(fabs(found->cupping), found->drift) < MOST_SHADING * contrast,
+             cups = mode == FLATTEN_ON ||
+                    (is_likely && spreads[0] > LEAST_SHADING && (even || found->cupping > 3 * spreads[0])),
+             drifts = mode == FLATTEN_ON ||
+                      (is_likely && spreads[1] > LEAST_SHADING && (even || shading->follows[1] > 0.5));
+  if (!even || !is_likely) found->mineral_share = 0;
   found->cupping = cups ? found->cupping / contrast : 0, found->drift = drifts ? found->drift / contrast : 0;
   found->is_removed = mode != FLATTEN_OFF && (cups || drifts);
   if (found->is_removed && drifts) TRY(track_drift(volume, &fit, contrast, comm, err));

@@ -3,7 +3,8 @@
 
 #include "geometry/scan/survey.h"
 
-/* The survey is of the sample alone, and is spoiled. With `removes`, *shading gets what was found, or with
- * FLATTEN_ON both kinds whatever their size; the caller frees its drift. Collective. */
-Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, Comm *comm, ShadingFound *found,
-                   Shading *shading, Error *err);
+/* The survey is of the sample alone, and is spoiled. `has_phases` says that two show even with the shading.
+ * Where it is to be removed, *shading describes it, and the caller frees its drift. FLATTEN_ON takes both
+ * kinds, whatever their size. Collective. */
+Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, bool has_phases, Comm *comm,
+                   ShadingFound *found, Shading *shading, Error *err);

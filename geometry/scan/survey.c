@@ -106,30 +106,63 @@ static bool has_few_values(const Survey *survey) {
   return count <= FEW_VALUES;
 }
 
-/* A sleeve has edges too, so only those count that lie towards the middle of them all. */
-static void find_sides(Survey *survey, float *values) {
-  const GreyPoint *points = survey->points, *end = points + survey->count;
+/* A sleeve has edges too, so only the points count that lie towards the middle of all edges. */
+typedef struct {
+  double x, y, square; /* of a circle; the last is that of its radius */
+  float ceiling;       /* to which bright values are held */
+  double least;        /* the step of an edge */
+} EdgeRule;
+
+static bool is_within(const EdgeRule *rule, const GreyPoint *p) {
+  return (p->x - rule->x) * (p->x - rule->x) + (p->y - rule->y) * (p->y - rule->y) < rule->square;
+}
+
+static float step_of(const EdgeRule *rule, const GreyPoint *p) {
+  return fminf(p->high, rule->ceiling) - p->low;
+}
+
+typedef enum { OF_VALUES, OF_STEPS, OF_LOWS, OF_HIGHS } Quantity;
+
+/* Of the points within the circle. The last two are of edges alone. */
+static double quantile(const Survey *survey, const EdgeRule *rule, Quantity quantity, double share,
+                       float *values) {
   int64_t count = 0;
-  for (const GreyPoint *p = points; p < end; p++) values[count] = p->high - p->low, count += p->high > p->low;
+  for (const GreyPoint *p = survey->points; p < survey->points + survey->count; p++) {
+    const float step = step_of(rule, p);
+    values[count] = (float[]){p->value, step, p->low, p->low + step}[quantity];
+    count += is_within(rule, p) &&
+             (quantity == OF_VALUES || (quantity == OF_STEPS ? step > 0 : step >= rule->least));
+  }
+  return quantile_of(values, count, share);
+}
+
+static double least_step(const Survey *survey, const EdgeRule *rule, float *values) {
+  const double steep = quantile(survey, rule, OF_STEPS, 0.998, values);
+  return clamp(3.3 * survey->quiet, 0.1 * steep, 0.6 * steep);
+}
+
+/* Where much of the scan is of one bright value, well above the darkest, anything brighter is a mineral, and
+ * is held to that. */
+static void find_sides(Survey *survey, float *values) {
+  EdgeRule rule = {.square = INFINITY, .ceiling = INFINITY};
   /* The lower quartile of noise alone, as the quietest points foretell it. */
-  survey->quiet = fmin(quantile_of(values, count, 0.25), 2.2 * quantile_of(values, count, 0.02));
-  const double steep = quantile_of(values, count, 0.998),
-               least = clamp(3.3 * survey->quiet, 0.1 * steep, 0.6 * steep);
+  survey->quiet = fmin(quantile(survey, &rule, OF_STEPS, 0.25, values),
+                       2.2 * quantile(survey, &rule, OF_STEPS, 0.02, values));
+  rule.least = least_step(survey, &rule, values);
   double sums[4] = {0};
-  for (const GreyPoint *p = points; p < end; p++)
-    if (p->high - p->low >= least)
+  for (const GreyPoint *p = survey->points; p < survey->points + survey->count; p++)
+    if (step_of(&rule, p) >= rule.least)
       sums[0]++, sums[1] += p->x, sums[2] += p->y, sums[3] += (double)p->x * p->x + (double)p->y * p->y;
-  const double x = sums[1] / sums[0], y = sums[2] / sums[0], square = sums[3] / sums[0] - x * x - y * y;
-  for (int wide = 0; wide < 2 && (wide == 0 || count < 100); wide++)
-    for (int is_solid = 0; is_solid < 2; is_solid++) {
-      count = 0;
-      for (const GreyPoint *p = points; p < end; p++) {
-        values[count] = is_solid ? p->high : p->low;
-        count += p->high - p->low >= least &&
-                 (wide || (p->x - x) * (p->x - x) + (p->y - y) * (p->y - y) < 0.6 * square);
-      }
-      *(is_solid ? &survey->solid : &survey->pore) = quantile_of(values, count, is_solid ? 0.5 : 0.25);
-    }
+  rule.x = sums[1] / sums[0], rule.y = sums[2] / sums[0];
+  rule.square = 0.5 * (sums[3] / sums[0] - rule.x * rule.x - rule.y * rule.y);
+  const double bright = quantile(survey, &rule, OF_VALUES, 0.85, values),
+               dark = quantile(survey, &rule, OF_VALUES, 0.01, values);
+  const bool is_level = bright - quantile(survey, &rule, OF_VALUES, 0.65, values) < 0.35 * (bright - dark);
+  if (is_level && bright - dark > 3.3 * survey->quiet)
+    rule.ceiling = (float)bright, rule.least = least_step(survey, &rule, values);
+  if (isnan(quantile(survey, &rule, OF_LOWS, 0, values))) rule.square = INFINITY;
+  survey->pore = quantile(survey, &rule, OF_LOWS, 0.25, values);
+  survey->solid = quantile(survey, &rule, OF_HIGHS, 0.5, values);
 }
 
 Status survey_take(const Volume *volume, SurveyArea area, Comm *comm, Survey *survey, Error *err) {

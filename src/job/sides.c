@@ -47,6 +47,7 @@ Status sides_settle(Job *job, const Sample *sample, const char **why, Error *err
   bool material = false;
   TRY(is_material(settings, sample, &material, err));
   settings->sides = material ? FACE_MIRROR : FACE_SEALED;
-  *why = material ? " (for a piece of material)" : " (the box may be the wall of a channel)";
+  if (sample->cut.has_core && !material) *why = " (around the core)";
+  else *why = material ? " (for a piece of material)" : " (the box may be the wall of a channel)";
   return STATUS_OK;
 }
