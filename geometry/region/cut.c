@@ -76,10 +76,10 @@ Status cut_to_region(Cut *cut, Region region, CoreOptions options, int bin, bool
         cut_text(cut).text);
   } else if (options.mode == CORE_AUTO && !forgives) {
     return error_set(err, STATUS_INPUT,
-                     "there is open space in the box, through which the flow would bypass the sample, and "
-                     "the porous parts "
-                     "form no one plug or block; look at the slices from permea inspect --out, and give the "
-                     "part to solve, "
+                     "there is open space in the box, through which the flow would bypass a sample, but no "
+                     "one plug or block "
+                     "of several pores can be told from it; look at the slices from permea inspect --out, "
+                     "and give the part to solve, "
                      "such as %s, or --core X,Y,R, or --core none for the whole box",
                      cut_text(&found).text);
   } else if (region.has_space) {

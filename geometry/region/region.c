@@ -16,9 +16,11 @@ static const int64_t GLANCE[3] = {128, 128, 24}, CLOSE[3] = {256, 256, 256};
 #define BLANK 0.15
 #define DULL 0.35
 
-/* A body's phase changes this often on a line through it, if it lies in open space and if in solid. */
+/* A body's phase changes this often on a line through it, if it lies in open space and if in solid. From the
+ * last on, it may be one. */
 #define LEAST_CHANGES 2.8
 #define LEAST_HELD_CHANGES 4
+#define DOUBTFUL_CHANGES 0.7
 
 /* Blank areas count from this many times the square of a pore with its grain. */
 #define LEAST_AREA 4.5
@@ -59,10 +61,16 @@ static void add_blank(Surroundings *around, const Sketch *sketch, int face, cons
   around->faces |= (unsigned)(census_count(census, ANY_MARKS) > 0) << face;
 }
 
+/* Features a voxel wide change no mean. Where the body has mostly those, they count in place of the set. */
+static MarkSet telling(const Census *body, MarkSet set) {
+  return census_count(body, THIN_MARKS) > census_count(body, set) ? THIN_MARKS | set : set;
+}
+
 static bool is_flat(const Sketch *sketch, Box layer, int axis, const Census *body) {
   const Census own = sketch_census(sketch, layer);
-  const double solid = census_share(&own, OWN_MARKS), usual = census_share(body, marks_across(axis));
-  return census_share(&own, marks_across(axis)) < FLAT * usual || (usual > 0 && (solid == 0 || solid == 1));
+  const MarkSet marks = telling(body, marks_across(axis));
+  const double solid = census_share(&own, OWN_MARKS), usual = census_share(body, marks);
+  return census_share(&own, marks) < FLAT * usual || (usual > 0 && (solid == 0 || solid == 1));
 }
 
 static Box peel(const Sketch *sketch) {
@@ -140,7 +148,7 @@ static void confirm_bounds(const Sketch *sketch, Box box, Prism *prism, Surround
   const Census body = sketch_census(sketch, box);
   const Prism fitted = *prism;
   for (int bound = 0; bound < BOUND_COUNT; bound++) {
-    const MarkSet marks = bound < LOW_END ? prism->marks : marks_across(prism->axes[2]);
+    const MarkSet marks = telling(&body, bound < LOW_END ? prism->marks : marks_across(prism->axes[2]));
     Surroundings beyond = *around;
     double marked = 0, points = 0;
     for (int face = 0; face < 6; face++) {
@@ -216,6 +224,16 @@ static bool is_surrounded(const Sketch *sketch, const Inscribed *body, const Sur
   if (around->open >= LEAST_AREA_IN_PORES * pore * pore) return true;
   return porous >= 2 &&
          (around->open >= least || (is_held && porous == 3 && around->open + around->solid >= least));
+}
+
+/* A thing with a few pores that stands free of the sides may be a small plug or an obstacle. */
+static bool is_doubtful(const Sketch *sketch, const Inscribed *body, const Surroundings *around) {
+  bool is_so = around->open > 0;
+  for (int axis = 0; axis < 3; axis++)
+    is_so = is_so && sketch_changes(sketch, middle_of(body->box), axis) >= DOUBTFUL_CHANGES &&
+            (axis == 2 || (body->bounds.begin[axis] > SKETCH_REACH &&
+                           body->bounds.end[axis] + SKETCH_REACH < sketch->count[axis]));
+  return is_so && around->faces % 16 == 15;
 }
 
 /* On the three planes through the middle of the box. */
@@ -298,6 +316,8 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
     *region =
         (Region){found.is_round ? REGION_ROUND : REGION_BLOCK, in_voxels(sketch, found.box, blur), found.core,
                  around.open > 0, has_solid_around(sketch, peeled, is_fitted ? &prism : NULL, found.box)};
+  else if (is_doubtful(sketch, &found, &around))
+    *region = (Region){REGION_UNCLEAR, in_voxels(sketch, found.box, blur), .has_space = true};
   return STATUS_OK;
 }
 
@@ -313,6 +333,7 @@ static Status look(const RegionSearch *search, Sketch *sketch, Region *region, E
   const bool is_missed = census_count(&census, marks_across(0) | marks_along(0)) == 0;
   if (!is_missed && !has_dull_rim(sketch, sketch_box(sketch))) return STATUS_OK;
   if (memcmp(sketch->count, search->size, sizeof sketch->count) != 0) TRY(draw(search, CLOSE, sketch, err));
+  if (sketch_repeats(sketch, 0) && sketch_repeats(sketch, 1) && sketch_repeats(sketch, 2)) return STATUS_OK;
   return find(sketch, search->blur, region, err);
 }
 

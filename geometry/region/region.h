@@ -8,7 +8,7 @@ typedef enum {
   REGION_WHOLE,   /* the body fills the box, or there is none: a tube, a cell or a lone obstacle */
   REGION_BLOCK,   /* it is any other than the next */
   REGION_ROUND,   /* it is a cylinder along z */
-  REGION_UNCLEAR, /* there is open space, but the porous parts form no one body */
+  REGION_UNCLEAR, /* there is open space, but the porous parts form no one body of several pores */
 } RegionKind;
 
 /* In the volume's voxels. */

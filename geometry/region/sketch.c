@@ -173,3 +173,24 @@ double sketch_changes(const Sketch *sketch, Box box, int axis) {
   }
   return steps > 0 ? (double)(changes * (length - 1)) / (double)steps : 0;
 }
+
+/* Some multiple of any period lies between a quarter and a half of the length. Some 500 lines are compared.
+ */
+bool sketch_repeats(const Sketch *sketch, int axis) {
+  const int64_t length = sketch->count[axis], across = sketch->count[(axis + 1) % 3],
+                lines = across * sketch->count[(axis + 2) % 3];
+  for (int64_t shift = (length + 3) / 4; shift <= length / 2; shift++) {
+    int64_t points = 0, solid = 0, unlike = 0, point[3];
+    for (int64_t line = 0; line < lines; line += 1 + lines / 499) {
+      point[(axis + 1) % 3] = line % across, point[(axis + 2) % 3] = line / across;
+      for (int64_t i = 0; i + shift < length; i++, points++) {
+        point[axis] = i;
+        const int own = sketch_at(sketch, point) & MARK_OWN;
+        point[axis] = i + shift;
+        solid += own != 0, unlike += own != (sketch_at(sketch, point) & MARK_OWN);
+      }
+    }
+    if (100 * unlike <= clamp_whole(solid, 0, points - solid)) return true;
+  }
+  return length == 1;
+}

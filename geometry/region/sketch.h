@@ -68,6 +68,9 @@ typedef uint32_t MarkSet;
 
 static const MarkSet ANY_MARKS = 0xFFFFFFFF, OWN_MARKS = 0xFF00FF00, SOLID_MARKS = 0xFFFF0000;
 
+/* Those of a point whose own voxel differs from most of its neighbours. */
+static const MarkSet THIN_MARKS = 0x00FFFF00;
+
 static inline MarkSet marks_along(int axis) {
   return axis == 0 ? 0xAAAAAAAA : (axis == 1 ? 0xCCCCCCCC : 0xF0F0F0F0);
 }
@@ -89,3 +92,6 @@ double census_share(const Census *census, MarkSet set);
 
 /* How often the phase changes on a line through the box along an axis, on average. */
 double sketch_changes(const Sketch *sketch, Box box, int axis);
+
+/* Whether the whole volume repeats along an axis, as several periodic cells do. */
+bool sketch_repeats(const Sketch *sketch, int axis);

@@ -6,6 +6,9 @@
 /* What is left of a sketch's range holds the brighter rim of a plug. */
 enum { GREY_CONTRAST = 16, CHUNK = 1024 };
 
+/* In steps of noise. Thin solid shows less, and noise alone would then mark the air. */
+#define LEAST_CONTRAST 5.5
+
 typedef struct {
   Pass pass;
   const ScanOptions *options;
@@ -66,8 +69,10 @@ Status scan_find_region(const Volume *volume, const ScanOptions *options, const 
                         const Survey *survey, Region *region, Error *err) {
   Tracing t = {pass_plan(volume, NULL, scan->cut.frame, 1, options->comm), options, (float)options->threshold,
                .width = 0};
-  const double sign = survey->area.sign, middle = (survey->pore + survey->solid) / 2,
-               width = survey->solid - survey->pore;
+  const double sign = survey->area.sign,
+               width = fmax(survey->solid - survey->pore,
+                            survey->has_few_values ? 0 : LEAST_CONTRAST * survey->quiet),
+               middle = survey->pore + width / 2;
   /* A threshold that is not near the middle may part other phases than the survey's. */
   const bool is_apart =
       options->threshold_mode == THRESHOLD_VALUE && !(fabs(sign * options->threshold - middle) < 0.4 * width);

@@ -287,7 +287,8 @@ Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, bool 
   const bool is_likely =
                  (even || has_phases) && fmax(fabs(found->cupping), found->drift) < MOST_SHADING * contrast,
              cups = mode == FLATTEN_ON ||
-                    (is_likely && spreads[0] > LEAST_SHADING && (even || found->cupping > 3 * spreads[0])),
+                    (is_likely && spreads[0] > LEAST_SHADING &&
+                     (even || (spreads[0] > 2 * LEAST_SHADING && found->cupping > 3 * spreads[0]))),
              drifts = mode == FLATTEN_ON ||
                       (is_likely && spreads[1] > LEAST_SHADING && (even || shading->follows[1] > 0.5));
   if (!even || !is_likely) found->mineral_share = 0;

@@ -231,6 +231,19 @@ def test_shading_is_named_and_removed(permea, kind):
         assert not left["shading"]["removed"] and "--flatten on" in " ".join(left["warnings"])
 
 
+def test_a_bright_mineral_is_not_taken_for_the_solid_of_a_noisy_fine_rock(permea):
+    random = np.random.default_rng(5)
+    pores, grains = (
+        scipy.ndimage.gaussian_filter(random.normal(size=(64,) * 3), width) for width in (1.6, 3)
+    )
+    density = (pores > np.quantile(pores, 0.3)) * np.where(grains > np.quantile(grains, 0.93), 2.6, 1)
+    noise = scipy.ndimage.gaussian_filter(random.normal(size=pores.shape), 0.45)
+    found = permea.json(
+        "inspect", *save(permea, scipy.ndimage.gaussian_filter(density, 1) + 0.13 * noise / noise.std())
+    )
+    assert found["porosity"] == pytest.approx(0.3, abs=0.06)
+
+
 @pytest.mark.parametrize("brightness", [2, 3, 6])
 def test_a_bright_mineral_counts_as_solid(permea, brightness):
     sharp = (scan(permea, 0, 0, "--size", 64) - PORE) / (SOLID - PORE)

@@ -2,7 +2,8 @@
 
 released/c43f25f.tar.xz was written by that release and must never be made again. Each of its folders holds a
 `case.ini`, the --out folder `finished` of a whole run with --resume, and the folder `interrupted` of a run
-that was stopped within a solve. Only report.html and view.py were taken out.
+that was stopped within a solve. Only report.html and view.py were taken out. c43f25f_plugs.tar.xz
+holds a plug in air, which the release solved with and without --core auto.
 """
 
 import json
@@ -15,9 +16,9 @@ from samples import near
 CASES = ["rock", "spheres", "foam", "duct", "cavity"]
 
 
-def unpack(program, name):
+def unpack(program, name, file="c43f25f.tar.xz"):
     """Into the program's folder. Returns the result that the release gave."""
-    with tarfile.open(Path(__file__).parent / "released" / "c43f25f.tar.xz") as archive:
+    with tarfile.open(Path(__file__).parent / "released" / file) as archive:
         for member in archive:
             if member.isfile() and member.name.startswith(name + "/"):
                 path = program.folder / Path(member.name).relative_to(name)
@@ -111,3 +112,15 @@ def test_a_batch_solves_its_stored_rows_with_the_new_defaults(permea):
     earlier = permea.json("run", "case.ini", "--walls", "voxel", "--sides", "sealed")
     assert answers(earlier)[:2] == near(answers(stored), 0.06)
     assert keys(stored) - keys(found) == set()
+
+
+@pytest.mark.parametrize(
+    "name, folder", [("plug", "interrupted"), ("plug", "finished"), ("bypassed", "finished")]
+)
+def test_a_plug_keeps_the_part_that_the_release_solved(permea, name, folder):
+    stored = unpack(permea, name, "c43f25f_plugs.tar.xz")
+    assert permea.json("run", "case.ini")["shape"] != stored["shape"]
+    for _ in range(2):  # the second time from the checkpoint as it is now saved
+        found = permea.json("run", "case.ini", "--out", folder, "--resume")
+        assert (found["shape"], found.get("core")) == (stored["shape"], stored.get("core"))
+        assert answers(found) == near(answers(stored), 0.06 if folder == "interrupted" else 1e-12)

@@ -153,6 +153,7 @@ UNTOUCHED = {
     "an array of spheres": lattice(4, 0.35),
     "one that starts at a sphere": lattice(4, 0.35, 3),
     "one whose gaps are a voxel": lattice(5, 0.46),
+    "one with a whole gap at one face": lattice(10, 0.4, 1),
     "a sparse foam": rock(porosity=0.95, width=4),
     "a tight rock": rock(porosity=0.04, width=3),
 }
@@ -164,19 +165,21 @@ def test_what_is_no_plug_is_left_as_it_is(permea, name):
     assert found["shape"] == [SIDE] * 3 and not {"sample_found", "bypass"} & set(codes(found))
 
 
-@pytest.mark.parametrize("kind, cells", [("kelvin", 1), ("kelvin", 2), ("foam", 2), ("cylinders", 3)])
-def test_periodic_cells_are_left_as_they_are(permea, kind, cells):
-    recipe = (
-        "--size",
-        32,
-        "--cell-size",
-        f"{32 / cells}um",
-        "--porosity",
-        0.4 if kind == "cylinders" else 0.85,
-    )
+@pytest.mark.parametrize(
+    "kind, size, cells, porosity",
+    [
+        ("kelvin", 32, 1, 0.85),
+        ("kelvin", 32, 2, 0.85),
+        ("kelvin", 60, 4, 0.9),
+        ("foam", 32, 2, 0.85),
+        ("cylinders", 32, 3, 0.4),
+    ],
+)
+def test_periodic_cells_are_left_as_they_are(permea, kind, size, cells, porosity):
+    recipe = "--size", size, "--cell-size", f"{size / cells}um", "--porosity", porosity
     permea.json("generate", kind, *recipe, "--voxel-size", "1um", "--output", "cell.tif")
     found = permea.json("inspect", "cell.tif", "--pore", 0)
-    assert found["shape"] == [32] * 3 and "core" not in found
+    assert found["shape"] == [size] * 3 and not {"sample_found", "bypass"} & set(codes(found))
 
 
 @pytest.mark.parametrize("options", ["--sides periodic", "--ends periodic", "--core none"])
@@ -193,6 +196,13 @@ def test_two_pieces_are_refused_with_a_crop_that_settles_it(permea):
     assert "no one plug or block" in text and "bypass" in codes(permea.json("inspect", *sample))
     found = permea.json("inspect", *sample, "--crop", text.split("--crop ")[1].split(", ")[0])
     assert found["porosity"] < 0.42
+
+
+@pytest.mark.parametrize("porosity, width, outcome", [(0.08, 1.6, "sample_found"), (0.3, 6, "bypass")])
+def test_a_tight_plug_is_found_and_one_of_few_pores_is_in_doubt(permea, porosity, width, outcome):
+    sample = permea.save(np.where(RADIUS < 30, rock(porosity=porosity, width=width), True))
+    assert outcome in codes(permea.json("inspect", *sample))
+    assert outcome == "sample_found" or "--core none" in permea.refusal("permeability", *sample)
 
 
 def test_a_honeycomb_is_taken_from_its_can(permea):
