@@ -157,7 +157,7 @@ static void find_sides(Survey *survey, float *values) {
   rule.square = 0.5 * (sums[3] / sums[0] - rule.x * rule.x - rule.y * rule.y);
   const double bright = quantile(survey, &rule, OF_VALUES, 0.85, values),
                dark = quantile(survey, &rule, OF_VALUES, 0.01, values);
-  const bool is_level = bright - quantile(survey, &rule, OF_VALUES, 0.65, values) < 0.35 * (bright - dark);
+  const bool is_level = bright - quantile(survey, &rule, OF_VALUES, 0.65, values) < 0.14 * (bright - dark);
   if (is_level && bright - dark > 3.3 * survey->quiet)
     rule.ceiling = (float)bright, rule.least = least_step(survey, &rule, values);
   if (isnan(quantile(survey, &rule, OF_LOWS, 0, values))) rule.square = INFINITY;
