@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,13 @@ def test_a_walk_through(name, tmp_path):
     """Its `sh` blocks, in one shell, must print its `text` blocks. test_paraview.py runs ParaView's lines."""
     page = f"walkthroughs/{name}.md"
     script = "".join(block for block in blocks(page, "sh") if not block.startswith(("paraview", "pvpython")))
-    environment = {**os.environ, "PATH": f"{Path(PROGRAM).resolve().parent}:{os.environ['PATH']}"}
+    folders = (
+        Path(PROGRAM).resolve().parent,
+        ROOT / "docs/scripts",
+        Path(sys.executable).parent,
+        os.environ["PATH"],
+    )
+    environment = {**os.environ, "PATH": ":".join(map(str, folders))}
     done = subprocess.run(
         ["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

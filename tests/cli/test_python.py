@@ -349,3 +349,16 @@ for name in "C", "comma":
     )
     for name in "flow_z.vti", "streamlines_z.vtp", "solid.vtp", "view.py":
         assert (plain / name).read_bytes() == (comma / name).read_bytes()
+
+
+def test_arrays_keep_the_shape_of_an_input_whose_surroundings_are_left_out():
+    inner = blobs(shape=(30, 32, 34), porosity=0.5)
+    margins = (4, 2), (1, 3), (0, 5)
+    pore, bare = (
+        np.pad(inner, margins, constant_values=True),
+        package.permeability(inner, voxel_size=1e-6, pore=True),
+    )
+    found = package.permeability(pore, voxel_size=1e-6, pore=True)
+    assert np.array_equal(found.pressure, np.pad(bare.pressure, margins))
+    assert np.array_equal(package.segment(pore, pore=True), np.pad(inner, margins))
+    assert np.array_equal(pore[found.fields["z"].solved], inner)
