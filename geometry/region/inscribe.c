@@ -116,8 +116,8 @@ static bool is_face_open(const Material *material, Box box, int face) {
   else box.end[axis] = box.begin[axis] + 1;
   Patches patches = {.point_area = sketch_pitch(material->sketch, a) * sketch_pitch(material->sketch, b)};
   FOR_POINTS(point, box)
-  add_point(material, point, band_of(point[a] - box.begin[a], box.end[a] - box.begin[a]),
-            band_of(point[b] - box.begin[b], box.end[b] - box.begin[b]), &patches);
+    add_point(material, point, band_of(point[a] - box.begin[a], box.end[a] - box.begin[a]),
+              band_of(point[b] - box.begin[b], box.end[b] - box.begin[b]), &patches);
   return is_open(material, &patches);
 }
 

@@ -155,8 +155,8 @@ static void project(Fit *fit) {
     fit->middles[slab] += (w - fit->middles[slab]) / ++fit->planes[slab];
     first = fmin(first, w), last = w;
     FOR_POINTS(point, plane)
-    row_of(fit, slab, point[axes[1]])[point[axes[0]] + 1] +=
-        (float)(prism->marks >> sketch_at(fit->sketch, point) & 1);
+      row_of(fit, slab, point[axes[1]])[point[axes[0]] + 1] +=
+          (float)(prism->marks >> sketch_at(fit->sketch, point) & 1);
   }
   prism->centre[2] = (fmin(first, last) + last) / 2;
   prism->half[2] = (fmax(last - first, 0) + fit->pitch[2]) / 2 / (1 - 2 * END_SHARE);

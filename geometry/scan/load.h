@@ -2,9 +2,7 @@
  * are decoded in parallel straight into the mask, so the volume is never held at more than a bit a voxel. */
 #pragma once
 
-#include "geometry/scan/scan.h"
-
-ScanOptions scan_defaults(void);
+#include "geometry/scan/options.h"
 
 /* On success the caller releases *scan with scan_release; on failure it holds nothing. */
 Status scan_load(const char *path, const ScanOptions *options, Scan *scan, Messages *messages, Error *err);

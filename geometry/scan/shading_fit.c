@@ -258,6 +258,34 @@ static Status track_drift(const Volume *volume, const Fit *fit, double contrast,
   return status;
 }
 
+/* Leaves in *found the kinds that are believed, as shares of the contrast. Uneven solid is believed only for
+ * a brighter rim, and for a drift that the pores share. */
+static void judge(const Fit *fit, const double spreads[2], double contrast, FlattenMode mode, bool has_phases,
+                  ShadingFound *found) {
+  const bool even = is_even(fit), is_forced = mode == FLATTEN_ON,
+             is_likely =
+                 (even || has_phases) && fmax(fabs(found->cupping), found->drift) < MOST_SHADING * contrast;
+  const bool cups = even ? spreads[0] > LEAST_SHADING
+                         : spreads[0] > 2 * LEAST_SHADING && found->cupping > 3 * spreads[0],
+             drifts = spreads[1] > LEAST_SHADING && (even || fit->shading->follows[1] > 0.5);
+  found->cupping = is_forced || (is_likely && cups) ? found->cupping / contrast : 0;
+  found->drift = is_forced || (is_likely && drifts) ? found->drift / contrast : 0;
+  found->is_removed = mode != FLATTEN_OFF && (found->cupping != 0 || found->drift != 0);
+  if (!even || !is_likely) found->mineral_share = 0;
+}
+
+/* From the survey's units, in which the solid's and the pores' mean values are given, to the Shading's own.
+ */
+static void rescale(const Survey *survey, double solid, double pore, bool cups, Shading *shading) {
+  const double unit = survey->solid - survey->pore, contrast = solid - pore;
+  shading->pore = survey->area.sign * (survey->pore + unit * pore);
+  shading->contrast = survey->area.sign * unit * contrast;
+  shading->cup[0] -= solid;
+  for (int t = 0; t < CUP_TERMS; t++) shading->cup[t] /= contrast;
+  for (int end = 0; end < 2; end++)
+    shading->cup_range[end] = cups ? (shading->cup_range[end] - solid) / contrast : 0;
+}
+
 Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, bool has_phases, Comm *comm,
                    ShadingFound *found, Shading *shading, Error *err) {
   *found = (ShadingFound){0};
@@ -279,27 +307,10 @@ Status shading_fit(const Volume *volume, Survey *survey, FlattenMode mode, bool 
   if (!values) return error_memory(err, "the scan");
   const double solid = summarise(&fit, values, found);
   free(values);
-  const bool may_shade = mode == FLATTEN_ON || fmax(spreads[0], spreads[1]) > LEAST_SHADING,
-             even = is_even(&fit);
-  const double pore = may_shade ? fit_pores(&fit, solid) : 0, contrast = solid - pore,
-               unit = survey->solid - survey->pore;
-  /* Uneven solid is believed only for a brighter rim, and for a drift that the pores share. */
-  const bool is_likely =
-                 (even || has_phases) && fmax(fabs(found->cupping), found->drift) < MOST_SHADING * contrast,
-             cups = mode == FLATTEN_ON ||
-                    (is_likely && spreads[0] > LEAST_SHADING &&
-                     (even || (spreads[0] > 2 * LEAST_SHADING && found->cupping > 3 * spreads[0]))),
-             drifts = mode == FLATTEN_ON ||
-                      (is_likely && spreads[1] > LEAST_SHADING && (even || shading->follows[1] > 0.5));
-  if (!even || !is_likely) found->mineral_share = 0;
-  found->cupping = cups ? found->cupping / contrast : 0, found->drift = drifts ? found->drift / contrast : 0;
-  found->is_removed = mode != FLATTEN_OFF && (cups || drifts);
-  if (found->is_removed && drifts) TRY(track_drift(volume, &fit, contrast, comm, err));
-  shading->pore = survey->area.sign * (survey->pore + unit * pore),
-  shading->contrast = survey->area.sign * unit * contrast;
-  shading->cup[0] -= solid;
-  for (int t = 0; t < CUP_TERMS; t++) shading->cup[t] /= contrast;
-  for (int end = 0; end < 2; end++)
-    shading->cup_range[end] = cups ? (shading->cup_range[end] - solid) / contrast : 0;
+  const double pore =
+      mode == FLATTEN_ON || fmax(spreads[0], spreads[1]) > LEAST_SHADING ? fit_pores(&fit, solid) : 0;
+  judge(&fit, spreads, solid - pore, mode, has_phases, found);
+  if (found->is_removed && found->drift != 0) TRY(track_drift(volume, &fit, solid - pore, comm, err));
+  rescale(survey, solid, pore, found->cupping != 0, shading);
   return STATUS_OK;
 }

@@ -279,3 +279,26 @@ def test_ranks_find_and_flatten_the_same(permea, small_plug):
         alone[key] for key in ("sample_box", "core", "shading")
     ]
     assert k_of(shared) == near(k_of(alone), 2e-3)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rock/bentheimer/bentheimer_240.tif --pore 255",
+        "rock/chfem_fibres/fibers_100x100x10.tif --pore 0",
+        "rock/estaillades/Est_3phase250cubed4micron.tif --pore 0",
+        "rock/poremaps/fcc_100.raw --raw-shape 100,100,100 --raw-type uint8 --pore 0",
+        "rock/poremaps/tube_54x54x50.raw --raw-shape 54,54,50 --raw-type uint8 --pore 0",
+        "foam/uintah_ct_foam/foam_ct.tif --pore 0",
+        "tiff/imagej_stack/3_fractures.tif --pore 255",
+        "grey/bone_slices/slices",
+        "grey/cement/cement_128x128x128.tif",
+        "grey/bentheimer_two_scans/bentheimer_6um.tif",
+    ],
+    ids=lambda line: line.split("/")[1],
+)
+def test_public_scans_that_fill_their_box_are_neither_cut_nor_flattened(permea, shared, line):
+    file, *options = line.split()
+    options += "--voxel-size 1um --core auto --walls voxel --output mask.tif".split()
+    found = permea.json("voxelize", shared / "data" / file, *options)
+    assert found["shape"] == found["file"]["shape"] and not {"core", "shading", "mineral"} & set(found)
