@@ -29,7 +29,7 @@ def solve_input(program, *source, axis="x", status=0, **options):
 
 def solve(program, pore, **options):
     """As cubes in a sealed box, for which theory and the oracles have exact values."""
-    return solve_by_default(program, pore, **{"walls": "voxel", "sides": "sealed", **options})
+    return solve_by_default(program, pore, **{"walls": "voxel", "sides": "sealed", "core": "none", **options})
 
 
 def solve_by_default(program, pore, **options):

@@ -21,7 +21,7 @@ SCAN_NAMES = {
 
 
 def along_x(runner: Runner, name: str, pore: np.ndarray, options: str) -> str:
-    return f"permeability {runner.save(name, pore)} --axis x {VOXEL_WALLS} {options}"
+    return f"permeability {runner.save(name, pore)} --axis x {VOXEL_WALLS} --core none {options}"
 
 
 @table("Slit's gap | 1 | 2 | 5 | 20 | 63")
