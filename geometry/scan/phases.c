@@ -112,7 +112,8 @@ static double edge_threshold(const Survey *s) {
 
 /* DEPTH is the share of pore about a voxel. The values are still those of find_edges. */
 static void find_depths(const Survey *s, int window, Block *block) {
-  for (int64_t i = 0; i < block_voxels(block); i++) block->values[i] = block->spare[i] < s->threshold;
+  for (int64_t i = 0; i < block_voxels(block); i++)
+    block->values[i] = (float)(block->spare[i] < s->threshold);
   block_blur(block, gaussian_of(2), block->values);
   probes_sample(&s->probes, window, block->values, s->at[DEPTH]);
 }
@@ -136,7 +137,7 @@ static void fill_voxels(const Probes *probes, Block *block) {
                 end = strides[0] + strides[1] + strides[2];
   float *restrict shares = block->spare;
   const float *restrict levels = block->values;
-  for (int64_t i = 0; i < count; i++) shares[i] = levels[i] > 0;
+  for (int64_t i = 0; i < count; i++) shares[i] = (float)(levels[i] > 0);
   for (int64_t i = end; i < count - end; i++) {
     if (fabsf(levels[i]) > 0.35F) continue;
     float square = 1e-12F;

@@ -9,7 +9,7 @@ enum { REACH = 2, SPAN = 2 * REACH + 3, EACH = SURVEY_SIDE * SURVEY_SIDE };
 
 /* Those that keep a point's neighbours within the area, where it is wide enough. */
 static Range places_within(int64_t length) {
-  const int64_t margin = length > 2 * SPAN ? SPAN / 2 : 0;
+  const int64_t margin = length > 2L * SPAN ? SPAN / 2 : 0;
   return (Range){margin, length - margin};
 }
 
