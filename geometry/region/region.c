@@ -11,6 +11,9 @@
 /* The points of a first look, which settles most samples, and of a close one. */
 static const int64_t GLANCE[3] = {128, 128, 24}, CLOSE[3] = {256, 256, 256};
 
+/* A side of fewer voxels has too few points to tell a body from its surroundings. */
+enum { LEAST_SIDE = 12 };
+
 /* A circle that takes less off the box's section may only have cut the corners of a regular array. */
 #define LEAST_CORNERS 0.08
 
@@ -70,6 +73,12 @@ static Box richest_part(const Sketch *sketch, Box box) {
   return best;
 }
 
+static bool cuts_a_thin_side(const Sketch *sketch, Box box) {
+  for (int axis = 0; axis < 3; axis++)
+    if (sketch->size[axis] < LEAST_SIDE && box.end[axis] - box.begin[axis] < sketch->count[axis]) return true;
+  return false;
+}
+
 static Status find(const Sketch *sketch, double blur, Region *region, Error *err) {
   const Box whole = sketch_box(sketch), peeled = surroundings_peel(sketch);
   const Inscribed plain = {peeled, peeled, .is_whole = true};
@@ -84,6 +93,7 @@ static Status find(const Sketch *sketch, double blur, Region *region, Error *err
   if (is_fitted) inscribe(sketch, peeled, &prism, blur, &found);
   surroundings_add_peeled(sketch, peeled, &around);
   if (found.is_round && found.corners < LEAST_CORNERS) found = plain;
+  if (cuts_a_thin_side(sketch, found.box)) return STATUS_OK;
   if (!found.is_whole || (is_fitted && prism.kept < POOR_FIT)) {
     if (plug_is_certain(sketch, &plain, &(Surroundings){around.open, 0, around.faces}))
       *region =

@@ -90,13 +90,18 @@ void surroundings_confirm(const Sketch *sketch, Box box, Prism *prism, Surroundi
   for (int bound = 0; bound < BOUND_COUNT; bound++) {
     const MarkSet marks = telling(&body, bound < LOW_END ? prism->marks : marks_across(prism->axes[2]));
     Surroundings beyond = *around;
-    double marked = 0, points = 0;
+    const MarkSet lengthwise = bound < LOW_END ? marks_along(prism->axes[2]) : 0;
+    double marked = 0, changing = 0, points = 0;
     for (int face = 0; face < 6; face++) {
       const Census census = census_beyond(sketch, &fitted, face, bound);
       marked += census_count(&census, marks), points += census_count(&census, ANY_MARKS);
+      changing += census_count(&census, lengthwise);
       add_blank(&beyond, sketch, face, &census);
     }
-    if (marked < BLANK * points * census_count(&body, marks) / prism->points) *around = beyond;
+    const double share = points / prism->points;
+    if (marked < BLANK * share * census_count(&body, marks) &&
+        changing <= DULL * share * census_count(&body, lengthwise))
+      *around = beyond;
     else prism->reach[bound] = INFINITY;
   }
 }
