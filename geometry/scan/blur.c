@@ -66,7 +66,7 @@ CLONED static void weigh(Gaussian blur, const float *const *rows, int64_t count,
 
 /* A slice is taken as one long row, whose two ends are left as they are. */
 static void blur_along(Gaussian blur, const float *in, int64_t count, int64_t stride, int side, float *out) {
-  const int64_t end = side == 1 || 2 * blur.radius * stride >= count ? count : blur.radius * stride;
+  const int64_t end = side == 1 || 2 * stride * blur.radius >= count ? count : blur.radius * stride;
   memcpy(out, in, (size_t)end * sizeof *out);
   if (end == count) return;
   memcpy(out + count - end, in + count - end, (size_t)end * sizeof *out);
