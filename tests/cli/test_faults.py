@@ -9,12 +9,17 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 import tifffile
-from conftest import PROGRAM
+from conftest import PROGRAM, ROOT
+from samples import blobs
+
+sys.path.append(str(ROOT / "docs" / "scripts"))
+from validation import delivery  # noqa: E402
 
 LIBRARY = Path(PROGRAM).parent / "tests" / "libfaults.so"
 SUMMARIES = ("batch.csv", "points.csv", "fit.csv")
@@ -37,6 +42,7 @@ LINES = {
     "transient": "transient cavity --resolution 8 --reynolds 1 --duration 0.1 --backend cpu --out out",
     "model-scan": f"generate {SPHERE} --scan-blur 0.5 --scan-noise 0.05 --output grey.tif",
     "grey-walls": f"permeability ../grey.tif {SOLVE} --match-porosity 0.7",
+    "plug": "inspect ../plug --flatten on --out out",
     "run": "run ../case.ini",
     "batch": f"batch ../list.csv {SOLVE} --fields none --streamlines 0 --solid-triangles 0 --out out",
 }
@@ -60,6 +66,9 @@ def inputs(permea):
     (folder / "rig.csv").write_text("velocity (mm/s),pressure drop (Pa)\n1,2\n")
     permea.json("generate", *SPHERE.split(), "--output", "mesh.stl")
     permea.json("generate", *SPHERE.split(), "--size", 8, "--scan-blur", 0.5, "--output", "grey.tif")
+    cell = blobs(shape=(32, 32, 32), porosity=0.6).astype(np.float32)
+    plug = delivery.Plug(radius=20, length=16, air=3, gap=0, sleeve=0, pyrite=0, blur=0.5, noise=0.03)
+    delivery.deliver(delivery.scan(plug, cell, np.random.default_rng(1)), 1, folder / "plug")
     return folder
 
 
