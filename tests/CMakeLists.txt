@@ -19,8 +19,7 @@ endforeach()
 # One test for each pytest file. The quick ones are those that also suit a build with sanitizers.
 set(PERMEA_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, numpy, scipy, tifffile and hypothesis")
 set(quick cli_interface cli_bad_input cli_case_files cli_fields cli_inspect cli_units
-    cli_batch cli_checkpoint_format cli_diffusion cli_report cli_rig_data cli_studies cli_transient
-    cli_formats cli_scanner_folders cli_sample_finding)
+    cli_batch cli_checkpoint_format cli_diffusion cli_report cli_rig_data cli_studies cli_transient)
 list(APPEND environment PERMEA=$<TARGET_FILE:permea> PYTHONDONTWRITEBYTECODE=1)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source ${cli_sources})
