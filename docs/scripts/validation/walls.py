@@ -8,8 +8,8 @@ from .tables import Rows, held, off_by, table
 
 # The solid fractions, each with the uncertainty of its published drag. The last two have three digits.
 FRACTIONS = {0.064: 5e-4, 0.125: 5e-4, 0.216: 5e-4, 0.343: 3.3e-3, 0.45: 1.8e-3}
-FINEST = "interpolated", 96
-GRIDS = [*(("interpolated", across) for across in (12, 17, 24, 34, 48, 96)), ("voxel", 24), ("voxel", 48)]
+FINEST = "interpolated", 48
+GRIDS = [*(("interpolated", across) for across in (12, 17, 24, 34, 48)), ("voxel", 24), ("voxel", 48)]
 
 
 def cell_side(across: int, solid: float) -> int:
