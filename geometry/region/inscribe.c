@@ -112,9 +112,8 @@ static bool is_open(const Material *material, const Patches *patches) {
 
 static bool is_face_open(const Material *material, Box box, int face) {
   const int axis = face / 2, a = (axis + 1) % 3, b = (axis + 2) % 3;
-  if (face % 2) box.begin[axis] = box.end[axis] - 1;
-  else box.end[axis] = box.begin[axis] + 1;
-  Patches patches = {.point_area = sketch_pitch(material->sketch, a) * sketch_pitch(material->sketch, b)};
+  box = face_layer(box, face, 1);
+  Patches patches = {.point_area = sketch_point_area(material->sketch, axis)};
   FOR_POINTS(point, box)
     add_point(material, point, band_of(point[a] - box.begin[a], box.end[a] - box.begin[a]),
               band_of(point[b] - box.begin[b], box.end[b] - box.begin[b]), &patches);
@@ -144,7 +143,7 @@ static void shave_box(const Material *material, Box *box) {
 static Patches ring_of(const Material *material, Box box, const double centre[2], double radius) {
   const Sketch *sketch = material->sketch;
   const int64_t length = box.end[2] - box.begin[2];
-  Patches patches = {.point_area = sketch_pitch(sketch, 1) * sketch_pitch(sketch, 2)};
+  Patches patches = {.point_area = sketch_point_area(sketch, 0)};
   for (int64_t j = 0; j < sketch->count[1]; j++)
     for (int64_t i = 0; i < sketch->count[0]; i++) {
       const double u = (double)i * sketch_pitch(sketch, 0) - centre[0],
@@ -211,11 +210,7 @@ void inscribe(const Sketch *sketch, Box limits, const Prism *prism, double blur,
     return;
   }
   const Census census = sketch_census(sketch, found->box);
-  Material material = {sketch, census_share(&census, SOLID_MARKS), INFINITY};
-  for (int axis = 0; axis < 3; axis++)
-    material.spacing =
-        fmin(material.spacing, 2 * (double)(found->box.end[axis] - found->box.begin[axis]) *
-                                   sketch_pitch(sketch, axis) / sketch_changes(sketch, found->box, axis));
+  const Material material = {sketch, census_share(&census, SOLID_MARKS), sketch_spacing(sketch, found->box)};
   shave_box(&material, &found->box);
   found->is_whole = volume_of(found->box) > LEAST_KEPT * prism->points;
   found->bounds = found->box;

@@ -25,23 +25,19 @@ static Box middle_of(Box box) {
   return box;
 }
 
-static double length_of(const Sketch *sketch, Box box, int axis) {
-  return (double)(box.end[axis] - box.begin[axis]) * sketch_pitch(sketch, axis);
-}
-
 /* The mean length of the pores in the box, if they are many and small, as in a tight rock. Otherwise
  * infinity. */
 static double small_pore(const Sketch *sketch, Box box) {
   const Census census = sketch_census(sketch, box);
   double pore = 0, count = INFINITY;
   for (int axis = 0; axis < 3; axis++) {
-    const double changes = sketch_changes(sketch, box, axis), length = length_of(sketch, box, axis),
+    const double changes = sketch_changes(sketch, box, axis), length = sketch_length(sketch, box, axis),
                  own = 2 * (1 - census_share(&census, SOLID_MARKS)) * length / changes;
     pore = fmax(pore, own);
     count = changes < LEAST_TIGHT_CHANGES
                 ? 0
-                : fmin(count, changes / 2 * length_of(sketch, box, (axis + 1) % 3) *
-                                  length_of(sketch, box, (axis + 2) % 3) / (own * own));
+                : fmin(count, changes / 2 * sketch_length(sketch, box, (axis + 1) % 3) *
+                                  sketch_length(sketch, box, (axis + 2) % 3) / (own * own));
   }
   return count >= LEAST_PORES ? pore : INFINITY;
 }
@@ -50,14 +46,13 @@ bool plug_is_certain(const Sketch *sketch, const Inscribed *body, const Surround
   const Box box = body->bounds;
   int porous = 0;
   bool is_held = false;
-  double spacing = INFINITY;
   for (int axis = 0; axis < 3; axis++) {
     const double changes = sketch_changes(sketch, box, axis);
     porous += changes >= LEAST_CHANGES;
     is_held |= changes >= LEAST_HELD_CHANGES &&
                (body->is_round || (box.begin[axis] > 0 && box.end[axis] < sketch->count[axis]));
-    spacing = fmin(spacing, 2 * length_of(sketch, box, axis) / changes);
   }
+  const double spacing = sketch_spacing(sketch, box);
   const double least = sketch->count[2] > 1 ? LEAST_AREA * spacing * spacing : LEAST_AREA * spacing / 2,
                pore = small_pore(sketch, middle_of(body->box));
   if (around->open >= LEAST_AREA_IN_PORES * pore * pore) return true;

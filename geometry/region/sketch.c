@@ -143,6 +143,13 @@ Status sketch_finish(Sketch *sketch, Comm *comm, Range own, Error *err) {
   return STATUS_OK;
 }
 
+Box face_layer(Box box, int face, int64_t depth) {
+  const int axis = face / 2;
+  if (face % 2) box.begin[axis] = clamp_whole(box.end[axis] - depth, box.begin[axis], box.end[axis]);
+  else box.end[axis] = clamp_whole(box.begin[axis] + depth, box.begin[axis], box.end[axis]);
+  return box;
+}
+
 Census sketch_census(const Sketch *sketch, Box box) {
   int64_t counts[MARK_VALUES] = {0};
   FOR_POINTS(point, box) counts[sketch_at(sketch, point)]++;
@@ -172,6 +179,13 @@ double sketch_changes(const Sketch *sketch, Box box, int axis) {
     steps++;
   }
   return steps > 0 ? (double)(changes * (length - 1)) / (double)steps : 0;
+}
+
+double sketch_spacing(const Sketch *sketch, Box box) {
+  double spacing = INFINITY;
+  for (int axis = 0; axis < 3; axis++)
+    spacing = fmin(spacing, 2 * sketch_length(sketch, box, axis) / sketch_changes(sketch, box, axis));
+  return spacing;
 }
 
 /* Some multiple of any period lies between a quarter and a half of the length. Some 500 lines are compared.

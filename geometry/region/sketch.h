@@ -50,6 +50,15 @@ static inline double sketch_pitch(const Sketch *sketch, int axis) {
   return sketch_step(sketch, axis) * sketch->aspect[axis];
 }
 
+static inline double sketch_length(const Sketch *sketch, Box box, int axis) {
+  return (double)(box.end[axis] - box.begin[axis]) * sketch_pitch(sketch, axis);
+}
+
+/* That of a point on a plane across the axis. */
+static inline double sketch_point_area(const Sketch *sketch, int axis) {
+  return sketch_pitch(sketch, (axis + 1) % 3) * sketch_pitch(sketch, (axis + 2) % 3);
+}
+
 static inline uint8_t sketch_at(const Sketch *sketch, const int64_t point[3]) {
   return sketch->marks[(point[2] * sketch->count[1] + point[1]) * sketch->count[0] + point[0]];
 }
@@ -57,6 +66,9 @@ static inline uint8_t sketch_at(const Sketch *sketch, const int64_t point[3]) {
 static inline Box sketch_box(const Sketch *sketch) {
   return (Box){{0, 0, 0}, {sketch->count[0], sketch->count[1], sketch->count[2]}};
 }
+
+/* The box's points within `depth` of a face, which is 2 axis + high. */
+Box face_layer(Box box, int face, int64_t depth);
 
 #define FOR_POINTS(point, box)                                                             \
   for (int64_t point[3] = {0, 0, (box).begin[2]}; (point)[2] < (box).end[2]; (point)[2]++) \
@@ -92,6 +104,9 @@ double census_share(const Census *census, MarkSet set);
 
 /* How often the phase changes on a line through the box along an axis, on average. */
 double sketch_changes(const Sketch *sketch, Box box, int axis);
+
+/* The length of a pore with its grain, along the axis on which that is shortest. */
+double sketch_spacing(const Sketch *sketch, Box box);
 
 /* Whether the whole volume repeats along an axis, as several periodic cells do. */
 bool sketch_repeats(const Sketch *sketch, int axis);

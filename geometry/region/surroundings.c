@@ -1,26 +1,15 @@
 #include "geometry/region/surroundings.h"
 
-#include "base/order.h"
+#include <math.h>
 
 /* Of the body's share of marked points: below these, a part is flat, blank or dull. */
 #define FLAT 0.03
 #define BLANK 0.15
 #define DULL 0.35
 
-static Box layer_of(Box box, int face, int64_t depth) {
-  const int axis = face / 2;
-  if (face % 2) box.begin[axis] = clamp_whole(box.end[axis] - depth, box.begin[axis], box.end[axis]);
-  else box.end[axis] = clamp_whole(box.begin[axis] + depth, box.begin[axis], box.end[axis]);
-  return box;
-}
-
-static double point_area(const Sketch *sketch, int axis) {
-  return sketch_pitch(sketch, (axis + 1) % 3) * sketch_pitch(sketch, (axis + 2) % 3);
-}
-
 static void add_blank(Surroundings *around, const Sketch *sketch, int face, const Census *census) {
-  around->solid += census_count(census, SOLID_MARKS) * point_area(sketch, face / 2);
-  around->open += census_count(census, ANY_MARKS & ~SOLID_MARKS) * point_area(sketch, face / 2);
+  around->solid += census_count(census, SOLID_MARKS) * sketch_point_area(sketch, face / 2);
+  around->open += census_count(census, ANY_MARKS & ~SOLID_MARKS) * sketch_point_area(sketch, face / 2);
   around->faces |= (unsigned)(census_count(census, ANY_MARKS) > 0) << face;
 }
 
@@ -42,7 +31,7 @@ Box surroundings_peel(const Sketch *sketch) {
     const Census body = sketch_census(sketch, box);
     for (int face = 0; face < 6; face++)
       while (box.end[face / 2] - box.begin[face / 2] > 1 &&
-             is_flat(sketch, layer_of(box, face, 1), face / 2, &body))
+             is_flat(sketch, face_layer(box, face, 1), face / 2, &body))
         face % 2 ? box.end[face / 2]-- : box.begin[face / 2]++;
   }
   return box;
@@ -60,11 +49,11 @@ bool surroundings_may_show(const Sketch *sketch, Box box) {
   for (int face = 0; face < 6; face++)
     for (int turn = 1; turn < 3; turn++) {
       const int axis = face / 2, along = (axis + turn) % 3, other = 3 - axis - along;
-      if (is_dull(sketch, layer_of(box, face, 1), along, &body, DULL)) return true;
-      const Box rim = layer_of(box, face, 1 + (box.end[axis] - box.begin[axis]) / 32);
+      if (is_dull(sketch, face_layer(box, face, 1), along, &body, DULL)) return true;
+      const Box rim = face_layer(box, face, 1 + (box.end[axis] - box.begin[axis]) / 32);
       for (int high = 0; high < 2 && turn == 1; high++)
         for (int d = 0; d < 2; d++)
-          if (is_dull(sketch, layer_of(rim, 2 * other + high, 1 + (box.end[other] - box.begin[other]) / 32),
+          if (is_dull(sketch, face_layer(rim, 2 * other + high, 1 + (box.end[other] - box.begin[other]) / 32),
                       d ? along : other, &body, FLAT))
             return true;
     }
@@ -74,7 +63,7 @@ bool surroundings_may_show(const Sketch *sketch, Box box) {
 /* The points of a face that lie beyond a bound. Beyond an end, only those well within the sides count. */
 static Census census_beyond(const Sketch *sketch, const Prism *prism, int face, int bound) {
   Census census = {{0}};
-  const Box layer = layer_of(sketch_box(sketch), face, 1);
+  const Box layer = face_layer(sketch_box(sketch), face, 1);
   const unsigned sides = (1U << SIDE_COUNT) - 1;
   if ((face / 2 == prism->axes[2]) != (bound >= LOW_END) || sketch->count[face / 2] == 1) return census;
   FOR_POINTS(point, layer)
@@ -110,7 +99,7 @@ void surroundings_add_peeled(const Sketch *sketch, Box peeled, Surroundings *aro
   for (int face = 0; face < 6; face++) {
     const bool is_peeled =
         face % 2 ? peeled.end[face / 2] < sketch->count[face / 2] : peeled.begin[face / 2] > 0;
-    const Census census = sketch_census(sketch, layer_of(sketch_box(sketch), face, 1));
+    const Census census = sketch_census(sketch, face_layer(sketch_box(sketch), face, 1));
     if (is_peeled && !(around->faces >> face & 1)) add_blank(around, sketch, face, &census);
   }
 }
@@ -120,7 +109,7 @@ void surroundings_spare_arrays(const Sketch *sketch, Box *box) {
   for (int axis = 0; axis < 3; axis++) {
     int64_t run = 0, thickest = 0;
     for (Box rest = *box; rest.begin[axis] < rest.end[axis]; rest.begin[axis]++) {
-      if (is_flat(sketch, layer_of(rest, 2 * axis, 1), axis, &body)) run++;
+      if (is_flat(sketch, face_layer(rest, 2 * axis, 1), axis, &body)) run++;
       else thickest = run > thickest && rest.begin[axis] - run > box->begin[axis] ? run : thickest, run = 0;
     }
     const int64_t margins = sketch->count[axis] - box->end[axis] + box->begin[axis];

@@ -236,12 +236,10 @@ static Status find_sample(Load *load, Error *err) {
   TRY(follow_cut(load, err));
   TRY(take_survey(load, err));
   if (mode != CORE_AUTO && mode != CORE_NONE) return STATUS_OK;
+  /* Where a mask's pores are not stated, that is the thing to refuse. */
+  if (load->survey.has_few_values && scan->threshold_mode == THRESHOLD_NONE) return STATUS_OK;
   Region region;
   TRY(scan_find_region(load->greys.volume, options, scan, &load->survey, &region, err));
-  /* Where a mask's pores are not stated, that is the thing to refuse. */
-  if (options->label_count == 0 && region.kind != REGION_WHOLE && load->survey.has_few_values &&
-      scan->threshold_mode == THRESHOLD_NONE)
-    return STATUS_OK;
   TRY(cut_to_region(&scan->cut, region, options->core, options->bin, options->inspect, load->messages, err));
   TRY(follow_cut(load, err));
   return scan->cut.is_found ? take_survey(load, err) : STATUS_OK;
@@ -309,7 +307,7 @@ static Status load_volume(Load *load, const Volume *volume, Error *err) {
   if (!options->inspect && !scaled) return error_set(err, STATUS_INPUT, "%s", scale.message);
   if (!scaled) messages_add(load->messages, MESSAGE_NO_VOXEL_SIZE, scale.message);
   TRY(calibration_check(&stored, options, load->messages, err));
-  if (options->inspect || needs_histogram(options)) TRY(measure(load, err));
+  if ((options->inspect && !load->pass.shading) || needs_histogram(options)) TRY(measure(load, err));
   if (has_rule(load)) TRY(segment(load, err));
   remark_on_shading(load);
   return gather_evidence(load, stored, err);
